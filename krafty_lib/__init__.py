@@ -1,0 +1,1 @@
+"""Joint clustering through a Khatri-Rao product."""

@@ -1,0 +1,1 @@
+"""Where trade data comes from: FAO's service, file layouts and the bundled sample."""

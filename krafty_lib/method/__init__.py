@@ -1,0 +1,1 @@
+"""KRAFTY and its relatives: arrays in, arrays out."""

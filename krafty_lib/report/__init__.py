@@ -1,0 +1,1 @@
+"""Reports, drawn from the warehouse alone."""

@@ -1,0 +1,1 @@
+"""From one year's trade matrix to named clusters."""

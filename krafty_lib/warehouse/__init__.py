@@ -1,0 +1,1 @@
+"""The DuckDB warehouse: opening, filling and publishing it."""

@@ -1,0 +1,20 @@
+"""The files in sql/, as installed."""
+
+from functools import cache
+from pathlib import Path
+
+import krafty_lib.sql
+
+SQL_ROOT = Path(krafty_lib.sql.__file__).parent
+
+
+@cache
+def read_sql(name: str) -> str:
+    """The text of a file, named without its ending: `read_sql("views/trade_flows")`."""
+    return (SQL_ROOT / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def read_sql_folder(folder: str) -> dict[str, str]:
+    """The text of each file in a folder, by its name."""
+    paths = sorted((SQL_ROOT / folder).glob("*.sql"))
+    return {path.stem: read_sql(f"{folder}/{path.stem}") for path in paths}

@@ -1,0 +1,1 @@
+"""The SQL that defines and checks the warehouse, one relation to a file."""

@@ -1,0 +1,11 @@
+-- One row per country that any load has seen. Rows are never removed, so old results keep names.
+create table if not exists krafty_internal.areas (
+    country_code integer not null,
+    m49 varchar,
+    iso3 varchar,
+    country varchar not null,
+    region varchar,
+    first_year integer,
+    last_year integer,
+    successor_codes integer[]
+);

@@ -1,0 +1,13 @@
+-- One row once loaded: where the flows came from, and what was left out.
+create table if not exists krafty_internal.current_source (
+    kind varchar not null,  -- fao, sample or files
+    locations varchar[] not null,  -- absolute paths or URLs, to fill it from again
+    source varchar not null,  -- in words, for reports
+    is_fao_data boolean not null,  -- false for a user's own table, which gets no FAO citation
+    checksum varchar not null,
+    release_date date,
+    loaded_at timestamp not null,  -- UTC
+    n_rows bigint not null,
+    n_self_trade_rows bigint not null,
+    n_aggregate_rows bigint not null
+);

@@ -1,0 +1,16 @@
+-- One row per item, year, exporter and importer, with each side's own figures.
+-- Stored in that order, so that a query for one item and year skips the rest.
+create table if not exists krafty_internal.reported_flows (
+    item_code integer not null,
+    year integer not null,
+    exporter_code integer not null,
+    importer_code integer not null,
+    exporter_tonnes double,
+    importer_tonnes double,
+    exporter_value_usd double,
+    importer_value_usd double,
+    exporter_head_count double,
+    importer_head_count double,
+    exporter_other_quantity double,
+    importer_other_quantity double
+);
