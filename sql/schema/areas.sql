@@ -4,7 +4,8 @@ create table if not exists krafty_internal.areas (
     m49 varchar,
     iso3 varchar,
     country varchar not null,
-    region varchar,
+    continent varchar,
+    region varchar,  -- a part of the continent, such as Western Europe
     first_year integer,
     last_year integer,
     successor_codes integer[]
