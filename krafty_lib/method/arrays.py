@@ -1,0 +1,42 @@
+"""Array types, and the conditions under which arithmetic on them repeats bit for bit."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Matrix: TypeAlias = Any  # a dense array or a SciPy CSR array; SciPy ships no types
+Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
+
+# Numbers per temporary array in a pass over all rows: 4 MB stays in the processor's cache.
+BLOCK_SIZE = 500_000
+
+
+def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
+    """Cut `n_rows` into runs short enough to hold `width` numbers a row."""
+    step = max(1, BLOCK_SIZE // max(1, width))
+    return (slice(start, start + step) for start in range(0, n_rows, step))
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """Accept what scikit-learn accepts as a `random_state`, and NumPy's generators."""
+    if isinstance(seed, np.random.RandomState):
+        return np.random.default_rng(seed.randint(2**31))
+    return np.random.default_rng(seed)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Hold BLAS to one thread, since its rounding depends on how it divides the work."""
+    limit: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _controller() -> Any:
+    return ThreadpoolController()  # scans the loaded libraries, which takes milliseconds
