@@ -1,0 +1,34 @@
+-- Adds names to `judged`, which names a relation like judge_countries' result.
+create or replace macro krafty_internal.name_country_changes(judged) as table
+select
+    changes.item_code,
+    item,
+    from_year,
+    to_year,
+    country_code,
+    iso3,
+    country,
+    region,
+    from_cluster_id,
+    earlier.cluster_name as from_cluster_name,
+    to_cluster_id,
+    later.cluster_name as to_cluster_name,
+    change,
+    verdict,
+    cause,
+    reason,
+    partner_shift,
+    amount_redirected,
+    unit,
+    unobserved_share
+from query_table(judged) as changes
+join krafty_internal.item_measures using (item_code)
+join krafty_internal.areas using (country_code)
+left join krafty_internal.fit_clusters as earlier
+    on earlier.item_code = changes.item_code
+    and earlier.year = from_year
+    and earlier.cluster_id = from_cluster_id
+left join krafty_internal.fit_clusters as later
+    on later.item_code = changes.item_code
+    and later.year = to_year
+    and later.cluster_id = to_cluster_id;

@@ -1,0 +1,8 @@
+-- One row per item and year that has clusters.
+create table if not exists krafty_internal.fit_years (
+    item_code integer not null,
+    year integer not null,
+    run_id integer not null,
+    digest varchar not null,  -- of the matrix, settings and method behind the fit
+    note varchar
+);

@@ -1,0 +1,11 @@
+-- One row per item, pair of successive analysed years and link: cluster_events' result.
+create table if not exists krafty_internal.successive_cluster_changes (
+    item_code integer not null,
+    from_year integer not null,
+    to_year integer not null,
+    from_cluster_id integer,
+    to_cluster_id integer,
+    n_countries integer not null,
+    event varchar not null,
+    jaccard double
+);

@@ -1,0 +1,17 @@
+-- One row per item, pair of successive analysed years and country: judge_countries' result.
+create table if not exists krafty_internal.successive_country_changes (
+    item_code integer not null,
+    from_year integer not null,
+    to_year integer not null,
+    country_code integer not null,
+    from_cluster_id integer,
+    to_cluster_id integer,
+    change varchar not null,
+    verdict varchar,
+    cause varchar,
+    reason varchar,
+    partner_shift double,
+    amount_redirected double not null,
+    amount_compared double not null,  -- what partner_shift is a share of
+    unobserved_share double not null
+);
