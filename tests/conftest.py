@@ -1,16 +1,32 @@
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
+from krafty_lib.cli import main
 from krafty_lib.warehouse.connection import open_for_writing
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
-# No test may reach FAO: one that serves its own catalogue sets this again.
-os.environ["KRAFTY_FAO_URL"] = "http://127.0.0.1:9/"
+# Tests see none of the developer's own settings, and can't reach FAO.
+for name in [name for name in os.environ if name.startswith(("KRAFTY_", "PREFECT_"))]:
+    del os.environ[name]
+_HOME = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+os.environ.update(
+    DO_NOT_TRACK="1",
+    KRAFTY_CACHE_DIR=f"{_HOME.name}/cache",
+    KRAFTY_FAO_URL="http://127.0.0.1:9/",
+    PREFECT_HOME=_HOME.name,
+)
+
+
+def pytest_unconfigure():
+    _HOME.cleanup()
 
 
 @pytest.fixture(scope="session")
@@ -26,3 +42,50 @@ def shared_data():
 def empty_warehouse(tmp_path):
     with open_for_writing(tmp_path / "test.duckdb") as con:
         yield con
+
+
+@pytest.fixture(scope="session")
+def prefect_api():
+    """One temporary server for all tests, whose address this gives."""
+    from krafty_lib.flows.server import prefect_server
+    from krafty_lib.flows.settings import quieten_console
+
+    quieten_console()
+    with prefect_server():
+        from prefect.settings import get_current_settings
+
+        yield get_current_settings().api.url
+
+
+@pytest.fixture(scope="session")
+def refreshed_sample(prefect_api, tmp_path_factory):
+    """A folder after `krafty refresh --sample` of both items; copy it before changing it."""
+    from krafty_lib.flows import refresh
+
+    folder = tmp_path_factory.mktemp("sample")
+    refresh(
+        folder / "krafty.duckdb",
+        sample=True,
+        items=[1058, 15],
+        reports=folder / "reports",
+        workers=1,
+    )
+    return folder
+
+
+@pytest.fixture
+def in_sample(refreshed_sample, tmp_path):
+    shutil.copytree(refreshed_sample, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def krafty(tmp_path, monkeypatch):
+    """Runs a command in the test's folder; returns its output, or the message if it `fails`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, fails=False):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert bool(result.exit_code) == fails, result.output
+        return result.stderr if fails else result.stdout
+
+    return run

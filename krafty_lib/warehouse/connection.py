@@ -1,4 +1,4 @@
-"""Opens a warehouse file."""
+"""Opens a warehouse file. No connection outlives its `with`, or it would miss the next swap."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,21 +7,63 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.schema import apply_schema
+from krafty_lib.errors import KraftyError
+from krafty_lib.warehouse.schema import apply_schema, is_up_to_date, stored_format
+from krafty_lib.warehouse.sql_files import literal
 
 # DuckDB 2's own format can't be opened by 1.x clients.
 STORAGE_VERSION = "v1.2.0"
+# Left alone, DuckDB would take 80% of the machine before it spilled to disk.
+MEMORY_LIMIT = "1GB"
+
+
+class WarehouseBusyError(KraftyError):
+    def __init__(self, path: Path, cause: duckdb.Error) -> None:
+        super().__init__(
+            f"Another connection holds {path} for writing. Close it, or open it with "
+            f"read_only=True, which blocks nothing. DuckDB says: {cause}"
+        )
 
 
 @contextmanager
 def open_for_writing(path: Path) -> Iterator[DuckDBPyConnection]:
     """Create or open a file that nobody else uses, with the schema up to date."""
-    with duckdb.connect(path, config={"storage_compatibility_version": STORAGE_VERSION}) as con:
-        apply_schema(con)
+    settings = {"storage_compatibility_version": STORAGE_VERSION, "memory_limit": MEMORY_LIMIT}
+    with duckdb.connect(path, config={**settings}) as con:
+        con.execute("set enable_progress_bar = false")
+        if not is_up_to_date(con):
+            apply_schema(con)
         yield con
 
 
 @contextmanager
 def open_for_reading(path: Path) -> Iterator[DuckDBPyConnection]:
-    with duckdb.connect(path, read_only=True) as con:
+    if not path.exists():
+        raise KraftyError(
+            f"There is no warehouse at {path}. Make one with `krafty refresh --sample` or "
+            "`krafty refresh --fao`, or name another with --db."
+        )
+    with attach(path, read_only=True) as con:
+        if stored_format(con) is None:
+            raise KraftyError(f"{path} is a DuckDB file, but not a krafty warehouse.")
         yield con
+
+
+def attach(path: Path, *, read_only: bool) -> DuckDBPyConnection:
+    """Open the file that has this name now, whatever it holds.
+
+    `duckdb.connect(path)` would hand back an older file that this process still has open.
+    """
+    con = duckdb.connect()
+    try:
+        con.execute("set enable_progress_bar = false")
+        con.execute(
+            f"attach {literal(str(path))} as warehouse (type duckdb, read_only {read_only}); "
+            "use warehouse"
+        )
+    except duckdb.Error as error:
+        con.close()
+        if isinstance(error, duckdb.ResourceInUseException) or "lock on file" in str(error):
+            raise WarehouseBusyError(path, error) from error
+        raise KraftyError(f"Can't open {path} as a warehouse. {error}") from error
+    return con

@@ -18,3 +18,8 @@ def read_sql_folder(folder: str) -> dict[str, str]:
     """The text of each file in a folder, by its name."""
     paths = sorted((SQL_ROOT / folder).glob("*.sql"))
     return {path.stem: read_sql(f"{folder}/{path.stem}") for path in paths}
+
+
+def literal(text: str) -> str:
+    """Text as an SQL string, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"

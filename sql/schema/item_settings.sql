@@ -8,6 +8,7 @@ create table if not exists krafty_internal.item_settings (
     seed bigint not null,
     years integer[],  -- null follows the source
     run_id integer not null,
+    source_checksum varchar,  -- of the source behind the results
     inputs_digest varchar,  -- of the source, settings and method behind the results
-    stale_reason varchar
+    failure varchar
 );

@@ -1,0 +1,81 @@
+"""Registers the refresh as a Prefect deployment and runs it."""
+
+import asyncio
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from prefect import get_client
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.runner import Runner
+from prefect.settings import get_current_settings
+from prefect.types.entrypoint import EntrypointType
+
+from krafty_lib import flows
+from krafty_lib.errors import KraftyError
+from krafty_lib.flows.serve_hooks import SERVE_PID_VARIABLE
+from krafty_lib.progress import say
+
+
+def check_cron(cron: str) -> None:
+    try:
+        CronSchedule(cron=cron)
+    except ValueError:
+        raise KraftyError(
+            f"{cron!r} is no cron expression. Give minute, hour, day, month and weekday, "
+            "such as '0 6 1 * *' for 06:00 UTC on the first of each month."
+        ) from None
+
+
+def serve_refreshes(parameters: dict[str, Any], cron: str) -> None:
+    parameters = _with_absolute_paths(parameters)
+    os.environ[SERVE_PID_VARIABLE] = str(os.getpid())
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(parameters, cron))
+    say("Stopped. The schedule is paused until `krafty serve` runs again.")
+
+
+async def _serve(parameters: dict[str, Any], cron: str) -> None:
+    runner = Runner(name="krafty", limit=1)
+    deployment_id = await runner.aadd_flow(
+        flows.refresh,
+        name=_deployment_name(Path(parameters["db"])),
+        cron=cron,
+        parameters=parameters,
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+    # A release that came while nothing was serving shouldn't wait for the next check.
+    async with get_client() as client:
+        await client.create_flow_run_from_deployment(deployment_id)
+    print(f"Refreshing {parameters['db']} now, and then at {cron!r} (UTC). Ctrl-C stops this.")
+    print(f"Prefect UI: {_ui_address()}/deployments/deployment/{deployment_id}", flush=True)
+    await runner.start()
+
+
+def _ui_address() -> str:
+    settings = get_current_settings()
+    return settings.ui_url or str(settings.api.url).removesuffix("/api")
+
+
+def _deployment_name(db: Path) -> str:
+    """One deployment for each warehouse, and the same one after a restart."""
+    place = hashlib.sha256(bytes(db)).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9_]+', '-', db.stem)}-{place}"
+
+
+def _with_absolute_paths(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Prefect starts each run in a folder of its own."""
+
+    def absolute(path: str | Path) -> str:
+        return str(path) if "://" in str(path) else str(Path(path).expanduser().absolute())
+
+    if cache := os.environ.get("KRAFTY_CACHE_DIR"):
+        os.environ["KRAFTY_CACHE_DIR"] = absolute(cache)
+    return parameters | {
+        "db": absolute(parameters["db"]),
+        "reports": parameters["reports"] and absolute(parameters["reports"]),
+        "source": [absolute(location) for location in parameters["source"]],
+    }

@@ -1,0 +1,32 @@
+"""The Prefect settings that krafty runs with, wherever the user has chosen none."""
+
+import os
+from collections.abc import Mapping
+
+from prefect.settings import Settings
+
+DEFAULTS = {
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    # A custom profile turns the temporary server off, and a fresh install needs over 20 s for it.
+    "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
+    "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "300",
+    # The server prints tracebacks when it is stopped while it records tasks.
+    "PREFECT_SERVER_LOGGING_LEVEL": "CRITICAL",
+}
+
+
+def unset(defaults: Mapping[str, str]) -> dict[str, str]:
+    """Those that the user's environment, profile and prefect.toml say nothing about."""
+    chosen = Settings().to_environment_variables(exclude_unset=True, include_aliases=True)
+    return {name: value for name, value in defaults.items() if name not in chosen}
+
+
+def apply_defaults() -> None:
+    os.environ.update(unset(DEFAULTS))
+
+
+def quieten_console() -> None:
+    """Keep Prefect's log off the terminal, unless a level was chosen; its server still gets it."""
+    if unset({"PREFECT_LOGGING_LEVEL": ""}):
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+        os.environ.update(unset({"PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL"}))

@@ -1,0 +1,75 @@
+"""The commands that say what a warehouse holds."""
+
+from pathlib import Path
+
+import click
+
+from krafty_lib.cli import options
+from krafty_lib.errors import KraftyError
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True)
+@options.together(options.items, options.db)
+def country(name: tuple[str, ...], items: tuple[str, ...], db: Path) -> None:
+    """Show a country's cluster, peers, partners and moves.
+
+    NAME is a name, an ISO3 code or a FAO code.
+
+    \b
+    krafty country Poland --item chicken
+    """
+    from krafty_lib.warehouse.connection import open_for_reading
+    from krafty_lib.warehouse.country_story import tell_story
+    from krafty_lib.warehouse.lookup import find_country, named_or_all_analyses
+
+    typed = " ".join(name)
+    with open_for_reading(db) as con:
+        code = find_country(con, typed)
+        stories = [
+            tell_story(con, analysis, code) for analysis in named_or_all_analyses(con, items)
+        ]
+    if not any(stories):
+        raise KraftyError(f"{typed} has no trade in the years that are clustered.")
+    click.echo("\n\n".join(filter(None, stories)))
+
+
+@click.command()
+@click.argument("words", nargs=-1)
+@options.db
+def items(words: tuple[str, ...], db: Path) -> None:
+    """List the items, or search them.
+
+    \b
+    krafty items soya beans
+    """
+    from krafty_lib.cli.printing import print_rows
+    from krafty_lib.warehouse.connection import open_for_reading
+    from krafty_lib.warehouse.lookup import search_items
+    from krafty_lib.warehouse.sql_files import read_sql
+
+    with open_for_reading(db) as con:
+        codes = search_items(con, " ".join(words))
+        print_rows(con.sql(read_sql("queries/item_list"), params=[codes]))
+
+
+@click.command()
+@options.db
+def status(db: Path) -> None:
+    """Say what is loaded and clustered, and how the last refreshes ended."""
+    from krafty_lib.warehouse.status import describe_attempts, describe_contents
+
+    attempts = describe_attempts(db)
+    try:
+        # A first refresh that failed leaves a record, but no warehouse.
+        contents = (
+            describe_contents(db) if db.exists() or not attempts else [("Warehouse", "none yet")]
+        )
+        _echo_facts(contents)
+    finally:
+        _echo_facts(attempts)
+
+
+def _echo_facts(facts: list[tuple[str, str]]) -> None:
+    for label, fact in facts:
+        click.echo(f"{label + ':':<14}{fact}")

@@ -1,0 +1,75 @@
+"""The commands that hand the warehouse's tables to other programs."""
+
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from krafty_lib.cli import options
+from krafty_lib.errors import KraftyError
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.option(
+    "--file",
+    "-f",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    help="Read the query from a file, or from standard input with -.",
+)
+@click.option(
+    "--format",
+    "style",
+    type=options.choice("table", "csv", "json"),
+    default="table",
+    envvar="KRAFTY_SQL_FORMAT",
+    show_default=True,
+)
+@options.db
+def sql(query: str | None, file: TextIO | None, style: str, db: Path) -> None:
+    """Run a read-only query.
+
+    \b
+    krafty sql "show tables"
+    krafty sql "from clusters where year = 2023"
+    krafty sql "from compare_years(1058, 2010, 2023)" --format csv > moves.csv
+    """
+    from krafty_lib.cli.printing import print_rows
+    from krafty_lib.warehouse.connection import open_for_reading
+
+    if file and query is None:
+        query = file.read()
+    elif file or query is None:
+        raise KraftyError("Give a query in quotes, or a file with -f.")
+    with open_for_reading(db) as con:
+        # A statement that returns no rows gives None.
+        if (rows := con.sql(query)) is not None:
+            print_rows(rows, style)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--format",
+    "style",
+    type=options.choice("parquet", "csv"),
+    default="parquet",
+    envvar="KRAFTY_EXPORT_FORMAT",
+    show_default=True,
+)
+@click.option("--table", "tables", multiple=True, help="Only this table. Repeat it for several.")
+@options.together(options.items, options.db)
+def export(
+    folder: Path, style: str, tables: tuple[str, ...], items: tuple[str, ...], db: Path
+) -> None:
+    """Write the public tables to a folder, a file each.
+
+    \b
+    krafty export out --format csv --table cluster_assignments --item wheat
+    """
+    from krafty_lib.warehouse.connection import open_for_reading
+    from krafty_lib.warehouse.export import export_tables
+
+    with open_for_reading(db) as con:
+        written = export_tables(con, folder, style, tables=tables, items=items)
+    click.echo("\n".join(map(str, written)))

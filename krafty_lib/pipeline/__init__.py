@@ -1,0 +1,1 @@
+"""The steps of each command that changes a warehouse, free of Prefect."""

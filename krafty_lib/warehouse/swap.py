@@ -1,0 +1,119 @@
+"""Changes a warehouse by writing a copy, checking it and renaming it into place."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.progress import say
+from krafty_lib.warehouse.checks import run_checks
+from krafty_lib.warehouse.connection import WarehouseBusyError, attach, open_for_writing
+from krafty_lib.warehouse.schema import is_up_to_date
+from krafty_lib.warehouse.state import StateFolder
+
+DEFAULT_WAIT_SECONDS = 30.0
+_POLL_SECONDS = 0.25
+
+
+class Edit:
+    """`con` reads the published file until `begin`, and writes to a private copy after it."""
+
+    con: DuckDBPyConnection
+
+    def __init__(self, state: StateFolder, stack: ExitStack, wait: float) -> None:
+        self._db, self._stack = state.db, stack
+        self._draft = state.draft / "draft.duckdb"
+        self._published = self._db.exists() and stack.enter_context(_hold(self._db, wait))
+        self._has_begun = False
+        if self._published:
+            self.con = self._published
+        self.is_upgrade = not self._published or not is_up_to_date(self._published)
+        if self.is_upgrade:
+            self.begin()
+
+    def begin(self) -> DuckDBPyConnection:
+        if not self._has_begun:
+            self._has_begun = True
+            self._draft.parent.mkdir(mode=0o700)
+            # A bare `duckdb.connect()` leaves an empty file, in a format that is too new to keep.
+            if self._published and not _is_empty(self._published):
+                self._copy_published()
+            self.con = self._stack.enter_context(open_for_writing(self._draft))
+        return self.con
+
+    def publish(self) -> None:
+        run_checks(self.con)
+        self.con.execute("checkpoint")
+        self.con.close()
+        if _log_of(self._draft).exists():
+            raise KraftyError(f"The new {self._db} could not be written in full. Is the disk full?")
+        if self._published:
+            shutil.copymode(self._db, self._draft)
+        elif self._db.exists():
+            raise KraftyError(f"Another program created {self._db} meanwhile. Run this again.")
+        if _log_of(self._db).exists():
+            raise KraftyError(
+                f"{_log_of(self._db)} holds writes to a database that is gone. Put that database "
+                "back, or move this file away."
+            )
+        _flush(self._draft)
+        self._draft.replace(self._db)
+        _flush(self._db.parent)
+
+    def _copy_published(self) -> None:
+        # Closing any descriptor of the file drops this process's lock on it, so this one stays
+        # open until after the rename.
+        published = self._stack.enter_context(self._db.open("rb"))
+        with self._draft.open("wb") as draft:
+            shutil.copyfileobj(published, draft, 1 << 22)
+
+
+@contextmanager
+def editing(state: StateFolder, wait: float = DEFAULT_WAIT_SECONDS) -> Iterator[Edit]:
+    """Keep other writers out; whatever isn't published is discarded. The caller has the turn."""
+    shutil.rmtree(state.draft, ignore_errors=True)
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, state.draft, ignore_errors=True)
+        yield Edit(state, stack, wait)
+
+
+def _hold(db: Path, wait: float) -> DuckDBPyConnection:
+    """A read-only connection: its shared lock admits readers and refuses writers."""
+    deadline, has_told = time.monotonic() + wait, False
+    while True:
+        try:
+            if _log_of(db).exists():
+                # Opening for writing folds in what a crashed writer had committed.
+                with attach(db, read_only=False) as con:
+                    con.execute("checkpoint")
+            return attach(db, read_only=True)
+        except WarehouseBusyError:
+            if time.monotonic() >= deadline:
+                raise
+        if not has_told:
+            say(f"{db} is open for writing elsewhere; waiting up to {wait:g} s ...")
+            has_told = True
+        time.sleep(_POLL_SECONDS)
+
+
+def _is_empty(con: DuckDBPyConnection) -> bool:
+    return con.execute(
+        "select used_blocks from pragma_database_size() where database_name = current_database()"
+    ).fetchone() == (0,)
+
+
+def _log_of(db: Path) -> Path:
+    return db.with_name(f"{db.name}.wal")
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

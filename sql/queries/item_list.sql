@@ -1,0 +1,28 @@
+-- One row per item in $1, and how far it is analysed.
+with spans as (
+    select item_code, min(year) as first_year, max(year) as last_year, count(*) as n_years
+    from krafty_internal.fit_years
+    group by item_code
+)
+
+select
+    item_code,
+    coalesce(cpc_code, '') as cpc_code,
+    item,
+    concat_ws(
+        ', ',
+        case when has_tonnes then 't' end,
+        case when has_value then 'USD' end,
+        case when has_head_count then 'head' end,
+        other_unit
+    ) as units,
+    case
+        when n_years is null then ''
+        when n_years = 1 then first_year::varchar
+        when n_years = last_year - first_year + 1 then first_year || '-' || last_year
+        else n_years || ' years of ' || first_year || '-' || last_year
+    end as clustered
+from krafty_internal.catalogue
+left join spans using (item_code)
+where list_contains($1::integer[], item_code)
+order by item, item_code;

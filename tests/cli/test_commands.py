@@ -1,0 +1,155 @@
+import csv
+import io
+import json
+import sys
+
+import duckdb
+import pytest
+
+from tests import processes
+from tests.trade_tables import query, trade_rows, write_table
+
+READING = [
+    ["sql", "select 1"],
+    ["country", "Poland"],
+    ["items"],
+    ["status"],
+    ["export", "out", "--table", "runs"],
+    ["load", "--sample"],
+]
+
+
+@pytest.mark.usefixtures("in_sample")
+class TestOnTheSample:
+    def test_sql_in_each_format(self, krafty, tmp_path):
+        sql = "select country, 1.5 as x from cluster_assignments where iso3 = 'CIV' limit 1"
+        assert "Côte d'Ivoire" in krafty("sql", sql)
+        assert krafty("sql", sql, "--format", "CSV") == "country,x\nCôte d'Ivoire,1.5\n"
+        (tmp_path / "q.sql").write_text(f"-- saved on Windows\r\n{sql};", encoding="utf-8-sig")
+        as_json = krafty("sql", "-f", "q.sql", "--format", "json")
+        assert json.loads(as_json) == [{"country": "Côte d'Ivoire", "x": 1.5}]
+
+    def test_csv_cells_stay_text(self, krafty):
+        out = krafty("sql", "select '=1+1' a, '-x' a, -1 b, 'a=b' c", "--format", "csv")
+        assert list(csv.reader(io.StringIO(out)))[1] == ["'=1+1", "'-x", "-1", "a=b"]
+
+    @pytest.mark.parametrize("statement", ["show tables", "describe clusters", "summarize runs"])
+    @pytest.mark.parametrize("style", ["table", "csv", "json"])
+    def test_sql_that_is_no_select(self, krafty, statement, style):
+        assert "name" in krafty("sql", statement, "--format", style)
+
+    def test_sql_cannot_write(self, krafty):
+        assert "read-only" in krafty("sql", "delete from runs", fails=True)
+
+    def test_a_country_by_any_name(self, krafty):
+        story = krafty("country", "Poland", "--item", "chicken")
+        assert "2023 (provisional)" in story
+        assert "Exports   1,07" in story
+        assert {krafty("country", name, "--item", "1058") for name in ("pol", "173")} == {story}
+
+    def test_items_are_searched(self, krafty):
+        listed = krafty("items", "WHEAT")
+        assert "1986-2023" in listed
+        assert "chicken" not in listed
+
+    def test_export_writes_the_chosen_rows(self, krafty, tmp_path):
+        krafty("export", "out", "--table", "clusters", "--item", "wheat")
+        exported = duckdb.read_parquet(str(tmp_path / "out/clusters.parquet")).fetchall()
+        wheat = "from clusters where item_code = 15 order by all"
+        assert exported == query(tmp_path / "krafty.duckdb", wheat)
+
+    def test_drop_keeps_flows_and_other_items(self, krafty, tmp_path):
+        krafty("drop", "wheat")
+        krafty("report")
+        db = tmp_path / "krafty.duckdb"
+        assert query(db, "select distinct item_code from cluster_assignments") == [(1058,)]
+        assert query(db, "select count(distinct item_code) from trade_flows") == [(2,)]
+        assert not list((tmp_path / "reports").glob("*wheat*"))
+
+    def test_compare_agrees_with_the_macro(self, krafty, tmp_path):
+        out = krafty("compare", 2015, 2013, "--item", "chicken")
+        db = tmp_path / "krafty.duckdb"
+        assert "2013 to 2015" in out
+        sides = "select distinct side, from_year, to_year from cross_year_clusters order by 1"
+        assert query(db, sides) == [("export", 2013, 2015), ("import", 2013, 2015)]
+        (report,) = (tmp_path / "reports").glob("*2013*2015.md")
+        ((largest_mover,),) = query(
+            db,
+            """select country from compare_years(1058, 2013, 2015)
+            where change = 'moved' and verdict = 'confirmed'
+            order by amount_redirected desc limit 1""",
+        )
+        assert largest_mover in report.read_text(encoding="utf-8")
+
+    @pytest.mark.parametrize(
+        ("arguments", "message"),
+        [
+            (["compare", 2010, 2031], "for 2031; it runs from 1986 to 2023"),
+            (["compare", 2010, 2010], "two different years"),
+            (["country", "congo"], "Democratic Republic of the Congo"),
+            (["country", "Polnd"], "Poland"),
+            (["drop", "maize"], "no item 'maize'"),
+            (["export", "out", "--table", "x"], "Choose from: analyses"),
+            (["sql", "from cluster"], 'Did you mean "clusters"'),
+            (["sql"], "Give a query"),
+            (["serve"], "--fao"),
+            (["serve", "--fao", "--cron", "monthly"], "no cron expression"),
+            (["refresh", "--fao", "--sample"], "one of --fao"),
+            (["refresh", "--k", "0"], "from 1 up"),
+            (["refresh", "--years", "last"], "Can't read 'last'"),
+            (["status", "--db", "other.duckdb"], "no warehouse at other.duckdb"),
+        ],
+    )
+    def test_a_mistake_gets_one_message(self, krafty, arguments, message):
+        assert message in krafty(*arguments, fails=True)
+
+    def test_commands_that_run_no_flow_import_no_prefect(self, tmp_path):
+        script = f"""if True:
+            import sys
+            from krafty_lib.cli import main
+            for arguments in {READING!r}:
+                main(arguments, standalone_mode=False)
+            sys.exit(", ".join({{"prefect", "sklearn"}} & set(sys.modules)) or None)"""
+        done = processes.run("-c", script, program=sys.executable, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.usefixtures("prefect_api")
+def test_status_tells_of_success_failure_and_staleness(krafty, tmp_path):
+    table = write_table(tmp_path / "nuts.csv", trade_rows())
+    krafty("refresh", "--source", "missing.csv", fails=True)
+    assert "missing.csv" in krafty("status")
+    krafty("refresh", "--source", table, "--no-reports")
+    write_table(table, trade_rows(years=range(2019, 2023)))
+    krafty("load")
+    status = krafty("status")
+    assert "Last success: 20" in status
+    assert "STALE: Newer data was loaded" in status
+
+
+@pytest.mark.usefixtures("prefect_api")
+def test_the_command_line_beats_variables_which_beat_the_file(krafty, tmp_path, monkeypatch):
+    write_table(tmp_path / "trade.csv", trade_rows(["brazil nuts", "oats", "rye"]))
+    (tmp_path / "krafty.toml").write_text(
+        'db = "mine.duckdb"\nfao = true\nall_items = true\nyears = [2019, 2021]\nseed = 1\n'
+        '[sql]\nformat = "csv"'
+    )
+    monkeypatch.setenv("KRAFTY_ITEM", "brazil nuts;oats")
+    monkeypatch.setenv("KRAFTY_SEED", "2")
+    krafty("refresh", "--source", "trade.csv", "--seed", 3, "--no-reports")
+    assert krafty("sql", "select item, seed, years[2] y from analyses order by 1").splitlines() == [
+        "item,seed,y",
+        "brazil nuts,3,2021",
+        "oats,3,2021",
+    ]
+
+
+def test_a_misspelt_setting_is_named(krafty, tmp_path):
+    (tmp_path / "krafty.toml").write_text('recipie = "paper"')
+    assert "Did you mean recipe?" in krafty("status", fails=True)
+
+
+def test_the_shell_completes_commands(tmp_path):
+    asked = {"_KRAFTY_COMPLETE": "bash_complete", "COMP_WORDS": "krafty ref", "COMP_CWORD": "1"}
+    assert processes.run(cwd=tmp_path, env=asked).stdout == "plain,refresh\n"
+    assert "_KRAFTY_COMPLETE" in processes.run("completion", "bash", cwd=tmp_path).stdout

@@ -1,0 +1,165 @@
+import random
+
+import duckdb
+import pytest
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.pipeline import fitting, plan
+from krafty_lib.trade import fit
+from tests.trade_tables import groups, published_tables, query, trade_rows, write_table
+
+BOTH = ("nuts", "oats")
+IDS = "select item, year, iso3, cluster_id from cluster_assignments"
+
+
+def test_the_sample_gives_its_check_values_and_every_year(refreshed_sample):
+    db = refreshed_sample / "krafty.duckdb"
+    for view in ("export_view", "import_view"):
+        totals = f"""select year, count(*), round(sum(amount)) from {view}
+            where item_code = 1058 and year in (2010, 2023) group by year order by year"""
+        assert query(db, totals) == [(2010, 1828, 11_562_457), (2023, 2376, 14_711_738)]
+        shares = f"select round(sum(share), 9) from {view} group by item, year, country"
+        assert set(query(db, shares)) == {(1,)}
+    assert query(db, "select count(*) from year_changes group by item") == [(37,), (37,)]
+    assert query(db, "select command, n_items, n_fitted from runs") == [("refresh", 2, 76)]
+
+
+def test_the_change_report_is_attached_to_the_flow_run(refreshed_sample):
+    from prefect.artifacts import Artifact
+
+    (report,) = (refreshed_sample / "reports").glob("*1058*2010*2023.md")
+    assert Artifact.get("changes-1058-2010-2023").data == report.read_text(encoding="utf-8")
+
+
+def test_row_order_changes_no_table(refresh, db, table, tmp_path):
+    rows = trade_rows(items=BOTH, switched=[2021])
+    refresh(source=write_table(table, rows), all_items=True)
+    random.Random(0).shuffle(rows)
+    refresh(db=tmp_path / "shuffled.duckdb", source=write_table(table, rows), all_items=True)
+    first, second = published_tables(db), published_tables(tmp_path / "shuffled.duckdb")
+    # The history names the file's checksum.
+    del first["assignment_history"], second["assignment_history"]
+    assert first == second
+
+
+def test_an_unchanged_source_leaves_the_file_untouched(refresh, db, table):
+    refresh(source=table, all_items=True)
+    before = db.stat()
+    result = refresh()
+    assert "nothing to download, load or fit" in result.summary
+    assert (db.stat().st_ino, db.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
+def test_only_new_and_revised_years_are_fitted(refresh, db, table, tmp_path):
+    refresh(source=table, all_items=True)
+    untouched = f"{IDS} where year < 2021 order by all"
+    before = query(db, untouched)
+    nuts = trade_rows(["nuts"], years=range(2019, 2023), switched=[2021, 2022])
+    write_table(table, nuts + trade_rows(["oats"]))
+
+    result = refresh()
+
+    assert result.n_fitted == 2
+    assert query(db, untouched) == before
+    assert query(db, "select item, year, iso3 from assignment_revisions") == [("nuts", 2021, "MEX")]
+    assert "Revised 1 past assignment;" in result.summary
+    refresh(db=tmp_path / "scratch.duckdb", source=table, all_items=True)
+    assert groups(db) == groups(tmp_path / "scratch.duckdb")
+
+
+def test_items_and_years_add_to_what_is_there(refresh, db, table):
+    fitted = "select item, list(distinct year order by year) from clusters group by 1 order by 1"
+    refresh(source=table, items="NUTS", years=2021)
+    refresh(items="nuts", years="2019")
+    refresh(items="oats", years=[2020])
+    assert query(db, fitted) == [("nuts", [2019, 2021]), ("oats", [2020])]
+    assert refresh().n_fitted == 3
+
+
+def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table):
+    refresh(source=table, all_items=True)
+    ids = "select distinct cluster_id from clusters where item = 'nuts'"
+    old_ids = set(query(db, ids))
+    assert refresh(items="nuts", k=2).n_fitted == 3
+    assert old_ids.isdisjoint(query(db, ids))
+    assert refresh().n_fitted == 0
+    assert refresh(measure="quantity").n_fitted == 0
+    assert query(db, "select item, k from analyses order by item") == [("nuts", 2), ("oats", None)]
+    assert refresh(k="auto").n_fitted == 3
+
+
+def test_a_new_method_version_refits_everything(refresh, table, monkeypatch):
+    refresh(source=table, all_items=True)
+    for module in (plan, fitting):
+        monkeypatch.setattr(module, "METHOD_VERSION", module.METHOD_VERSION + 1)
+    assert refresh().n_fitted == 6
+
+
+def test_a_failing_item_is_stale_and_the_others_are_published(refresh, db, table, monkeypatch):
+    refresh(source=table, all_items=True)
+    write_table(table, [*trade_rows(BOTH, range(2019, 2023)), ("BRA", "PER", 2022, 5, "oats")])
+    fit_year = fit.fit_year
+
+    def fail_on_peru(matrix, recipe):
+        if "Peru" in matrix.names:
+            raise FloatingPointError("planted")
+        return fit_year(matrix, recipe)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fit, "fit_year", fail_on_peru)
+        state = refresh(return_state=True)
+    assert state.is_failed()
+    assert "oats: Clustering 2022 failed. FloatingPointError: planted" in state.message
+    latest = (
+        "select item, is_stale, max(year) from clusters join analyses using (item) group by all"
+    )
+    assert sorted(query(db, latest)) == [("nuts", False, 2022), ("oats", True, 2021)]
+    assert refresh().n_fitted == 1
+    assert query(db, "select bool_or(is_stale) from analyses") == [(False,)]
+
+
+def test_a_source_that_lost_a_year_needs_leave(refresh, db, table):
+    refresh(source=table, all_items=True)
+    write_table(table, trade_rows(BOTH, years=[2019, 2020]))
+    with pytest.raises(KraftyError, match="--allow-shrink"):
+        refresh()
+    assert query(db, "select max(year) from clusters") == [(2021,)]
+    refresh(allow_shrink=True)
+    assert query(db, "select max(year) from clusters") == [(2020,)]
+
+
+def test_the_users_own_tables_views_and_files_survive(refresh, db, table, tmp_path):
+    reports = tmp_path / "reports"
+    refresh(source=table, items="nuts", reports=reports)
+    (reports / "notes.html").write_text("mine")
+    with duckdb.connect(db) as con:
+        con.execute(
+            "create table mine as select 7; create view years as select max(year) from clusters"
+        )
+    write_table(table, trade_rows(BOTH, range(2019, 2023)))
+    refresh(reports=reports)
+    assert query(db, "from mine, years") == [(7, 2022)]
+    assert (reports / "notes.html").read_text() == "mine"
+
+
+def test_any_source_replaces_the_sample_and_its_results(refresh, db, table):
+    refresh(sample=True, years=2023)
+    refresh(source=write_table(table, trade_rows()))
+    for relation in ("trade_flows", "analyses", "cluster_assignments", "assignment_history"):
+        assert query(db, f"select distinct item from {relation}") == [("nuts",)]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({}, r"has 2 items(.|\n)*nuts"),
+        ({"items": "rye"}, "no item 'rye'"),
+        ({"items": "nuts", "years": 1990}, "runs from 2019 to 2021"),
+        ({"items": "nuts", "measure": "value"}, "no trade values for nuts"),
+        ({"all_items": True, "measure": "value"}, "No item has trade values"),
+    ],
+)
+def test_a_request_that_cannot_be_met_publishes_nothing(refresh, db, table, parameters, message):
+    with pytest.raises(KraftyError, match=message):
+        refresh(source=table, **parameters)
+    assert not db.exists()

@@ -1,0 +1,118 @@
+"""The package as users install it, outside the checkout and with no Prefect set up."""
+
+import json
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+from uv import find_uv_bin
+
+from tests.processes import left_behind, read_until, run, started, wait_until
+from tests.trade_tables import query, trade_rows, write_table
+
+pytestmark = pytest.mark.slow
+
+PROJECT = Path(__file__).parents[1]
+
+
+def uv(*arguments):
+    subprocess.run([find_uv_bin(), "--quiet", *map(str, arguments)], check=True)
+
+
+def install(folder, requirement):
+    uv("venv", "--python", sys.executable, folder)
+    uv("pip", "install", "--python", folder, requirement)
+    return folder / "bin"
+
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    uv("build", "--out-dir", folder, PROJECT)
+    return install(folder / "env", next(folder.glob("*.whl")))
+
+
+@pytest.fixture(scope="module")
+def from_git(tmp_path_factory):
+    return install(tmp_path_factory.mktemp("git") / "env", f"git+{PROJECT.as_uri()}")
+
+
+@pytest.mark.parametrize("installed", ["from_wheel", "from_git"])
+def test_the_first_command_works_from_an_empty_folder(installed, request, tmp_path):
+    folder = tmp_path / "empty"
+    folder.mkdir()
+    fresh = {"PREFECT_HOME": str(tmp_path / "prefect")}
+    where = {"program": request.getfixturevalue(installed) / "krafty", "cwd": folder, "env": fresh}
+
+    done = run("refresh", "--sample", **where)
+
+    assert done.returncode == 0, done.stderr
+    assert [line for line in done.stderr.splitlines() if not line.endswith(("...", "%"))] == []
+    assert not left_behind(folder)
+    for years in ("2022*2023", "2010*2023"):
+        assert len(list(folder.glob(f"reports/*{years}.html"))) == 1
+    suggested = re.search(r'krafty sql "(.*)"', done.stdout)[1]
+    assert len(json.loads(run("sql", suggested, "--format", "json", **where).stdout)) > 3
+
+
+def test_the_wheel_has_one_top_level_name(from_wheel):
+    (record,) = from_wheel.parent.glob("lib/*/site-packages/krafty-*/top_level.txt")
+    assert record.read_text().split() == ["krafty_lib"]
+
+
+def test_a_duckdb_1_2_client_reads_everything(refreshed_sample, tmp_path):
+    python = install(tmp_path / "env", "duckdb==1.2.2") / "python"
+    db = shutil.copy(refreshed_sample / "krafty.duckdb", tmp_path)
+    public = "schema_name = 'main' and not internal and database_name = current_database()"
+    tables = query(Path(db), f"select distinct table_name from duckdb_columns() where {public}")
+    macros = query(Path(db), f"select function_name from duckdb_functions() where {public}")
+    queries = [f"from {name}" for (name,) in tables]
+    queries += [f"from {name}(1058, 2010, 2023)" for (name,) in macros]
+    queries += [path.read_text() for path in sorted(PROJECT.glob("sql/examples/*.sql"))]
+    script = (
+        "import duckdb, json, sys; con = duckdb.connect(sys.argv[1], read_only=True); "
+        "print([len(con.execute(sql).fetchall()) for sql in json.loads(sys.argv[2])])"
+    )
+    done = run("-c", script, db, json.dumps(queries), program=python, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == [len(query(Path(db), sql)) for sql in queries]
+
+
+def test_a_schedule_publishes_new_years_also_after_a_restart(from_wheel, tmp_path):
+    table = write_table(tmp_path / "trade.csv", trade_rows())
+    quick = {
+        "PREFECT_HOME": str(tmp_path / "prefect"),
+        "PREFECT_RUNNER_POLL_FREQUENCY": "1",
+        "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2",
+    }
+    # A sixth field is seconds.
+    command = ["serve", "--source", "trade.csv", "--cron", "* * * * * */15"]
+
+    for new_year, stop in [(2022, signal.SIGINT), (2023, signal.SIGKILL)]:
+        with started(*command, program=from_wheel / "krafty", cwd=tmp_path, env=quick) as serve:
+            page = read_until(serve.stdout, "Prefect UI").split()[-1]
+            assert requests.get(page).ok
+            read_until(serve.stdout, "Warehouse:")
+
+            write_table(tmp_path / "next.csv", trade_rows(years=range(2019, new_year + 1)))
+            (tmp_path / "next.csv").replace(table)
+            read_until(serve.stdout, "Clustered 1 item-year.")
+
+            db = tmp_path / "krafty.duckdb"
+            assert query(db, "select max(year) from clusters") == [(new_year,)]
+            ((flow_run,),) = query(db, "select arg_max(flow_run_id, run_id) from runs")
+            api = page.split("/deployments/")[0] + "/api"
+            answer = requests.get(
+                f"{api}/flow_runs/{flow_run}", headers={"Origin": "http://a.test"}
+            )
+            assert answer.json()["auto_scheduled"]
+            assert "access-control-allow-origin" not in answer.headers
+
+            serve.send_signal(stop)
+            assert "Traceback" not in serve.communicate()[1]
+        wait_until(lambda: not left_behind(tmp_path))
