@@ -14,8 +14,10 @@ Ints: TypeAlias = NDArray[np.intp]
 Matrix: TypeAlias = Any  # a dense array or a SciPy CSR array; SciPy ships no types
 Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 
-# Numbers per temporary array in a pass over all rows: 4 MB stays in the processor's cache.
-BLOCK_SIZE = 500_000
+# Numbers per temporary array in a pass over all rows: few enough to stay in the processor's cache.
+BLOCK_SIZE = 100_000
+# Odds are held above exp of this: zeros have no logarithm, and subnormal numbers are slow.
+LEAST_LOG = -300.0
 
 
 def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
@@ -40,3 +42,12 @@ def one_thread() -> AbstractContextManager[object]:
 @cache
 def _controller() -> Any:
     return ThreadpoolController()  # scans the loaded libraries, which takes milliseconds
+
+
+def softmax(scores: Floats) -> tuple[Floats, Floats]:
+    """Turn (k, n) log-odds into probabilities; also return the log of each column's total."""
+    top = scores.max(axis=0)
+    odds = np.exp(np.maximum(scores - top, LEAST_LOG))
+    totals = odds.sum(axis=0)
+    odds /= totals
+    return odds, top + np.log(totals)

@@ -1,0 +1,102 @@
+"""The likelihood of the views together: a mixture over cells of their contingency table.
+
+A row belongs to one cell. Each view shows that cell's cluster or, at the view's rate of
+mislabelling, any other. The likelihoods of all cells are the Khatri-Rao product of the views' own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints, Matrix, softmax
+from krafty_lib.method.view_models import ViewModel
+
+# No view is trusted without limit, which keeps every logarithm finite.
+LEAST_RATE = 1e-30
+STARTING_RATE = 0.05
+MAX_ITERATIONS = 30
+# EM stops at this gain in log-likelihood per row.
+TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What each view says of some rows: label codes, or (clusters, rows) likelihoods."""
+
+    observed: Sequence[Any]
+    counts: Sequence[int]
+
+    @classmethod
+    def of(cls, models: Sequence[ViewModel], rows: Sequence[Matrix]) -> Self:
+        observed = [model.likelihoods(part) for model, part in zip(models, rows, strict=True)]
+        return cls(observed, [len(model) for model in models])
+
+
+@dataclass(frozen=True)
+class CellModel:
+    cells: Ints  # (K, views)
+    shares: Floats
+    rates: Floats  # of mislabelling, per view
+
+    @classmethod
+    def faithful(cls, cells: Ints, sizes: Floats) -> Self:
+        """The model in which no view mislabels."""
+        return cls(cells, sizes / sizes.sum(), np.full(cells.shape[1], LEAST_RATE))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def select(self, positions: Ints | slice) -> Self:
+        shares = self.shares[positions]
+        return replace(self, cells=self.cells[positions], shares=shares / shares.sum())
+
+    def odds(self, view: int, count: int) -> tuple[float, float]:
+        """The chances that a view of `count` clusters shows the right one, and a given other."""
+        rate = float(self.rates[view])
+        return 1 - rate, rate / max(count - 1, 1)
+
+    def log_likelihoods(self, evidence: Evidence) -> Floats:
+        """The (K, rows) log-likelihoods, before the cells' shares."""
+        total: Any = 0.0
+        for view, (seen, count) in enumerate(zip(evidence.observed, evidence.counts, strict=True)):
+            right, wrong = self.odds(view, count)
+            column = self.cells[:, view]
+            if seen.ndim == 1:
+                total = total + np.where(column[:, None] == seen, np.log(right), np.log(wrong))
+            else:
+                total = total + np.log(wrong + (right - wrong) * seen)[column]
+        return np.asarray(total)
+
+    def memberships(self, evidence: Evidence) -> tuple[Floats, Floats]:
+        """Each row's (K, rows) probabilities, and its log-likelihood."""
+        return softmax(self.log_likelihoods(evidence) + np.log(self.shares)[:, None])
+
+    def with_mislabelling(self, evidence: Evidence, weights: Floats) -> tuple[Self, float]:
+        """Fit the rates and shares by EM; also return the log-likelihood."""
+        n = weights.sum()
+        model = replace(self, rates=np.full_like(self.rates, STARTING_RATE))
+        members, likelihoods = model.memberships(evidence)
+        for _ in range(MAX_ITERATIONS):
+            before = likelihoods @ weights
+            model = model.refitted(evidence, members * weights)
+            members, likelihoods = model.memberships(evidence)
+            if likelihoods @ weights - before < TOLERANCE * n:
+                break
+        return model, float(likelihoods @ weights)
+
+    def refitted(self, evidence: Evidence, members: Floats) -> Self:
+        """EM's M step, from weighted memberships."""
+        sizes = members.sum(axis=1) + 1e-12
+        rates = np.empty_like(self.rates)
+        for view, (seen, count) in enumerate(zip(evidence.observed, evidence.counts, strict=True)):
+            column = self.cells[:, view]
+            if seen.ndim == 1:
+                astray = column[:, None] != seen
+            else:
+                right, wrong = self.odds(view, count)
+                astray = (wrong * (1 - seen) / (wrong + (right - wrong) * seen))[column]
+            # A view that is wrong more often than chance would still be read as a guide.
+            rates[view] = min(np.vdot(members, astray) / sizes.sum(), 1 - 1 / count)
+        return replace(self, shares=sizes / sizes.sum(), rates=np.maximum(rates, LEAST_RATE))

@@ -1,0 +1,133 @@
+"""The noise-floor rule: cut the scree where it sinks to what mislabelling explains.
+
+Rows stray into a wrong cell in two ways. Clusters of features overlap, which their likelihoods
+account for. Or a view is simply wrong about some rows, at a rate that has to be fitted.
+"""
+
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints, softmax
+from krafty_lib.method.cell_model import CellModel, Evidence
+from krafty_lib.method.clustered_views import ClusteredViews
+
+# Likelihoods are weighed for this many cells at most; past that, views count as hard labels.
+MOST_CELLS = 1000
+# Rows on which cells are weighed, favouring small cells: fewer when there are many cells.
+SAMPLE_ROWS = 20_000
+SAMPLE_ENTRIES = 4_000_000
+MAX_ITERATIONS = 300
+TOLERANCE = 2e-6
+# With very many rows, any misfit is significant. A cell must also gain this much per member.
+LEAST_GAIN_PER_ROW = 0.05
+# A cut for mislabelling must be at a visible step: by this ratio, and this many standard errors.
+STEP_RATIO = 1.5
+STEP_ERRORS = 1.5
+# A rate costs more than half a cell, so that two views never explain away one lone cell.
+RATE_PRICE = 0.75
+# Views that are wrong more often than this on average aren't noisy; they disagree.
+MOST_MISLABELLING = 0.35
+
+
+@dataclass(frozen=True)
+class Scree:
+    """Every occupied cell by falling size, and the rows on which that was judged."""
+
+    cells: Ints
+    sizes: Floats  # in rows
+    evidence: Evidence
+    weights: Floats  # in rows too
+    sample: Ints | None = None  # the rows behind soft evidence; otherwise it is the cells
+
+    def top(self, k: int) -> CellModel:
+        return CellModel.faithful(self.cells[:k], self.sizes[:k])
+
+
+def counted_scree(views: ClusteredViews) -> Scree:
+    """The scree of the views' hard labels."""
+    table = views.table
+    total = table.sizes.sum()
+    # Weights are relative, unless they are the counts of a table with one row per cell.
+    is_tally = len(table) == views.n_rows and not (table.sizes % 1).any()
+    sizes = table.sizes if is_tally else table.sizes * (views.n_rows / total)
+    # Small cells past the candidates are many and alike, so evenly spaced ones stand for them.
+    stride = max(1, len(table) // MOST_CELLS // 2)
+    shown = np.r_[: min(len(table), MOST_CELLS), MOST_CELLS : len(table) : stride]
+    evidence = Evidence(list(table.cells[shown].T), [len(model) for model in views.models])
+    return Scree(table.cells, sizes, evidence, np.add.reduceat(sizes, shown))
+
+
+def fitted_scree(views: ClusteredViews) -> Scree:
+    """The scree of the cells' sizes as EM fits them, which hands overlap back to its source."""
+    table, distinct = views.table, views.distinct
+    if not views.has_features or len(table) > MOST_CELLS:
+        return counted_scree(views)
+    favour = table.sizes[0] / table.sizes[views.cell_of_row[distinct.rows]]
+    sample, weights = distinct.sample(min(SAMPLE_ROWS, SAMPLE_ENTRIES // len(table)), favour)
+    weights = weights * (views.n_rows / weights.sum())
+    evidence = Evidence.of(views.models, [rows[sample] for rows in views.rows])
+    model = CellModel.faithful(table.cells, table.sizes)
+    shares, _ = _fit_shares(softmax(model.log_likelihoods(evidence))[0], weights, model.shares)
+    order = np.argsort(-shares, kind="stable")
+    return Scree(table.cells[order], shares[order] * views.n_rows, evidence, weights, sample)
+
+
+def above_floor(scree: Scree) -> CellModel:
+    """Return the model of the cells that stand above the floor: the first K of the scree."""
+    n = scree.sizes.sum()
+    price = log(max(n, 2))
+    if scree.sample is None:
+        best = scree.top(len(scree.cells))
+        likelihood = scree.sizes @ np.log(scree.sizes / n)
+    else:
+        best = _above_overlap(scree, price)
+        likelihood = best.memberships(scree.evidence)[1] @ scree.weights
+    best_score = likelihood - price * len(best)
+    n_rates = max(2, sum(count > 1 for count in scree.evidence.counts))
+    for k in _steps(scree.sizes[: min(len(best), MOST_CELLS + 1)]):
+        model, likelihood = scree.top(k).with_mislabelling(scree.evidence, scree.weights)
+        score = likelihood - price * (k + RATE_PRICE * n_rates)
+        if score > best_score and model.rates.mean() <= MOST_MISLABELLING:
+            best, best_score = model, score
+    return best
+
+
+def _above_overlap(scree: Scree, price: float) -> CellModel:
+    """Drop the smallest cell for as long as that costs less log-likelihood than `price`."""
+    k = len(scree.cells)
+    weights = scree.weights
+    likelihoods = softmax(scree.top(k).log_likelihoods(scree.evidence))[0]
+    needed = np.maximum(price, LEAST_GAIN_PER_ROW * scree.sizes)
+    # Without refitting, one pass prices every cell. Refitting only lowers the loss.
+    nested = np.log((likelihoods * scree.sizes[:, None]).cumsum(axis=0)) @ weights
+    gains = np.diff(nested - weights.sum() * np.log(scree.sizes.cumsum()), prepend=-np.inf)
+    k = int(np.flatnonzero(gains >= needed)[-1]) + 1
+    shares, likelihood = _fit_shares(likelihoods[:k], weights, scree.sizes[:k])
+    while k > 1:
+        fewer, lower = _fit_shares(likelihoods[: k - 1], weights, shares[:-1])
+        if likelihood - lower >= needed[k - 1]:
+            break
+        k, shares, likelihood = k - 1, fewer, lower
+    return CellModel.faithful(scree.cells[:k], shares)
+
+
+def _fit_shares(likelihoods: Floats, weights: Floats, start: Floats) -> tuple[Floats, float]:
+    """EM for the shares of fixed components; also returns the log-likelihood."""
+    n = weights.sum()
+    shares = start / start.sum()
+    for _ in range(MAX_ITERATIONS):
+        growth = likelihoods @ (weights / (shares @ likelihoods)) / n
+        gain = shares @ (growth - 1) ** 2
+        shares = np.maximum(shares * growth, 1e-30)
+        if gain < TOLERANCE:
+            break
+    return shares, float(np.log(shares @ likelihoods) @ weights)
+
+
+def _steps(sizes: Floats) -> list[int]:
+    """The ranks after which the sizes drop visibly."""
+    above, below = sizes[:-1], sizes[1:]
+    clear = (above >= STEP_RATIO * below) & (above - below >= STEP_ERRORS * np.sqrt(above + below))
+    return [int(rank) + 1 for rank in np.flatnonzero(clear)]

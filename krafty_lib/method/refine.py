@@ -1,0 +1,106 @@
+"""Refitting the views' clusters together, so that each view learns from the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import log
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Matrix, softmax
+from krafty_lib.method.cell_model import CellModel, Evidence
+from krafty_lib.method.kmeans import kmeans, nearest
+from krafty_lib.method.mixture import Mixture
+from krafty_lib.method.view_models import Clusters, ViewModel
+
+MAX_ITERATIONS = 50
+# EM stops at this gain in log-likelihood per row.
+TOLERANCE = 2e-4
+
+
+@dataclass(frozen=True)
+class Refined:
+    views: tuple[ViewModel, ...]
+    model: CellModel
+    score: float  # the log-likelihood less BIC's price for the parameters
+
+
+def refine(
+    views: Sequence[ViewModel], model: CellModel, rows: Sequence[Matrix], weights: Floats
+) -> Refined:
+    """Run EM on the cells and every view's mixture at once."""
+    n = weights.sum()
+    clusters = {v: view for v, view in enumerate(views) if isinstance(view, Clusters)}
+    mixtures = {v: view.mixture for v, view in clusters.items()}
+    points = {v: view.projection(rows[v]) for v, view in clusters.items()}
+    distances = {v: mixtures[v].distances(points[v]) for v in clusters}
+    observed = list(rows)
+    evidence = Evidence(observed, [len(view) for view in views])
+    likelihood = -np.inf
+    for _ in range(MAX_ITERATIONS):
+        before, likelihood = likelihood, 0.0
+        for v in clusters:
+            observed[v], totals = softmax(mixtures[v].log_densities(distances[v]))
+            likelihood += totals @ weights
+        members, likelihoods = model.memberships(evidence)
+        likelihood += likelihoods @ weights
+        if likelihood - before < TOLERANCE * n:
+            break
+        members *= weights
+        for v in clusters:
+            shown = _shown(model, v, observed[v], members)
+            mixtures[v], distances[v] = mixtures[v].refitted(
+                points[v], shown, distances[v], shaped=True
+            )
+        model = model.refitted(evidence, members)
+    n_parameters = len(model) + sum(mixture.n_parameters for mixture in mixtures.values())
+    refitted = {v: replace(clusters[v], mixture=mixtures[v]) for v in clusters}
+    return Refined(
+        tuple(refitted.get(v, view) for v, view in enumerate(views)),
+        model,
+        likelihood - n_parameters * log(n) / 2,
+    )
+
+
+def untied(
+    views: Sequence[ViewModel], rows: Sequence[Matrix], members: Floats, weights: Floats
+) -> Refined:
+    """Refine from weighted memberships, with a centre of its own for each cluster in each view."""
+    k = len(members)
+    own: list[ViewModel] = []
+    columns = []
+    for view, part in zip(views, rows, strict=True):
+        if isinstance(view, Clusters):
+            own.append(replace(view, mixture=Mixture.of_groups(view.projection(part), members)))
+            columns.append(np.arange(k))
+        else:
+            own.append(view)
+            columns.append(np.array([np.bincount(part, row).argmax() for row in members]))
+    model = CellModel.faithful(np.column_stack(columns), members.sum(axis=1) + 1e-12)
+    rates = [0.05 if not isinstance(view, Clusters) else 1e-30 for view in views]
+    return refine(own, replace(model, rates=np.array(rates)), rows, weights)
+
+
+def pooled_start(
+    views: Sequence[ViewModel],
+    rows: Sequence[Matrix],
+    weights: Floats,
+    k: int,
+    n_init: int,
+    rng: np.random.Generator,
+) -> Floats:
+    """Weighted memberships from k-means on all views of features side by side."""
+    points = np.hstack(
+        [v.projection(part) for v, part in zip(views, rows, strict=True) if isinstance(v, Clusters)]
+    )
+    labels = nearest(kmeans(points, weights, k, n_init, rng), points)
+    members: Floats = (labels == np.arange(k)[:, None]) * weights
+    return members
+
+
+def _shown(model: CellModel, view: int, likelihoods: Floats, members: Floats) -> Floats:
+    """From memberships of cells to those of the clusters that the view shows, right or wrong."""
+    right, wrong = model.odds(view, len(likelihoods))
+    belongs = (np.arange(len(likelihoods))[:, None] == model.cells[:, view]) @ members
+    ratios = belongs / (wrong + (right - wrong) * likelihoods)
+    shown: Floats = likelihoods * (wrong * ratios.sum(axis=0) + (right - wrong) * ratios)
+    return shown

@@ -1,0 +1,156 @@
+"""The two roads from clustered views to joint clusters: by cells, or by singular vectors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.assignment import (
+    Assigner,
+    ByCell,
+    ByLikelihood,
+    Merge,
+    kept_cells,
+    merged_cells,
+)
+from krafty_lib.method.cell_model import CellModel, Evidence
+from krafty_lib.method.checks import check_count
+from krafty_lib.method.clustered_views import ClusteredViews
+from krafty_lib.method.elbow import elbows
+from krafty_lib.method.noise_floor import (
+    MOST_CELLS,
+    Scree,
+    above_floor,
+    counted_scree,
+    fitted_scree,
+)
+from krafty_lib.method.refine import pooled_start, refine, untied
+from krafty_lib.method.spectral import (
+    ByCentre,
+    JointMatrix,
+    Spectrum,
+    check_agglomeration,
+    cluster_vectors,
+    distinct_rows,
+)
+
+KRule: TypeAlias = Callable[[Floats], int]
+
+
+@dataclass(frozen=True)
+class Settings:
+    n_clusters: int | None
+    k_rule: KRule | int | None  # a user's rule, the number of an elbow, or None for the noise floor
+    final_step: str | Merge
+    n_init: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Solution:
+    scree: Floats
+    labels: Ints
+    confidence: Floats
+    assign: Assigner
+    embedding: Floats | None = None
+
+
+def solve_by_cells(views: ClusteredViews, settings: Settings) -> Solution:
+    """KRAFTY on Z. Its singular vectors are the cells' indicators, so no SVD is needed."""
+    table = views.table
+    scree = fitted_scree(views) if settings.k_rule is None else counted_scree(views)
+    sizes = table.sizes if scree.sample is None else scree.sizes * table.sizes.sum() / views.n_rows
+    values = _padded(np.sqrt(sizes), min(views.n_rows, prod(map(len, views.models))))
+    if settings.n_clusters is None and settings.k_rule is None:
+        model = above_floor(scree)
+    else:
+        k = _given_or_ruled(views, settings, values, len(table))
+        model = _explaining(scree, scree.top(k))
+
+    if settings.final_step == "likelihood" and scree.sample is not None:
+        assign: Assigner = _refined(views, scree, model, settings)
+        labels, confidence = assign(views.rows)
+        if np.bincount(labels, views.weights, len(model)).all():
+            return Solution(values, labels, confidence, assign)
+        # A cell that wins no row by likelihood still has the rows that the views put in it.
+
+    if callable(settings.final_step):
+        cells = np.column_stack(views.layout.as_given(table.cells.T))
+        clusters = merged_cells(settings.final_step, cells, table.sizes, len(model))
+        heads = table.cells[np.unique(clusters, return_index=True)[1]]
+        model = _explaining(scree, CellModel.faithful(heads, np.bincount(clusters, table.sizes)))
+    else:
+        clusters = kept_cells(table, model)
+        if settings.final_step != "likelihood":
+            # Cut rows are zero in the top K vectors, and cheapest to merge with the largest cell.
+            clusters = np.maximum(clusters, 0)
+    assign = ByCell(ByLikelihood(views.models, model), table, clusters)
+    return Solution(values, *assign(views.rows), assign)
+
+
+def solve_by_vectors(views: ClusteredViews, matrix: JointMatrix, settings: Settings) -> Solution:
+    distinct, places = distinct_rows(matrix.factors, views)
+    agglomerate = settings.final_step == "agglomerative"
+    if agglomerate:
+        check_agglomeration(len(distinct))
+    spectrum = Spectrum.of(matrix, views, distinct)
+    values = _padded(spectrum.values, min(views.n_rows, matrix.width))
+    if settings.n_clusters is None and settings.k_rule is None:
+        k = len(above_floor(fitted_scree(views)))
+    else:
+        k = _given_or_ruled(views, settings, values, len(distinct))
+    spectrum = spectrum.top(k)
+    points = spectrum.embed(views.rows)
+    own, centres, variance = cluster_vectors(
+        points, distinct, k, agglomerate, settings.n_init, settings.seed
+    )
+    assign = ByCentre(spectrum, centres, variance)
+    labels, weightless = own[places], np.flatnonzero(places < 0)
+    if len(weightless):
+        labels[weightless] = assign([rows[weightless] for rows in views.rows])[0]
+    return Solution(values, labels, assign.confidence(points, labels), assign, points)
+
+
+def _given_or_ruled(views: ClusteredViews, settings: Settings, scree: Floats, most: int) -> int:
+    if settings.n_clusters is None:
+        if callable(settings.k_rule):
+            return min(check_count("k_rule's result", settings.k_rule(scree[scree > 0])), most)
+        return min(elbows(scree, settings.k_rule or 1)[-1], most)
+    if settings.n_clusters > most:
+        counts = views.layout.as_given([len(model) for model in views.models])
+        each = ", ".join(f"{n} has {k}" for n, k in zip(views.layout.names, counts, strict=True))
+        raise ValueError(
+            f"n_clusters={settings.n_clusters} is more than the {most} distinct rows that the "
+            f"views' clusters make ({each}). Lower n_clusters, or raise view_clusters."
+        )
+    return settings.n_clusters
+
+
+def _explaining(scree: Scree, model: CellModel) -> CellModel:
+    """Fit the rates of mislabelling that would explain the cells which `model` leaves out."""
+    if len(model) == len(scree.cells) or len(model) > MOST_CELLS:
+        return model
+    return model.with_mislabelling(scree.evidence, scree.weights)[0]
+
+
+def _refined(views: ClusteredViews, scree: Scree, model: CellModel, settings: Settings) -> Assigner:
+    rows = [part[scree.sample] for part in views.rows]
+    weights = scree.weights / scree.weights.mean()
+    best = refine(views.models, model, rows, weights)
+    if settings.n_clusters is not None and best.model.rates.max() > 0.02:
+        members = best.model.memberships(Evidence.of(best.views, rows))[0] * weights
+        rng = np.random.default_rng(settings.seed)
+        starts = [
+            members,
+            pooled_start(views.models, rows, weights, len(model), settings.n_init, rng),
+        ]
+        fits = [untied(views.models, rows, start, weights) for start in starts]
+        best = max(best, *fits, key=lambda fit: fit.score)
+    return ByLikelihood(best.views, best.model)
+
+
+def _padded(values: Floats, length: int) -> Floats:
+    return np.append(values, np.zeros(max(0, length - len(values))))

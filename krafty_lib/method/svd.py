@@ -1,0 +1,71 @@
+"""Truncated singular value decompositions, and the projections that come from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import svds
+
+from krafty_lib.method.arrays import Floats, Matrix, row_blocks
+
+# Up to this side a Gram matrix is decomposed in full, faster than ARPACK finds a part of it.
+LARGEST_FULL_GRAM = 500
+# A Gram matrix holds squares, so singular values below this share of the first are rounding.
+ROUNDING = 1e-7
+
+
+@dataclass(frozen=True)
+class Projection:
+    """The affine map `(rows - origin) @ axes`."""
+
+    origin: Floats
+    axes: Floats
+
+    def __call__(self, rows: Matrix) -> Floats:
+        if sparse.issparse(rows):
+            return np.asarray(rows @ self.axes - self.origin @ self.axes)
+        blocks = row_blocks(*rows.shape)
+        return np.vstack([np.subtract(rows[b], self.origin, order="C") @ self.axes for b in blocks])
+
+
+def gram_spectrum(gram: Floats) -> tuple[Floats, Floats]:
+    """Return the non-zero singular values of A and its right vectors as columns, from A'A."""
+    squares, vectors = np.linalg.eigh(gram)
+    return _non_zero(np.sqrt(np.maximum(squares[::-1], 0)), vectors[:, ::-1])
+
+
+def top_spectrum(matrix: Matrix, rank: int) -> tuple[Floats, Floats]:
+    """Return up to `rank` non-zero singular values, and their right vectors as columns."""
+    n_rows, n_columns = matrix.shape
+    largest = abs(matrix).max()
+    if not largest:
+        return np.zeros(0), np.zeros((n_columns, 0))
+    matrix = matrix / largest  # squares must neither overflow nor vanish
+    if min(matrix.shape) > max(LARGEST_FULL_GRAM, 2 * rank):
+        start = np.random.default_rng(0).normal(size=min(matrix.shape))
+        _, values, rows = svds(matrix, rank, v0=start, return_singular_vectors="vh")
+        order = np.argsort(-values, kind="stable")
+        values, vectors = _non_zero(values[order], rows[order].T)
+    elif n_columns <= n_rows:
+        values, vectors = gram_spectrum(dense(matrix.T @ matrix))
+    else:
+        values, left = gram_spectrum(dense(matrix @ matrix.T))
+        vectors = matrix.T @ (left[:, :rank] / values[:rank])
+    return values[:rank] * largest, vectors[:, :rank]
+
+
+def dense(matrix: Matrix) -> Floats:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, float, order="C")
+
+
+def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    scaled = matrix * factors[:, None]
+    return scaled.tocsr() if sparse.issparse(scaled) else scaled
+
+
+def _non_zero(values: Floats, vectors: Floats) -> tuple[Floats, Floats]:
+    """Drop what is rounding, and make each vector's largest entry positive."""
+    kept = values > ROUNDING * values[0]
+    vectors = vectors[:, kept]
+    peaks = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
+    return values[kept], vectors * np.sign(peaks)

@@ -1,0 +1,41 @@
+"""The views' contingency table: the Khatri-Rao product of their labels, in O(n)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.fingerprints import Distinct, Hashes, combined, row_hashes
+
+
+@dataclass(frozen=True)
+class Table:
+    """The occupied cells, heaviest first. The product's singular values are sqrt(sizes)."""
+
+    cells: Ints  # (cells, views): each cell's label in each view
+    sizes: Floats
+    distinct: Distinct  # the same cells in the order of their hashes, for look-up
+    ranks: Ints  # where each of those stands in `cells`
+
+    @classmethod
+    def of(cls, labels: Sequence[Ints], weights: Floats) -> Self:
+        distinct = Distinct.among(_hashes(labels), weights)
+        cells = np.column_stack([column[distinct.rows] for column in labels])
+        # Of two cells that tie, the one in smaller view clusters is less likely to be a spill.
+        crowding = sum(np.bincount(column, distinct.weights)[column] for column in cells.T)
+        order = np.lexsort((crowding, -distinct.weights))
+        return cls(cells[order], distinct.weights[order], distinct, np.argsort(order))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def find(self, labels: Sequence[Ints]) -> Ints:
+        """Each row's cell, or -1 where that cell is empty."""
+        places = self.distinct.find(_hashes(labels))
+        return np.where(places < 0, -1, self.ranks[places])
+
+
+def _hashes(labels: Sequence[Ints]) -> Hashes:
+    return combined([row_hashes(column) for column in labels])
