@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from krafty_lib.fao.sources import SAMPLE_PATH
+from krafty_lib.fao.sources import SAMPLE_PATH, SAMPLE_REPORTING
 
 CPC_CODES = {15: "'0111", 1058: "'21121"}
 EXPORT_QUANTITY = 5910
@@ -66,7 +66,7 @@ def main() -> None:
     extract = pl.scan_parquet(arguments.extract)
     members = {
         "Sample_All_Data_(Normalized).csv": flows(extract).write_csv(),
-        "Sample_Reporting.csv": reporters(extract).write_csv(),
+        SAMPLE_REPORTING: reporters(extract).write_csv(),
         "README.txt": CREDIT,
     }
     with zipfile.ZipFile(arguments.out, "w") as archive:

@@ -1,12 +1,19 @@
 """Where the data comes from, and getting it onto this machine."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Literal
 
-SAMPLE_PATH = Path(__file__).parent / "data" / "sample.zip"
+from krafty_lib.errors import KraftyError
+from krafty_lib.fao.archives import release_in
+from krafty_lib.fao.names import DATA_FOLDER
+
+SAMPLE_PATH = DATA_FOLDER / "sample.zip"
+# The member that lists who reported in each year, on any item and not only on the sample's two.
+SAMPLE_REPORTING = "Sample_Reporting.csv"
 
 SourceKind = Literal["fao", "sample", "files"]
 
@@ -15,21 +22,83 @@ SourceKind = Literal["fao", "sample", "files"]
 class SourceRequest:
     kind: SourceKind
     locations: tuple[str, ...] = ()
+    """Paths or URLs, for the kind "files"."""
 
 
 @dataclass(frozen=True)
 class Source:
     kind: SourceKind
     locations: tuple[str, ...]
+    """Absolute, so that a request for them works from any folder."""
     paths: tuple[Path, ...]
     description: str
     checksum: str
-    release_date: date | None
+    release_date: date | None = None
+    is_release: bool = False
+    """Whether this is all of a FAO release, be it downloaded by krafty or by hand."""
 
 
 def obtain(request: SourceRequest) -> Source:
-    if request.kind != "sample":
-        raise NotImplementedError(request.kind)
-    checksum = hashlib.sha256(SAMPLE_PATH.read_bytes()).hexdigest()
-    description = "the bundled sample of FAOSTAT (tonnes, exporters' reports only)"
-    return Source("sample", (), (SAMPLE_PATH,), description, checksum, None)
+    """The source as it is now, downloaded unless the cache already has it."""
+    if request.kind == "sample":
+        description = "the bundled sample of FAOSTAT (tonnes, exporters' reports only)"
+        return Source("sample", (), (SAMPLE_PATH,), description, _checksum(SAMPLE_PATH))
+    if request.kind == "fao":
+        from krafty_lib.fao.service import fetch_release
+
+        bulk = fetch_release()
+        return _release("fao", (), bulk.path, bulk.checksum, bulk.published_on)
+    return _files(tuple(sorted({_absolute(location) for location in request.locations})))
+
+
+def _files(locations: tuple[str, ...]) -> Source:
+    if not locations:
+        raise KraftyError("--source needs at least one file or URL.")
+    paths, checksums = zip(*map(_file, locations), strict=True)
+    if len(paths) > 1:
+        names = ", ".join(path.name for path in paths[:3]) + (", ..." if len(paths) > 3 else "")
+        checksum = hashlib.sha256("".join(checksums).encode()).hexdigest()
+        return Source("files", locations, paths, f"{len(paths)} files ({names})", checksum)
+    if release := release_in(paths[0]):
+        return _release("files", locations, paths[0], checksums[0], release.packed_on)
+    return Source("files", locations, paths, paths[0].name, checksums[0])
+
+
+def _release(
+    kind: SourceKind, locations: tuple[str, ...], path: Path, checksum: str, day: date | None
+) -> Source:
+    description = "FAOSTAT's Detailed trade matrix" + (f", release of {day}" if day else "")
+    if locations:
+        description += f" ({path.name})"
+    return Source(kind, locations, (path,), description, checksum, day, is_release=True)
+
+
+def _file(location: str) -> tuple[Path, str]:
+    if not _is_url(location):
+        return Path(location), _checksum(Path(location))
+    from krafty_lib.fao.service import fetch_file
+
+    file = fetch_file(location)
+    return file.path, file.checksum
+
+
+def _checksum(path: Path) -> str:
+    if path.exists() and not path.is_file():
+        raise KraftyError(f"{path} is not a file. For a folder, name the files in it.")
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise KraftyError(f"Can't read {path}: {error.strerror}.") from error
+
+
+def _is_url(location: str) -> bool:
+    return bool(re.match(r"https?://", location, re.IGNORECASE))
+
+
+def _absolute(location: str) -> str:
+    if _is_url(location):
+        return location
+    # A link to "the latest file" stays a link, so that it is followed anew at each refresh.
+    path = Path(location).expanduser()
+    return str(path.parent.resolve() / path.name)

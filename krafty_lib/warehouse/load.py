@@ -1,52 +1,143 @@
-"""Replaces the warehouse's flows with those of a source."""
+"""Decides whether a source may replace the warehouse's flows, and says what loading it did."""
 
-import zipfile
 from dataclasses import dataclass
+from datetime import date
 
-import polars as pl
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.fao.sources import SAMPLE_PATH, Source
+from krafty_lib.errors import KraftyError
+from krafty_lib.fao.sources import Source
 
 
 @dataclass(frozen=True)
 class LoadSummary:
+    source: str
     n_flows: int
+    n_items: int
+    first_year: int
+    last_year: int
+    is_last_year_provisional: bool
+    n_self_trade_rows: int
+    n_aggregate_rows: int
+    n_repeated_rows: int
+    n_empty_rows: int
+    aggregates: tuple[str, ...]
 
     def describe(self) -> str:
-        return f"Loaded {self.n_flows:,} flows."
+        years = f"{self.first_year} to " * (self.first_year != self.last_year) + str(self.last_year)
+        if self.is_last_year_provisional:
+            years += f" ({self.last_year} is provisional)"
+        text = (
+            f"Loaded {_count(self.n_flows, 'flow')} of {_count(self.n_items, 'item')}, {years}, "
+            f"from {self.source}."
+        )
+        named = ", ".join(self.aggregates[:4]) + ", ..." * (len(self.aggregates) > 4)
+        reasons = {
+            "of self-trade": self.n_self_trade_rows,
+            f"of aggregate areas ({named})": self.n_aggregate_rows,
+            "that repeated another": self.n_repeated_rows,
+            "without an amount": self.n_empty_rows,
+        }
+        dropped = [f"{_count(n, 'row')} {reason}" for reason, n in reasons.items() if n]
+        return f"{text} Dropped {', '.join(dropped)}." if dropped else text
+
+
+@dataclass(frozen=True)
+class _Held:
+    kind: str
+    locations: list[str]
+    description: str
+    checksum: str
+    is_release: bool
+    release_date: date | None
+
+    def is_version_of(self, source: Source) -> bool:
+        return self.is_at(source) or (self.is_release and source.is_release)
+
+    def is_at(self, source: Source) -> bool:
+        return (self.kind, tuple(self.locations)) == (source.kind, source.locations)
 
 
 def needs_loading(con: DuckDBPyConnection, source: Source, *, replace: bool) -> bool:
-    held = con.execute("select checksum from krafty_internal.current_source").fetchone()
-    return held != (source.checksum,)
+    """False if the warehouse holds this source already; an error if it may not be replaced."""
+    held = _held(con)
+    if held is None:
+        return True
+    if held.checksum == source.checksum:
+        return not held.is_at(source)
+    if replace or held.kind == "sample" or held.is_at(source):
+        return True
+    if not held.is_version_of(source):
+        raise KraftyError(
+            f"The warehouse holds {held.description}, and sources are never blended. To replace "
+            f"all of its flows with {source.description}, add --replace. To keep both, name "
+            "another warehouse with --db, or give all the files to --source at once."
+        )
+    # Whatever FAO serves now is its newest release.
+    if source.kind != "fao" and (source.release_date or date.max) < (held.release_date or date.min):
+        raise KraftyError(
+            f"{source.description} is older than what the warehouse holds, {held.description}. "
+            "To go back to it, add --replace."
+        )
+    return True
 
 
 def load(con: DuckDBPyConnection, source: Source, *, allow_shrink: bool = False) -> LoadSummary:
-    with zipfile.ZipFile(source.paths[0]) as archive:
-        rows = pl.read_csv(archive.read("Sample_All_Data_(Normalized).csv"))
-        con.register("sample_rows", rows)
-        con.register("sample_reporters", pl.read_csv(archive.read("Sample_Reporting.csv")))
-    for table in "areas catalogue reported_flows reporters source_years current_source".split():
-        con.execute(f"delete from krafty_internal.{table}")
-    con.execute(
-        """insert into krafty_internal.areas select code, m49, iso3, name, continent, region,
-        first_year, last_year, string_split(successors, ' ')::integer[]
-        from read_csv(?, all_varchar = true)""",
-        [str(SAMPLE_PATH.with_name("areas.csv"))],
+    """Replace the flows, and all that describes them, with the source's.
+
+    After an error the database may hold neither source, so `con` should be on a private copy.
+    """
+    # Polars and NumPy take longer to import than it takes to find that nothing needs loading.
+    from krafty_lib.warehouse.load_tables import fill_tables
+
+    held, (years_before, n_rows_before) = _held(con), _extent(con)
+    aggregates = fill_tables(con, source)
+    if held and held.is_version_of(source) and not allow_shrink:
+        _refuse_shrinking(source, years_before, n_rows_before, *_extent(con))
+    (figures,) = con.execute("""
+        select
+            source,
+            (select count(*) from krafty_internal.reported_flows),
+            (select count(distinct item_code) from krafty_internal.reported_flows),
+            (select min(year) from krafty_internal.source_years),
+            (select max(year) from krafty_internal.source_years),
+            (select bool_or(is_provisional) from krafty_internal.source_years),
+            n_self_trade_rows, n_aggregate_rows, n_repeated_rows, n_empty_rows
+        from krafty_internal.current_source
+    """).fetchall()
+    return LoadSummary(*(*figures, aggregates))
+
+
+def _held(con: DuckDBPyConnection) -> _Held | None:
+    row = con.execute("""
+        select kind, locations, source, checksum, is_release, release_date
+        from krafty_internal.current_source
+    """).fetchone()
+    return _Held(*row) if row else None
+
+
+def _extent(con: DuckDBPyConnection) -> tuple[set[int], int]:
+    years = con.execute("select year from krafty_internal.source_years").fetchall()
+    n_rows = con.execute("select n_rows from krafty_internal.current_source").fetchone()
+    return {year for (year,) in years}, n_rows[0] if n_rows else 0
+
+
+def _refuse_shrinking(
+    source: Source, years_before: set[int], n_rows_before: int, years: set[int], n_rows: int
+) -> None:
+    if lost := sorted(years_before - years):
+        loss = f"has nothing for {', '.join(map(str, lost))}, unlike the version in the warehouse"
+    elif n_rows < n_rows_before / 2:
+        loss = (
+            f"has {_count(n_rows, 'row')}, where the version in the warehouse has {n_rows_before:,}"
+        )
+    else:
+        return
+    raise KraftyError(
+        f"The new version of {source.description} {loss}. That looks like a broken file, so it "
+        "was not published. If it is right, add --allow-shrink."
     )
-    con.execute("""
-        insert into krafty_internal.catalogue select distinct "Item Code",
-            "Item Code (CPC)"[2:], item, true, false, false, null from sample_rows order by 1;
-        insert into krafty_internal.reported_flows
-            (item_code, year, exporter_code, importer_code, exporter_tonnes)
-        select "Item Code", year, #1, #2, value from sample_rows where #1 <> #2 order by all;
-        insert into krafty_internal.reporters select #1, year, true, false from sample_reporters;
-        insert into krafty_internal.source_years select year, count(*), year = 2023
-        from sample_reporters group by year order by year""")
-    con.execute(
-        """insert into krafty_internal.current_source
-        values ('sample', [], ?, true, ?, null, now(), ?, 86, 0)""",
-        [source.description, source.checksum, rows.height],
-    )
-    return LoadSummary(rows.height - 86)
+
+
+def _count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"

@@ -4,6 +4,7 @@ create table if not exists krafty_internal.areas (
     m49 varchar,
     iso3 varchar,
     country varchar not null,
+    short_name varchar,  -- for sentences and labels: Russia, not Russian Federation
     continent varchar,
     region varchar,  -- a part of the continent, such as Western Europe
     first_year integer,

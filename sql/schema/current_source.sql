@@ -4,10 +4,13 @@ create table if not exists krafty_internal.current_source (
     locations varchar[] not null,  -- absolute paths or URLs, to fill it from again
     source varchar not null,  -- in words, for reports
     is_fao_data boolean not null,  -- false for a user's own table, which gets no FAO citation
+    is_release boolean not null default false,  -- all of a FAO release, however it was fetched
     checksum varchar not null,
     release_date date,
     loaded_at timestamp not null,  -- UTC
-    n_rows bigint not null,
+    n_rows bigint not null,  -- figures read, the dropped ones included
     n_self_trade_rows bigint not null,
-    n_aggregate_rows bigint not null
+    n_aggregate_rows bigint not null,
+    n_repeated_rows bigint not null default 0,
+    n_empty_rows bigint not null default 0
 );

@@ -1,0 +1,222 @@
+"""Finds the tables in a file, and streams packed ones without unpacking them to disk."""
+
+import re
+import struct
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from isal import igzip, isal_zlib
+
+from krafty_lib.errors import KraftyError
+
+# FAO's file unpacks to 8.5 GB, 20 times its packed size.
+MAX_UNPACKED_BYTES = 50 * 10**9
+MAX_EXPANSION = 200
+# However well it packs, a file may unpack to this much.
+ALWAYS_ALLOWED_BYTES = 256 * 10**6
+# Unlike text, a workbook or a packed Parquet file is read whole.
+MAX_IN_MEMORY_BYTES = 10**9
+
+# Polars parses smaller pieces more slowly, and larger ones only take memory.
+PIECE_BYTES = 12 * 2**20
+_PACKED_READ_BYTES = PIECE_BYTES // 24
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx")
+_NOT_A_TABLE = re.compile(
+    r"(^|/)(__MACOSX/|\.|~\$|(readme|licen[cs]e)[^/]*\.txt$)"
+    r"|_(\w*Codes|\w+Countries|Elements|Flags|Symboles|Units|Reporting)\.csv$",
+    re.IGNORECASE,
+)
+_WHOLE_RELEASE = re.compile(
+    r"Trade_DetailedTradeMatrix_E_All_Data(_\(Normalized\)|_NOFLAG)?\.csv", re.IGNORECASE
+)
+_DAMAGE = (zipfile.BadZipFile, isal_zlib.error, igzip.BadGzipFile, EOFError, struct.error)
+
+Format = Literal["text", "parquet", "workbook"]
+Advance = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file, or a file inside a zip or gzip file."""
+
+    name: str
+    """As messages show it."""
+    stem: str
+    format: Format
+    pieces: Callable[[Advance], Iterator[bytes]]
+    """Yields the contents, and tells its argument how many bytes of the file that took."""
+    path: Path | None = None
+    """Set unless the contents are packed."""
+
+    def whole(self, advance: Advance) -> Path | bytes:
+        if self.path:
+            advance(self.path.stat().st_size)
+            return self.path
+        return b"".join(_limited(self.name, self.pieces(advance), MAX_IN_MEMORY_BYTES))
+
+
+@dataclass(frozen=True)
+class Release:
+    """All of a FAO release, as opposed to a region or a selection."""
+
+    packed_on: date | None
+
+
+def members(path: Path) -> list[Member]:
+    """The tables in a file. Its first bytes say what it is, since names are often wrong."""
+    with path.open("rb") as file:
+        start = file.read(512)
+    if not start:
+        raise KraftyError(f"{path.name} is empty.")
+    if start.startswith(b"PK"):
+        return _zip_members(path)
+    if start.startswith(b"\x1f\x8b"):
+        inner = PurePosixPath(re.sub(r"\.gz(ip)?$", "", path.name, flags=re.IGNORECASE))
+        return [Member(path.name, inner.stem, _format_named(inner), partial(_gunzip, path))]
+    is_workbook = start.startswith(b"\xd0\xcf\x11\xe0")  # .xls
+    kind: Format = "parquet" if start.startswith(b"PAR1") else "workbook" if is_workbook else "text"
+    return [Member(path.name, path.stem, kind, partial(_read, path), path)]
+
+
+def release_in(path: Path) -> Release | None:
+    if not zipfile.is_zipfile(path):
+        return None
+    for entry in _entries(path):
+        if _WHOLE_RELEASE.fullmatch(PurePosixPath(entry.filename).name):
+            year, month, day = entry.date_time[:3]
+            # A zip's clock starts in 1980, which is what it shows when it was never set.
+            return Release(date(year, month, day) if year > 1980 else None)
+    return None
+
+
+def verify(path: Path) -> None:
+    """Unpack every table, so that a wrong checksum or a missing end shows."""
+    for member in members(path):
+        for _ in member.pieces(lambda _: None):
+            pass
+
+
+def _zip_members(path: Path) -> list[Member]:
+    entries = _entries(path)
+    names = {entry.filename for entry in entries}
+    is_workbook = bool(names & {"xl/workbook.xml", "xl/workbook.bin", "content.xml"})
+    limit = min(_unpacked_limit(path), MAX_IN_MEMORY_BYTES if is_workbook else MAX_UNPACKED_BYTES)
+    if sum(entry.file_size for entry in entries) > limit:
+        raise _too_large(path.name, limit)
+    if is_workbook:
+        return [Member(path.name, path.stem, "workbook", partial(_read, path), path)]
+
+    found = []
+    for entry in sorted(entries, key=lambda entry: entry.filename):
+        inner = PurePosixPath(entry.filename)
+        # A wide zip holds its data twice, and the copy without flags is the quicker to read.
+        has_twin = str(inner.with_name(f"{inner.stem}_NOFLAG{inner.suffix}")) in names
+        is_table = inner.suffix.lower() in _TABLE_SUFFIXES and not _NOT_A_TABLE.search(str(inner))
+        if is_table and not has_twin:
+            pieces = partial(_unzip, path, entry)
+            found.append(Member(f"{path.name}/{inner}", inner.stem, _format_named(inner), pieces))
+    if not found:
+        raise KraftyError(f"{path.name} holds no table of trade ({', '.join(_TABLE_SUFFIXES)}).")
+    return found
+
+
+def _entries(path: Path) -> list[zipfile.ZipInfo]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return [entry for entry in archive.infolist() if not entry.is_dir()]
+    except (zipfile.BadZipFile, NotImplementedError) as error:
+        raise _damaged(path, error) from error
+
+
+def _format_named(name: PurePosixPath) -> Format:
+    formats: dict[str, Format] = {".parquet": "parquet", ".xlsx": "workbook"}
+    return formats.get(name.suffix.lower(), "text")
+
+
+def _read(path: Path, advance: Advance) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while piece := file.read(PIECE_BYTES):
+            advance(len(piece))
+            yield piece
+
+
+def _gunzip(path: Path, advance: Advance) -> Iterator[bytes]:
+    with path.open("rb") as packed, igzip.IGzipFile(fileobj=packed) as file:
+        done = 0
+        pieces = iter(partial(file.read, PIECE_BYTES), b"")
+        try:
+            for piece in _limited(path.name, pieces, _unpacked_limit(path)):
+                advance(packed.tell() - done)
+                done = packed.tell()
+                yield piece
+        except _DAMAGE as error:
+            raise _damaged(path, error) from error
+
+
+def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[bytes]:
+    is_encrypted = entry.flag_bits & 1
+    if is_encrypted or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise KraftyError(
+            f"{path.name} is encrypted, or packed by a method other than deflate. "
+            f"Unzip it and give {entry.filename} to --source."
+        )
+    size = checksum = 0
+    try:
+        for piece in _inflate(path, entry, advance):
+            size += len(piece)
+            checksum = isal_zlib.crc32(piece, checksum)
+            if size > entry.file_size:
+                break
+            yield piece
+    except _DAMAGE as error:
+        raise _damaged(path, error) from error
+    if (size, checksum) != (entry.file_size, entry.CRC):
+        raise _damaged(path, f"{entry.filename} fails its checksum")
+
+
+def _inflate(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[bytes]:
+    """`zipfile` can only inflate with zlib, which takes several times as long as ISA-L."""
+    inflater = isal_zlib.decompressobj(wbits=-15)
+    with path.open("rb") as file:
+        file.seek(entry.header_offset)
+        name_length, extra_length = struct.unpack("<26xHH", file.read(30))
+        file.seek(name_length + extra_length, 1)
+        for start in range(0, entry.compress_size, _PACKED_READ_BYTES):
+            packed = file.read(min(_PACKED_READ_BYTES, entry.compress_size - start))
+            advance(len(packed))
+            if entry.compress_type == zipfile.ZIP_STORED:
+                yield packed
+                continue
+            while not inflater.eof and (piece := inflater.decompress(packed, PIECE_BYTES)):
+                yield piece
+                packed = inflater.unconsumed_tail
+
+
+def _unpacked_limit(path: Path) -> int:
+    return min(MAX_UNPACKED_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size))
+
+
+def _limited(name: str, pieces: Iterator[bytes], limit: int) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        if size > limit:
+            raise _too_large(name, limit)
+        yield piece
+
+
+def _too_large(name: str, limit: int) -> KraftyError:
+    return KraftyError(
+        f"{name} unpacks to more than {limit / 10**6:,.0f} MB, the limit for a file of its kind "
+        "and size. If it really is trade data, unpack it or save it as CSV."
+    )
+
+
+def _damaged(path: Path, cause: object) -> KraftyError:
+    return KraftyError(f"{path.name} is damaged or incomplete ({cause}).")

@@ -1,0 +1,132 @@
+"""Finds the country, item, side, unit and year that the cells of a row stand for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from krafty_lib.fao import areas, elements, items
+from krafty_lib.fao.areas import FIRST_GROUP_CODE, Area, Numbering
+from krafty_lib.fao.elements import Side, Unit
+from krafty_lib.fao.items import Item
+from krafty_lib.fao.names import whole_number
+from krafty_lib.fao.tables import Table
+
+YEARS = range(1800, 2300)
+
+Cells = Mapping[str, str]
+"""A row's text by the role of its column; empty for a role that the table lacks."""
+
+
+class LabelError(Exception):
+    """Says what is wrong with a cell; the caller adds the file and the row."""
+
+
+@dataclass
+class Labels:
+    """Reads the labels of one table."""
+
+    table: Table
+    is_release: bool
+    numberings: list[Numbering] = field(default_factory=list)
+    """Those that fit the bare numbers in a plain table's country columns."""
+
+    def area(self, role: str, cells: Cells) -> Area:
+        layout = self.table.layout
+        column = layout.identifier(role) or role
+        label, name = cells[column], cells[role]
+        number = whole_number(label)
+        named = areas.area_named(name) if layout.is_plain else areas.area_named_by_fao(name)
+        if not label:
+            raise LabelError(f"'{layout.header[layout.columns[column]]}' is empty")
+
+        if column == role:
+            area = named if number is None else self._numbered(number)
+        elif number is None:
+            area = areas.area_named(label)
+        elif named and number in (named.code, int(named.m49 or 0)):
+            area = named  # Also when the header names the wrong numbering.
+        else:
+            area = areas.area_numbered(number, "fao" if column.endswith("fao") else "m49")
+
+        if column.endswith("fao"):
+            if not area and number and not layout.is_plain:
+                area = _new_area(number, name, cells[f"{role}_m49"])
+        elif named and (not area or named.is_aggregate):
+            area = named  # FAO has given its sum of China the mainland's ISO and M49 codes.
+        if not area:
+            similar = areas.similar_countries(name or label)
+            advice = f"Did you mean {' or '.join(similar)}" if similar else "Use a name or ISO code"
+            raise LabelError(f"unknown country '{label}'. {advice}")
+        return area
+
+    def _numbered(self, number: int) -> Area | None:
+        if len(self.numberings) != 1:
+            raise LabelError(
+                f"the country {number} could be in FAO's codes or in M49. Use names or ISO codes, "
+                "or name the columns exporter_fao and importer_fao, or exporter_m49 and importer_m49"
+            )
+        return areas.area_numbered(number, self.numberings[0])
+
+    def item(self, cells: Cells) -> Item:
+        column = self.table.layout.identifier("item")
+        name, cpc = cells["item"], cells["item_cpc"].removeprefix("'") or None
+        if column is None:
+            name = self.table.default_item
+        elif not cells[column]:
+            raise LabelError("the item is empty")
+
+        if column != "item_fao":
+            known = (items.item_with_cpc(cpc) if cpc else None) or items.item_named(name)
+            return (
+                replace(known, cpc=known.cpc or cpc) if known else Item(name or str(cpc), None, cpc)
+            )
+        code = whole_number(cells[column])
+        if code is None:
+            raise LabelError(f"'{cells[column]}' is not a FAO item code")
+        known = items.item_numbered(code)
+        # Names drift, so only a whole release is trusted to have the present one.
+        if known and not (self.is_release and name):
+            return replace(known, cpc=known.cpc or cpc)
+        return Item(name or f"Item {code}", code, cpc)
+
+    def side(self, cells: Cells) -> Side:
+        if self.table.layout.is_plain:
+            return Side.EXPORTER
+        code = whole_number(cells["element_code"])
+        side = elements.side_of_code(code) if code else elements.side_named(cells["element"])
+        if side is None:
+            element = cells["element"] or cells["element_code"]
+            raise LabelError(f"the element '{element}' is neither an export nor an import")
+        return side
+
+    def unit(self, cells: Cells) -> Unit:
+        column = self.table.layout.identifier("unit")
+        if column is None:
+            return elements.unit_named(self.table.layout.unit)
+        if column == "unit" and cells[column]:
+            return elements.unit_named(cells[column])
+        if column != "unit" and (unit := elements.unit_of_code(whole_number(cells[column]) or 0)):
+            return unit
+        raise LabelError("the unit is missing")
+
+    def year(self, cells: Cells) -> int:
+        year = whole_number(cells["year"])
+        if year is None or year not in YEARS:
+            raise LabelError(f"'{cells['year']}' is not a year, such as 2023")
+        return year
+
+
+def numberings_that_fit(numbers: set[int]) -> list[Numbering]:
+    """The numberings that know the most of these numbers."""
+
+    def n_unknown(numbering: Numbering) -> int:
+        return sum(1 for number in numbers if not areas.area_numbered(number, numbering))
+
+    both: list[Numbering] = ["fao", "m49"]
+    fewest = min(map(n_unknown, both))
+    return [numbering for numbering in both if n_unknown(numbering) == fewest]
+
+
+def _new_area(code: int, name: str, m49: str) -> Area | None:
+    if code >= FIRST_GROUP_CODE:
+        return Area(code, name or str(code), is_aggregate=True)
+    return Area(code, name, m49.removeprefix("'") or None) if name else None
