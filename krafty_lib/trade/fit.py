@@ -2,98 +2,88 @@
 
 import numpy as np
 
-from krafty_lib import FastMap, Krafty, Mase, elbows
-from krafty_lib.method.arrays import one_thread
-from krafty_lib.method.kmeans import kmeans, nearest
+from krafty_lib.errors import KraftyError
+from krafty_lib.method.arrays import Ints, one_thread
+from krafty_lib.trade.blocs import POWER, BlocView
+from krafty_lib.trade.confidence import confidence, perturbed_labels, stability
+from krafty_lib.trade.geometry import clustroid, map_countries, trade_profiles
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.results import Cluster, CrossYearFit, Scree, YearFit
+from krafty_lib.trade.names import name_clusters, name_view_clusters
+from krafty_lib.trade.recipes import cluster_two_years, cluster_year
+from krafty_lib.trade.results import BlocRule, Cluster, CrossYearFit, YearFit
+from krafty_lib.trade.sides import SideFlows, View, by_trade, numbering_by_trade
 
-
-def _profiles(flows):
-    return np.sqrt(flows / np.maximum(flows.sum(1, keepdims=True), 1e-300))
-
-
-def _view(flows, floor, k):
-    size = flows.sum(1) / flows.sum()
-    big = size >= min(floor, size.max())
-    points = _profiles(flows)[big]
-    labels = np.full(len(flows), k)
-    rng = np.random.default_rng(0)
-    labels[big] = nearest(kmeans(points, size[big] ** 0.25, min(k, big.sum()), 10, rng), points)
-    values = np.linalg.svd(points, compute_uv=False)[:20]
-    return _by_trade(labels, size), big, values
-
-
-def _by_trade(labels, size):
-    labels = np.unique(labels, return_inverse=True)[1]
-    return np.argsort(np.argsort(-np.bincount(labels, size), kind="stable"))[labels]
+# With fewer countries than this, a year's fit carries a warning.
+FEW_COUNTRIES = 10
 
 
 def fit_year(matrix: TradeMatrix, recipe: Recipe) -> YearFit:
+    """Cluster one year's countries by their exports and imports together."""
     with one_thread():
-        flows = matrix.to_dense() / matrix.amounts.sum()
-        sold, bought = flows.sum(1), flows.sum(0)
-        exports, sells, export_values = _view(flows, 5e-3, 3)
-        imports, buys, import_values = _view(flows.T, 2e-4, 6)
-        weights = (sold + bought) ** (1 / 3)
-        joint = Krafty(recipe.k or "auto", k_rule="zhu-ghodsi").fit(
-            [exports, imports], sample_weight=weights
-        )
-        mase = Mase().fit([exports, imports], sample_weight=weights)
-        labels = _by_trade(joint.labels_, sold + bought)
-        points = np.hstack([_profiles(flows) * sells[:, None], _profiles(flows.T) * buys[:, None]])
-
-        def phrase(members, side):
-            f, big, verb = (flows, sells, "sells to") if side else (flows.T, buys, "buys from")
-            if big[members].mean() < 0.5:
-                return "few exports" if side else "few imports"
-            return f"{verb} {matrix.names[_profiles(f)[members].sum(0).argmax()]}"
-
-        def capital(text):
-            return text[0].upper() + text[1:]
-
-        clusters, confidence = [], np.ones(len(labels))
-        for label in range(labels.max() + 1):
+        exports, imports, joint = cluster_year(matrix, recipe)
+        sold, bought = exports.flows, imports.flows
+        trade = sold.sizes + bought.sizes
+        order = numbering_by_trade(joint.labels, trade)
+        labels = order[joint.labels]
+        export_labels = by_trade(exports.states, sold.sizes)
+        import_labels = by_trade(imports.states, bought.sizes)
+        perturbed = perturbed_labels(exports, imports, order[joint.cell_labels], recipe.seed)
+        profiles = trade_profiles(sold, bought)
+        clusters = []
+        for label, name in enumerate(name_clusters(labels, exports, imports, matrix.names)):
             members = labels == label
-            side = bool(sold[members].sum() > bought[members].sum())
-            name = capital(f"{phrase(members, side)}; {phrase(members, not side)}")
-            if name in [cluster.name for cluster in clusters]:
-                name += f" ({label})"
-            gaps = np.square(points[members] - points[members].mean(0)).sum(1)
-            confidence[members] = np.exp(-gaps / 2)
-            typical = int(matrix.countries[members][gaps.argmin()])
-            clusters.append(Cluster(name, typical, float(confidence[members].mean())))
+            typical = matrix.countries[members][clustroid(profiles[members], trade[members])]
+            clusters.append(Cluster(name, int(typical), stability(members, perturbed == label)))
         return YearFit(
-            matrix.year,
-            matrix.countries,
-            labels,
-            exports,
-            imports,
-            confidence,
-            FastMap(2).fit_transform(points),
-            tuple(clusters),
-            tuple(capital(phrase(exports == c, True)) for c in range(exports.max() + 1)),
-            tuple(capital(phrase(imports == c, False)) for c in range(imports.max() + 1)),
-            (
-                Scree("export", tuple(export_values.tolist()), elbows(export_values)[-1]),
-                Scree("import", tuple(import_values.tolist()), elbows(import_values)[-1]),
-                Scree("joint", tuple(joint.singular_values_.tolist()), int(joint.n_clusters_)),
-                Scree("mase", tuple(mase.singular_values_.tolist()), int(mase.n_clusters_)),
-            ),
+            year=matrix.year,
+            countries=matrix.countries,
+            labels=labels,
+            export_labels=export_labels,
+            import_labels=import_labels,
+            confidence=confidence(labels, perturbed),
+            coordinates=map_countries(profiles, labels, recipe.seed),
+            clusters=tuple(clusters),
+            export_names=name_view_clusters(export_labels, exports, matrix.names),
+            import_names=name_view_clusters(import_labels, imports, matrix.names),
+            screes=(exports.scree, imports.scree, joint.scree, joint.mase_scree),
+            note=_note(sold, bought, joint.n_clusters, recipe.k),
+            export_rule=_rule(exports, export_labels),
+            import_rule=_rule(imports, import_labels),
         )
 
 
 def fit_across_years(
     a: TradeMatrix, b: TradeMatrix, recipe: Recipe
 ) -> tuple[CrossYearFit, CrossYearFit]:
-    both, in_a, in_b = np.intersect1d(a.countries, b.countries, return_indices=True)
-    x, y = fit_year(a, recipe), fit_year(b, recipe)
+    """Cluster exports in `a` with exports in `b`, then imports, on the countries of both years.
 
-    def across(side, views):
-        joint = Krafty(k_rule="zhu-ghodsi").fit(views).labels_
-        return CrossYearFit(side, a.year, b.year, both, *views, joint, Mase().fit(views).labels_)
+    K is always taken at the elbow: `recipe.k` is about a year's own clusters.
+    """
+    both = np.intersect1d(a.countries, b.countries)
+    if not both.size:
+        raise KraftyError(f"No country trades this item in both {a.year} and {b.year}.")
 
-    return (
-        across("export", [x.export_labels[in_a], y.export_labels[in_b]]),
-        across("import", [x.import_labels[in_a], y.import_labels[in_b]]),
-    )
+    with one_thread():
+        exports, imports = cluster_two_years(a, b, both, recipe)
+    return exports, imports
+
+
+def _rule(view: View, labels: Ints) -> BlocRule | None:
+    if not isinstance(view, BlocView):
+        return None
+    few = labels[view.states == 0]
+    return BlocRule(POWER[view.flows.side], view.pivot, int(few[0]) if few.size else None)
+
+
+def _note(sold: SideFlows, bought: SideFlows, n_clusters: int, k: int | None) -> str | None:
+    """Why the year's clusters say less than usual, if they do."""
+    reasons = []
+    if sold.n_countries < FEW_COUNTRIES:
+        reasons.append(f"Only {sold.n_countries} countries trade, too few to show lasting blocs.")
+    if np.count_nonzero(sold.sizes) == 1:
+        reasons.append("There is only one exporter, so its customers differ only in size.")
+    if np.count_nonzero(bought.sizes) == 1:
+        reasons.append("There is only one importer, so its suppliers differ only in size.")
+    if k is not None and n_clusters < k:
+        reasons.append(f"Of the {k} clusters asked for, the year's trade tells {n_clusters} apart.")
+    return " ".join(reasons) or None

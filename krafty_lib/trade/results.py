@@ -18,11 +18,24 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Scree:
-    """Singular values in falling order; `elbow` is the rank, from 1, of the last one kept."""
+    """Singular values in falling order; `elbow` is the rank, from 1, of the last above it."""
 
     matrix: Literal["export", "import", "joint", "mase"]
     singular_values: tuple[float, ...]
     elbow: int
+
+
+@dataclass(frozen=True)
+class BlocRule:
+    """What decided, on one side, who is in a bloc; see `krafty_lib.trade.blocs`.
+
+    Profiles are partner shares raised to `power`. `pivot` is the share of world trade around which
+    countries begin to count. `few_label` is the view label of those in no bloc, if there are any.
+    """
+
+    power: float
+    pivot: float
+    few_label: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +44,7 @@ class YearFit:
 
     `labels` are positions in `clusters`; `export_labels` and `import_labels` are positions in
     `export_names` and `import_names`. `coordinates` is (n, 2), from FastMap. `note` says why a
-    thin year got a simpler answer.
+    thin year got a simpler answer. The paper's recipe has no blocs, and so no rules.
     """
 
     year: int
@@ -46,6 +59,8 @@ class YearFit:
     import_names: tuple[str, ...]
     screes: tuple[Scree, ...]
     note: str | None = None
+    export_rule: BlocRule | None = None
+    import_rule: BlocRule | None = None
 
 
 @dataclass(frozen=True, eq=False)
