@@ -1,0 +1,57 @@
+"""The change report, as a page and as Markdown."""
+
+from collections.abc import Sequence
+
+from krafty_lib.report.chart_data import chart_data, off_the_map
+from krafty_lib.report.comparison import Comparison
+from krafty_lib.report.findings import confirmed_movers, seeming_change, why_obscured
+from krafty_lib.report.pages import pack, render
+from krafty_lib.report.provenance import item_provenance
+from krafty_lib.report.wording import percent
+
+
+def change_page(comparison: Comparison, findings: Sequence[str]) -> str:
+    history = comparison.history
+    data = chart_data(history, comparison.years)
+    data["shifts"] = {side: _shifts(comparison, side) for side in ("export", "import")}
+    return render(
+        "change.html",
+        **_common(comparison, findings),
+        unplaced={year: off_the_map(history, year) for year in comparison.years},
+        regions=data["regions"],
+        data=pack(data),
+    )
+
+
+def change_markdown(comparison: Comparison, findings: Sequence[str]) -> str:
+    movers = confirmed_movers(comparison.moves)
+    return render("change.md", **_common(comparison, findings), movers=movers)
+
+
+def _common(comparison: Comparison, findings: Sequence[str]) -> dict[str, object]:
+    return {
+        "comparison": comparison,
+        "history": comparison.history,
+        "years": comparison.years,
+        "findings": findings,
+        "seeming": seeming_change,
+        "why_obscured": why_obscured,
+        "statements": item_provenance(comparison.history, comparison.years),
+    }
+
+
+def _shifts(comparison: Comparison, side: str) -> list[dict[str, str | float]]:
+    shifts: list[dict[str, str | float]] = []
+    for trader in comparison.share_shifts(side):
+        code = trader.country_code
+        before, after = trader.from_comparable_world_share, trader.to_comparable_world_share
+        is_hub = comparison.history.is_hub(code, *comparison.years)
+        shifts.append(
+            {
+                "name": comparison.history.name(code) + (" †" if is_hub else ""),
+                "before": before,
+                "after": after,
+                "label": f"{percent(before)} → {percent(after)}",
+            }
+        )
+    return shifts

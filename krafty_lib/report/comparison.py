@@ -1,0 +1,158 @@
+"""Two years of an item, and which of their differences are worth a reader's time."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.report.history import LARGE_SHARE, History
+from krafty_lib.report.rows import CrossYearCluster, Event, Move, Route, Trader, fetch
+
+# With more than this of a trader's amount on routes that can't be compared, what is left may
+# mislead: Egypt's purchases from others fell because it bought more from a silent Russia.
+MOST_UNOBSERVED = 0.2
+# Half a percentage point of world trade.
+NOTABLE_SHARE_GAIN = 0.005
+# The share of a trader's amount that must have gone to other partners.
+NOTABLE_PARTNER_SHIFT = 0.2
+LARGE_ROUTE_SHARE = 0.005
+
+
+@dataclass(frozen=True)
+class PartnerChange:
+    partner_code: int
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A large trader that changed partners, with those that lost and gained most."""
+
+    trader: Trader
+    loser: PartnerChange
+    gainer: PartnerChange
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Rows are the largest first; `moves` by the amount redirected."""
+
+    history: History
+    from_year: int
+    to_year: int
+    moves: Sequence[Move]
+    events: Sequence[Event]
+    traders: Sequence[Trader]
+    routes: Sequence[Route]
+    cross_years: Sequence[CrossYearCluster]
+
+    @property
+    def years(self) -> tuple[int, int]:
+        return self.from_year, self.to_year
+
+    def marked(self, country_code: int) -> str:
+        """A country's name, with a warning if much of its trade may only pass through."""
+        is_hub = self.history.is_hub(country_code, *self.years)
+        return self.history.name(country_code) + (" (likely re-export hub)" if is_hub else "")
+
+    def largest_first(self, country_codes: Collection[int], side: str | None = None) -> list[str]:
+        """The countries' names, by their trade on one side or on either."""
+        sizes = dict.fromkeys(country_codes, 0.0)
+        for trader in self.traders:
+            if trader.country_code in sizes and side in {trader.side, None}:
+                sizes[trader.country_code] += trader.size
+        return [self.history.name(code) for code in sorted(sizes, key=lambda code: -sizes[code])]
+
+    @cached_property
+    def measurable(self) -> list[Trader]:
+        """The traders whose change doesn't hang on who reported, or on a state's ending."""
+        return [
+            trader
+            for trader in self.traders
+            if trader.unobserved_share <= MOST_UNOBSERVED and not trader.has_state_changed
+        ]
+
+    @cached_property
+    def obscured(self) -> list[Trader]:
+        """The large traders whose change can't be told from a change in reporting."""
+        return [
+            trader
+            for trader in self.traders
+            if trader.unobserved_share > MOST_UNOBSERVED and trader.size >= LARGE_SHARE
+        ]
+
+    def share_shifts(self, side: str, most: int = 5) -> list[Trader]:
+        """The largest gains of share, then the largest losses, in falling order of gain."""
+        ranked = sorted(
+            (trader for trader in self.measurable if trader.side == side),
+            key=lambda trader: -trader.share_gain,
+        )
+        gains = [trader for trader in ranked if trader.share_gain >= NOTABLE_SHARE_GAIN]
+        losses = [trader for trader in ranked if trader.share_gain <= -NOTABLE_SHARE_GAIN]
+        return gains[:most] + losses[-most:]
+
+    @cached_property
+    def switches(self) -> list[Switch]:
+        switches = []
+        for trader in sorted(self.measurable, key=lambda trader: -trader.amount_redirected):
+            if trader.size >= LARGE_SHARE and trader.partner_shift >= NOTABLE_PARTNER_SHIFT:
+                changes = sorted(self._partner_changes(trader), key=lambda c: c.after - c.before)
+                if len(changes) > 1:
+                    switches.append(Switch(trader, loser=changes[0], gainer=changes[-1]))
+        return switches
+
+    @cached_property
+    def quiet_switches(self) -> list[Switch]:
+        """The switches of countries that stayed in their cluster."""
+        stayed = {move.country_code for move in self.moves if move.change == "stayed"}
+        return [switch for switch in self.switches if switch.trader.country_code in stayed]
+
+    @cached_property
+    def changed_routes(self) -> list[Route]:
+        routes = [route for route in self.routes if route.comparable_change]
+        return sorted(routes, key=lambda route: -abs(route.comparable_change or 0))
+
+    @cached_property
+    def disputed_routes(self) -> list[Route]:
+        return [
+            route for route in self.routes if route.size >= LARGE_ROUTE_SHARE and route.is_disputed
+        ]
+
+    def _partner_changes(self, trader: Trader) -> list[PartnerChange]:
+        if trader.side == "export":
+            shares = [
+                (
+                    r.importer_code,
+                    r.from_comparable_share_of_exports,
+                    r.to_comparable_share_of_exports,
+                )
+                for r in self.changed_routes
+                if r.exporter_code == trader.country_code
+            ]
+        else:
+            shares = [
+                (
+                    r.exporter_code,
+                    r.from_comparable_share_of_imports,
+                    r.to_comparable_share_of_imports,
+                )
+                for r in self.changed_routes
+                if r.importer_code == trader.country_code
+            ]
+        return [PartnerChange(code, before or 0, after or 0) for code, before, after in shares]
+
+
+def compare(con: DuckDBPyConnection, history: History, from_year: int, to_year: int) -> Comparison:
+    pair = {"item": history.item.item_code, "from_year": from_year, "to_year": to_year}
+    return Comparison(
+        history,
+        from_year,
+        to_year,
+        moves=fetch(con, Move, "compared_moves", **pair),
+        events=fetch(con, Event, "compared_events", **pair),
+        traders=fetch(con, Trader, "compared_traders", **pair),
+        routes=fetch(con, Route, "compared_routes", **pair),
+        cross_years=fetch(con, CrossYearCluster, "cross_years", **pair),
+    )

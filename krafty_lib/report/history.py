@@ -1,0 +1,78 @@
+"""An item's clusters over the years: what all of its reports share."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.report import wording
+from krafty_lib.report.colours import Colour, cluster_colours
+from krafty_lib.report.rows import (
+    Area,
+    Cluster,
+    Coverage,
+    Item,
+    Member,
+    Revision,
+    Silence,
+    Source,
+    fetch,
+    grouped,
+)
+
+# A large trader has this share of world exports or imports: some twenty countries on each side.
+LARGE_SHARE = 0.01
+
+
+@dataclass(frozen=True)
+class History:
+    """`members` are by year and country, `clusters` by year and id; both the largest first."""
+
+    source: Source
+    item: Item
+    areas: dict[int, Area]
+    members: dict[int, dict[int, Member]]
+    clusters: dict[int, dict[int, Cluster]]
+    colours: dict[int, Colour]
+    coverage: dict[int, Coverage]
+    silences: dict[int, list[Silence]]
+    revisions: dict[int, list[Revision]]
+
+    def name(self, country_code: int) -> str:
+        return self.areas[country_code].name
+
+    def mention(self, country_code: int) -> str:
+        """A country's name for the middle of a sentence."""
+        return wording.with_article(self.name(country_code))
+
+    def amount(self, value: float) -> str:
+        return wording.amount(value, self.item.unit)
+
+    def is_hub(self, country_code: int, *years: int) -> bool:
+        members = (self.members[year].get(country_code) for year in years)
+        return any(member and member.is_likely_hub for member in members)
+
+
+def read_history(con: DuckDBPyConnection, source: Source, item: Item) -> History:
+    code = item.item_code
+    members = fetch(con, Member, "members", item=code)
+    clusters = fetch(con, Cluster, "clusters", item=code)
+    silences = fetch(
+        con, Silence, "silences", item=code, large_share=LARGE_SHARE, reported_by=item.reported_by
+    )
+    return History(
+        source=source,
+        item=item,
+        areas={area.country_code: area for area in fetch(con, Area, "areas")},
+        members={
+            year: {member.country_code: member for member in rows}
+            for year, rows in grouped(members, lambda row: row.year).items()
+        },
+        clusters={
+            year: {cluster.cluster_id: cluster for cluster in rows}
+            for year, rows in grouped(clusters, lambda row: row.year).items()
+        },
+        colours=cluster_colours(members),
+        coverage={row.year: row for row in fetch(con, Coverage, "coverage", item=code)},
+        silences=grouped(silences, lambda row: row.year),
+        revisions=grouped(fetch(con, Revision, "revisions", item=code), lambda row: row.year),
+    )

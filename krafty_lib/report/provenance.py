@@ -1,0 +1,74 @@
+"""What every report states about its data: source, release, measure, coverage and settings."""
+
+from collections.abc import Iterable, Sequence
+
+from krafty_lib.report.history import History
+from krafty_lib.report.rows import Item, Source
+from krafty_lib.report.wording import counted, listed, percent, sentence
+
+_UNITS = {"t": "tonnes (t)", "USD": "current US dollars"}
+_REPORTS = {
+    "both": "the importer's figure where there is one, else the exporter's",
+    "exporter": "exporters' figures only",
+    "importer": "importers' figures only",
+}
+
+Statement = tuple[str, str]
+
+
+def item_provenance(history: History, years: Sequence[int]) -> list[Statement]:
+    coverage = [
+        f"In {history.item.label(year)}, {counted(row.n_reporters, 'country', 'countries')} "
+        f"reported, and {percent(row.both_sides_share)} of this trade was seen from both sides."
+        for year in years
+        if (row := history.coverage.get(year))
+    ]
+    return _provenance(history.source, [history.item], " ".join(coverage))
+
+
+def index_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
+    years = sorted({year for item in items for year in item.years})
+    span = " to ".join(dict.fromkeys(map(str, years[:1] + years[-1:]))) or "no year"
+    provisional = sorted({str(year) for item in items for year in item.provisional_years})
+    coverage = f"{counted(len(items), 'item')}, {span}. Each item's page says who reported."
+    if provisional:
+        coverage += f" {listed(provisional)} is provisional: many countries have yet to report."
+    return _provenance(source, items, coverage)
+
+
+def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[Statement]:
+    released = source.release_date
+    release = f"{released.day} {released:%B %Y}" if released else "Undated"
+    statements = [
+        ("Source", f"From {source.description}."),
+        ("Release", f"{release}; checksum {source.checksum[:12]}."),
+        ("Measure", _distinct(map(_measure, items))),
+        ("Coverage", coverage),
+        ("Settings", _distinct(map(_settings, items))),
+        ("Citation", _citation(source) if source.is_fao_data else ""),
+    ]
+    return [(term, text) for term, text in statements if text]
+
+
+def _measure(item: Item) -> str:
+    unit = _UNITS.get(item.unit, item.unit)
+    return sentence(f"{item.measure} in {unit}: {_REPORTS[item.reported_by]}")
+
+
+def _settings(item: Item) -> str:
+    k = "chosen at the elbow" if item.k is None else f"fixed at {item.k}"
+    return f"KRAFTY with the {item.recipe} recipe, the number of clusters {k}, seed {item.seed}."
+
+
+def _citation(source: Source) -> str:
+    year = f" {source.release_date.year}." if source.release_date else ""
+    accessed = f" Accessed on {source.accessed_on:%d %B %Y}." if source.accessed_on else ""
+    return (
+        f"FAO.{year} FAOSTAT: Detailed trade matrix.{accessed} "
+        "https://www.fao.org/faostat/en/#data/TM Licence: CC-BY-4.0. "
+        "The data was reconciled and clustered by krafty; FAO does not endorse the result."
+    )
+
+
+def _distinct(sentences: Iterable[str]) -> str:
+    return " ".join(sorted(set(sentences)))

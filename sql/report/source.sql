@@ -1,0 +1,8 @@
+-- One row: where the figures came from. When a file or the sample was got from FAO is not known.
+select
+    source as description,
+    is_fao_data,
+    release_date,
+    case when kind = 'fao' then loaded_at::date end as accessed_on,
+    checksum
+from krafty_internal.current_source;
