@@ -31,7 +31,7 @@ class AmountReader:
         self._mark: str | None = None
 
     def read(self, rows: Rows) -> list[tuple[NDArray[np.float64], NDArray[np.bool_]]]:
-        """For each column of amounts: its numbers, NaN if unreadable, and which cells are filled."""
+        """Each amount column's numbers (NaN if unreadable), and which of its cells are filled."""
         columns = [self._trimmed(rows.column(at)) for at in self._table.layout.amounts]
         texts = [column for column in columns if column.dtype == pl.String]
         if texts and not self._mark:

@@ -35,7 +35,7 @@ _NOT_A_TABLE = re.compile(
 _WHOLE_RELEASE = re.compile(
     r"Trade_DetailedTradeMatrix_E_All_Data(_\(Normalized\)|_NOFLAG)?\.csv", re.IGNORECASE
 )
-_DAMAGE = (zipfile.BadZipFile, isal_zlib.error, igzip.BadGzipFile, EOFError, struct.error)
+_DAMAGE: tuple[type[Exception], ...] = (isal_zlib.error, igzip.BadGzipFile, EOFError, struct.error)
 
 Format = Literal["text", "parquet", "workbook"]
 Advance = Callable[[float], None]
@@ -147,7 +147,7 @@ def _read(path: Path, advance: Advance) -> Iterator[bytes]:
 
 
 def _gunzip(path: Path, advance: Advance) -> Iterator[bytes]:
-    with path.open("rb") as packed, igzip.IGzipFile(fileobj=packed) as file:
+    with path.open("rb") as packed, igzip.open(packed) as file:
         done = 0
         pieces = iter(partial(file.read, PIECE_BYTES), b"")
         try:

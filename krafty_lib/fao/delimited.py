@@ -100,19 +100,25 @@ def _refuse_long_lines(name: str, data: bytes) -> None:
 
 
 def _end_of_last_row(rest: bytes, piece: bytes) -> int:
-    """Where to cut `piece`, which continues `rest`, so that no quoted cell is split."""
-    # The last byte may be half of a line end.
-    line_end = b"\n" if b"\n" in piece else b"\r"
-    last = piece.rfind(line_end, 0, len(piece) - 2)
-    line = piece[piece.rfind(line_end, 0, max(last, 0)) + 1 : max(last, 0)].rstrip(b"\r")
-    # Counting quotes would slow the bulk file, whose lines are seen at a glance to be whole rows.
-    if not (re.match(rb'"\w', line) and line.count(b'"') % 2 == 0):
-        at, n_quotes = last, rest.count(b'"') + piece.count(b'"', 0, max(last, 0))
-        while n_quotes % 2 and last - at < MAX_LINE_BYTES and at > 0:
-            previous = piece.rfind(line_end, 0, at)
-            at, n_quotes = previous, n_quotes - piece.count(b'"', previous + 1, at)
-        last = last if n_quotes % 2 else at
-    return _after_line_end(piece, last, offset=len(rest)) if last >= 0 else 0
+    """Where to cut `piece`, which continues `rest`, without splitting a quoted cell; else 0."""
+    line_end = b"\n" if b"\n" in piece or b"\n" in rest else b"\r"
+    last = piece.rfind(line_end, 0, -2)  # The final bytes may be half of a line end.
+    if last < 0:
+        return 0
+    # Counting all quotes would slow the bulk file, whose lines show at a glance that they are rows.
+    previous = piece.rfind(line_end, 0, last)
+    line = piece[previous + 1 : last]
+    if previous >= 0 and re.match(rb'"\w', line) and line.count(b'"') % 2 == 0:
+        return last + 1
+
+    at, n_quotes = last, rest.count(b'"') + piece.count(b'"', 0, last)
+    while n_quotes % 2 and at >= 0 and last - at < MAX_LINE_BYTES:
+        previous = piece.rfind(line_end, 0, at)
+        at, n_quotes = previous, n_quotes - piece.count(b'"', previous + 1, at)
+    if at < 0 and len(rest) < MAX_LINE_BYTES:
+        return 0
+    # A quote that stays open for longer than a row can be is a stray one, as in 5" pots.
+    return _after_line_end(piece, last if n_quotes % 2 or at < 0 else at, offset=len(rest))
 
 
 def _first_line_end(data: bytes) -> int:

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -14,6 +13,7 @@ from functools import partial
 from http import HTTPStatus
 from importlib.metadata import version
 from pathlib import Path
+from time import sleep
 from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
@@ -289,7 +289,7 @@ def _retrying(attempt: Callable[[], T], waits: tuple[float, ...], reach: Callabl
             raise DownloadError(str(failure))
         wait = max(remaining.pop(0), failure.retry_after)
         say(f"  {failure}; trying again in {wait:g} s")
-        time.sleep(wait)
+        sleep(wait)
 
 
 def _explained(error: Exception) -> _PassingError:

@@ -62,7 +62,7 @@ class Labels:
         if len(self.numberings) != 1:
             raise LabelError(
                 f"the country {number} could be in FAO's codes or in M49. Use names or ISO codes, "
-                "or name the columns exporter_fao and importer_fao, or exporter_m49 and importer_m49"
+                "or end the columns' names with _fao or _m49, as in exporter_m49"
             )
         return areas.area_numbered(number, self.numberings[0])
 

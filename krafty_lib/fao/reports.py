@@ -50,7 +50,7 @@ class Reports:
 def read_reports(
     paths: Sequence[Path], inventory: Inventory, advance: Advance
 ) -> Iterator[Reports]:
-    """Every report between two countries. What they name, and what is dropped, goes to `inventory`."""
+    """Every report between two countries. `inventory` gathers names, and counts the rest."""
     runs = (
         rows
         for path in paths

@@ -11,6 +11,7 @@ from krafty_lib.fao.sources import Source
 
 @dataclass(frozen=True)
 class LoadSummary:
+    aggregates: tuple[str, ...]
     source: str
     n_flows: int
     n_items: int
@@ -21,7 +22,6 @@ class LoadSummary:
     n_aggregate_rows: int
     n_repeated_rows: int
     n_empty_rows: int
-    aggregates: tuple[str, ...]
 
     def describe(self) -> str:
         years = f"{self.first_year} to " * (self.first_year != self.last_year) + str(self.last_year)
@@ -105,7 +105,7 @@ def load(con: DuckDBPyConnection, source: Source, *, allow_shrink: bool = False)
             n_self_trade_rows, n_aggregate_rows, n_repeated_rows, n_empty_rows
         from krafty_internal.current_source
     """).fetchall()
-    return LoadSummary(*(*figures, aggregates))
+    return LoadSummary(aggregates, *figures)
 
 
 def _held(con: DuckDBPyConnection) -> _Held | None:

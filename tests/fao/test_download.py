@@ -1,0 +1,201 @@
+import hashlib
+import json
+import multiprocessing
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date
+
+import pytest
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.fao import download
+from krafty_lib.fao.service import BASE_URL, BULK_NAME, CATALOGUE_NAME, find_dataset
+from krafty_lib.fao.sources import SourceRequest, obtain
+from tests.fao.bulk_files import Report, bulk_zip
+from tests.fao.fao_server import WEB_PAGE, FaoServer, Fault
+
+FAO = SourceRequest("fao")
+OLD = bulk_zip([Report(21, 9, 15, 5910, year, year) for year in range(1990, 2020)])
+NEW = bulk_zip([Report(9, 21, 15, 5910, year, 7 * year) for year in range(1990, 2021)])
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(download, "sleep", waits.append)
+    return waits
+
+
+@pytest.fixture
+def fao(tmp_path, monkeypatch, waits):
+    with FaoServer() as server:
+        monkeypatch.setenv("KRAFTY_FAO_URL", server.url)
+        monkeypatch.setenv("KRAFTY_CACHE_DIR", str(tmp_path / "cache"))
+        server.publish(OLD)
+        yield server
+
+
+def fetched():
+    return obtain(FAO).paths[0].read_bytes()
+
+
+def test_a_release_comes_from_the_mirror_with_its_date_and_checksum(fao):
+    source = obtain(FAO)
+
+    assert source.paths[0].read_bytes() == OLD
+    assert source.checksum == hashlib.sha256(OLD).hexdigest()
+    assert (source.release_date, source.is_release) == (date(2025, 12, 23), True)
+    assert [request.name for request in fao.requests] == [CATALOGUE_NAME, BULK_NAME]
+    assert all(request.headers["User-Agent"].startswith("krafty/") for request in fao.requests)
+    assert pickle.loads(pickle.dumps(source)) == source
+
+
+def test_an_unchanged_release_is_not_downloaded_even_if_its_date_moved(fao):
+    first = obtain(FAO)
+    fao.publish(OLD, day="2026-03-01")
+
+    assert obtain(FAO) == first
+    assert len(fao.downloads()) == 1
+
+
+def test_a_changed_release_replaces_the_cached_one_even_if_its_date_stayed(fao, tmp_path):
+    obtain(FAO)
+    fao.publish(NEW)
+
+    assert fetched() == NEW
+    assert len(list(tmp_path.rglob("*.zip"))) == 1
+
+
+def test_the_catalogue_can_rename_the_file(fao):
+    fao.publish(NEW, name="Trade_Matrix_(v2).zip")
+    assert fetched() == NEW
+
+
+@pytest.mark.parametrize("catalogue", [None, WEB_PAGE, b"[]", b'{"Datasets": {"Dataset": [1]}}'])
+def test_without_a_catalogue_the_known_address_is_tried(fao, catalogue):
+    del fao.files[CATALOGUE_NAME]
+    if catalogue:
+        fao.put(CATALOGUE_NAME, catalogue)
+
+    source = obtain(FAO)
+
+    assert source.paths[0].read_bytes() == OLD
+    assert source.release_date == date(2025, 12, 17)  # from Last-Modified
+
+
+@pytest.mark.parametrize("validator", ["ETag", "Last-Modified"])
+def test_dropped_connections_resume_for_as_long_as_they_make_headway(fao, validator):
+    fao.validators = {validator}
+    fao.faults.extend([Fault(drop_after=50)] * 10)
+
+    assert fetched() == OLD
+    assert fao.n_bytes_sent == len(OLD)
+
+
+def test_a_stall_times_out_and_resumes(fao, monkeypatch):
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.5)
+    fao.faults.append(Fault(stall_after=100))
+
+    assert fetched() == OLD
+    assert fao.downloads()[-1].headers["Range"] == "bytes=100-"
+
+
+@pytest.mark.parametrize("lacks", ["honours_range", "honours_head", "validators"])
+def test_plainer_servers_work(fao, lacks):
+    setattr(fao, lacks, ())
+    fao.faults.append(Fault(drop_after=100))
+    assert fetched() == OLD
+    fao.publish(NEW)
+    assert fetched() == NEW
+
+
+@pytest.mark.parametrize("honours_if_range", [True, False])
+def test_a_release_that_changes_halfway_is_never_spliced(fao, honours_if_range):
+    # Plain text has no checksum of its own, which would otherwise catch a splice.
+    fao.honours_if_range = honours_if_range
+    fao.put("own.csv", b"a" * 1000)
+    fao.faults.append(Fault(drop_after=400, then=lambda: fao.put("own.csv", b"b" * 1000)))
+
+    source = obtain(SourceRequest("files", (fao.url + "own.csv",)))
+
+    assert source.paths[0].read_bytes() == b"b" * 1000
+
+
+def test_busy_servers_are_given_time(fao, waits):
+    fao.faults.extend([Fault(503), Fault(429, retry_after=30), Fault(500), Fault(429, 9999)])
+
+    assert fetched() == OLD
+    assert waits == [1, 30, 4, 60]
+
+
+@pytest.mark.parametrize(
+    ("body", "faults", "cause"),
+    [
+        (NEW, [Fault(403)], "403"),
+        (NEW, [Fault(429)] * 5, "429"),
+        (NEW, [Fault(502)] * 5, "502"),
+        (NEW, [Fault(drop_after=0)] * 5, "connection broke"),
+        (NEW, [Fault(page=True)], "web page"),
+        (b"Try later", [], "not a zip"),
+        (NEW[:-30], [], "damaged or incomplete"),
+        (NEW[:200] + b"oops" + NEW[204:], [], "damaged or incomplete"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_failure_is_one_message_and_keeps_the_cached_release(fao, body, faults, cause):
+    cached = obtain(FAO).paths[0]
+    fao.publish(body)
+    fao.faults.extend(faults)
+
+    with pytest.raises(KraftyError, match=f"{cause}.*--source"):
+        obtain(FAO)
+
+    assert cached.read_bytes() == OLD
+    fao.publish(NEW)
+    assert fetched() == NEW
+
+
+def test_a_server_that_is_gone_is_an_error_even_with_a_cached_release(fao):
+    obtain(FAO)
+    fao.__exit__()
+    with pytest.raises(KraftyError, match=r"can't be reached.*--source"):
+        obtain(FAO)
+
+
+def test_the_next_run_resumes_an_interrupted_download(fao):
+    fao.faults.extend([Fault(drop_after=300), Fault(403)])
+    with pytest.raises(KraftyError):
+        obtain(FAO)
+
+    assert fetched() == OLD
+    assert fao.n_bytes_sent == len(OLD)
+
+
+def test_a_damaged_cache_is_downloaded_again(fao):
+    obtain(FAO).paths[0].write_bytes(b"x" * 10)
+    assert fetched() == OLD
+
+
+def test_a_download_over_the_limit_is_refused(fao, monkeypatch):
+    monkeypatch.setattr(download, "MAX_DOWNLOAD_BYTES", 100)
+    with pytest.raises(KraftyError, match="limit of 100 bytes"):
+        obtain(FAO)
+
+
+def test_messages_show_no_password_or_token(fao, capsys):
+    url = fao.url.replace("//", "//me:secret@") + "missing.csv?token=secret"
+    with pytest.raises(KraftyError, match=r"missing\.csv") as refusal:
+        obtain(SourceRequest("files", (url,)))
+    assert "secret" not in str(refusal.value) + capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_processes_that_share_a_cache_download_once(fao):
+    with ProcessPoolExecutor(3, multiprocessing.get_context("spawn")) as pool:
+        sources = set(pool.map(obtain, [FAO] * 3))
+    assert len(sources) == len(fao.downloads()) == 1
+
+
+def test_the_real_catalogue_lists_the_known_address(shared_data):
+    catalogue = json.loads((shared_data / "formats" / "datasets_E.json").read_bytes())
+    assert find_dataset(catalogue) == (BASE_URL + BULK_NAME, date(2025, 12, 23))

@@ -1,0 +1,140 @@
+"""A user's own table, as people type it and spreadsheets save it."""
+
+import csv
+import io
+from unittest import mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.fao import archives
+from krafty_lib.fao.areas import countries
+from krafty_lib.fao.elements import Measure, Side
+from tests.fao.reading import read, write
+
+HEADER = "exporter,importer,year,amount\n"
+CLEAN = HEADER + 'Türkiye,"China, mainland",2020,1234.5\nNamibia,Peru,2021,12000\n'
+EXPECTED = [
+    ("nuts", 2020, 223, 41, Side.EXPORTER, Measure.TONNES, 1234.5),
+    ("nuts", 2021, 147, 170, Side.EXPORTER, Measure.TONNES, 12000),
+]
+SAVED = {
+    "clean": CLEAN,
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "title": "Nuts, by route\n\n" + CLEAN + "\n,,,\nTotal,,,13234.5\nSource: our own\n",
+    "spaces": 'Exporter , Importer , YEAR , Amount\n Türkiye , "China, mainland" , 2020 , 1234.5 \n'
+    "  \nNamibia, Peru, 2021, 12000",
+    "common names": HEADER + "turkey,China,2020.0,1.2345e3\nNAM,PE,2021,12000\nPeru,World,2021,1\n",
+    "fao codes": HEADER + "223,41,2020,1234.5\n147,170,2021,12000\n",
+    "m49 codes": HEADER + "792,156,2020,1234.5\n516,604,2021,12000\n",
+    "thousands": HEADER + 'TUR,CHN,2020,"1,234.5"\nNA,PE,2021,"12,000"\n',
+    "german": "sep=;\nexporter;importer;year;amount\nTUR;CHN;2020;1.234,5\nNA;PE;2021;12.000\n",
+    "french": "exportateur;importateur;année;quantité\nTurquie;Chine;2020;1\u202f234,5\n"
+    "Namibie;Pérou;2021;12\u00a0000\n",
+    "kilograms": "year,importer,exporter,Amount (kg),\n2020,CN,TR,1234500,\n2021,PE,NA,12000000,\n",
+    "wide": "exporter,importer,2020,2021\nTUR,CHN,1234.5,NA\nNAM,PER,,12000\n",
+    "notes": HEADER.strip() + ',note\nTUR,CHN,2020,1234.5,"a\nb"\nNA,PE,2021,12000,5" x\n',
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, way):
+    assert read(write(tmp_path / "nuts.csv", SAVED[way])) == EXPECTED
+
+
+def test_units_are_converted_or_kept_apart(tmp_path):
+    units = ["KG", "1000 t", "US$", "1,000 head", "m³"]
+    rows = [f'Peru,Chile,{2000 + at},5,wheat,"{unit}"\n' for at, unit in enumerate(units)]
+    path = write(tmp_path / "a.csv", "exporter,importer,year,amount,item,unit\n" + "".join(rows))
+    assert [(report[0], *report[-2:]) for report in read(path)] == [
+        (15, Measure.TONNES, 0.005),
+        (15, Measure.TONNES, 5000),
+        (15, Measure.VALUE_USD, 5),
+        (15, Measure.HEAD_COUNT, 5000),
+        (15, Measure.OTHER_QUANTITY, 5),
+    ]
+
+
+def test_items_differ_by_punctuation_but_not_by_case(tmp_path):
+    rows = [f"Peru,Chile,2020,1,{name},15\n" for name in ("grade a+", "Grade A+", "Grade A-")]
+    path = write(tmp_path / "a.csv", HEADER.strip() + ",item,item_code\n" + "".join(rows))
+    assert [report[0] for report in read(path)] == ["Grade A+", "Grade A+", "Grade A-"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Peru,Chille,2020,1", "unknown country 'Chille'. Did you mean Chile"),
+        ("Peru,Korea,2020,1", "unknown country 'Korea'.*Republic of Korea"),
+        ("Peru,,2020,1", "'importer' is empty"),
+        ("156,231,2020,1", "the country 156 could be in FAO's codes or in M49"),
+        ("Peru,Chile,2020,-1", "the amount '-1' .* is negative"),
+        ("Peru,Chile,2020,12 t", "the amount '12 t' .* is not a number"),
+        ("Peru,Chile,2020,NaN", "the amount 'NaN' .* is not a number"),
+        ("Peru,Chile,2020,1e99", "the amount '1e99' .* is above the limit"),
+        (
+            'Peru,Chile,2020,"1,234"',
+            "the amount '1,234' could have decimals or be in the thousands",
+        ),
+        ("Peru,Chile,2020,12,5", "5 cells under a header of 4"),
+        ("Peru,Chile,20,1", "'20' is not a year"),
+        ("Peru,Chile,2020/21,1", "'2020/21' is not a year"),
+        ('Peru,"Chile,2020,1', "a quote is never closed"),
+    ],
+)
+@pytest.mark.parametrize("piece_bytes", [archives.PIECE_BYTES, 64])
+def test_a_wrong_row_is_named_with_its_cause(tmp_path, monkeypatch, row, cause, piece_bytes):
+    monkeypatch.setattr(archives, "PIECE_BYTES", piece_bytes)
+    text = "Title\n" + HEADER + "Peru,Cuba,2020,1\n" * 9 + f"\n{row}\nCuba,Peru,2020,1\n"
+    with pytest.raises(KraftyError, match=rf"^a\.csv, row 13: {cause}"):
+        read(write(tmp_path / "a.csv", text))
+
+
+@pytest.mark.parametrize(
+    ("amounts", "cause"),
+    [(["12", "1.234"], "could have decimals"), (["1,5", "2,5", "3.5"], "'3.5' .* not a number")],
+)
+def test_doubtful_decimal_marks_are_refused(tmp_path, amounts, cause):
+    rows = "".join(f"Peru;Chile;2020;{amount}\n" for amount in amounts)
+    with pytest.raises(KraftyError, match=cause):
+        read(write(tmp_path / "a.csv", HEADER.replace(",", ";") + rows))
+
+
+def test_two_units_that_cant_be_converted_are_refused(tmp_path):
+    text = "exporter,importer,year,amount,unit\nPeru,Chile,2020,1,m3\nPeru,Cuba,2020,1,bags\n"
+    with pytest.raises(KraftyError, match="row 3: 'a' is in both 'm3' and 'bags'"):
+        read(write(tmp_path / "a.csv", text))
+
+
+@given(
+    rows=st.lists(
+        st.tuples(st.sampled_from(countries()[1:]), st.integers(0, 10**11), st.text('a",;\n é')),
+        min_size=1,
+        max_size=30,
+    ),
+    separator=st.sampled_from(",;\t"),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+    quoting=st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "cp1252", "utf-16"]),
+    marks=st.sampled_from(["_.", ",.", ".,", " ,", "'."]),
+    piece_bytes=st.integers(120, 400),
+)
+def test_any_dialect_reads_the_same_wherever_its_blocks_end(
+    tmp_path_factory, rows, separator, line_end, quoting, encoding, marks, piece_bytes
+):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=line_end, quoting=quoting)
+    writer.writerow(["exporter", "importer", "note", "year", "amount"])
+    for area, cents, note in rows:
+        amount = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks)).replace("_", "")
+        writer.writerow(["Armenia", area.name, note, 2020, amount])
+    path = write(tmp_path_factory.mktemp("dialect") / "a.csv", text.getvalue().encode(encoding))
+
+    with mock.patch.object(archives, "PIECE_BYTES", piece_bytes):
+        found = [(report[3], report[-1]) for report in read(path)]
+
+    assert sorted(found) == sorted((area.code, cents / 100) for area, cents, _ in rows)
