@@ -50,7 +50,7 @@ def summarise(
     if drawn:
         lines.append(f"Reports:   {drawn.index}")
     if run.n_items and latest:
-        lines += _what_to_try(db, item_code=latest[0][0], year=latest[0][2])
+        lines += _what_to_try(con, db, item_code=latest[0][0], year=latest[0][2])
     index = drawn.index if drawn else None
     return RefreshResult(db, run.is_new_source, run.n_fitted, index, "\n".join(lines))
 
@@ -73,12 +73,16 @@ def _work_done(con: DuckDBPyConnection, run: Run) -> list[str]:
     return lines
 
 
-def _what_to_try(db: Path, item_code: int, year: int) -> list[str]:
+def _what_to_try(con: DuckDBPyConnection, db: Path, item_code: int, year: int) -> list[str]:
     where = "" if db == Path("krafty.duckdb") else f" --db {shlex.quote(str(db))}"
     chosen = f"item_code = {item_code} and year = {year}"
+    (leader,), *_ = con.sql(f"""
+        select short_name from export_view join krafty_internal.areas using (country_code)
+        where {chosen} group by short_name order by sum(amount) desc limit 1
+    """).fetchall()
     return [
         "\nTry next:",
         f'  krafty sql "select cluster_name, n_countries from clusters where {chosen}"{where}',
-        f"  krafty country Brazil{where}",
+        f"  krafty country {shlex.quote(leader)} --item {item_code}{where}",
         f"  krafty items{where}",
     ]

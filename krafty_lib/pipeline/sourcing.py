@@ -23,8 +23,11 @@ def named_source(fao: bool, sample: bool, locations: Sequence[str]) -> SourceReq
 
 
 def held_source(con: DuckDBPyConnection) -> SourceRequest | None:
-    row = con.execute("select kind, locations from krafty_internal.current_source").fetchone()
-    return row and SourceRequest(row[0], tuple(row[1]) if row[0] == "files" else ())
+    for kind, places in con.sql(
+        "select kind, locations from krafty_internal.current_source"
+    ).fetchall():
+        return SourceRequest(kind, tuple(places) if kind == "files" else ())
+    return None
 
 
 def source_to_use(con: DuckDBPyConnection, named: SourceRequest | None) -> SourceRequest:

@@ -14,12 +14,12 @@ MOST_PARTNERS = 5
 def tell_story(con: DuckDBPyConnection, analysis: Analysis, country_code: int) -> str | None:
     """None if the country never traded the item in a clustered year."""
     keys = {"item": analysis.item_code, "country": country_code}
-    latest = con.execute(read_sql("queries/country_latest"), keys).fetchone()
-    if latest is None:
+    latest = con.execute(read_sql("queries/country_latest"), keys).fetchall()
+    if not latest:
         return None
-    country, year, is_provisional, cluster_id, cluster, confidence, peers, sides = latest
+    country, year, is_provisional, cluster_id, cluster, confidence, peers, sides = latest[0]
     lines = [
-        f"{country}: {analysis.item}, {_years(year, year, is_provisional)}",
+        f"{country}: {analysis.item}, {year}{' (provisional)' if is_provisional else ''}",
         f"  Cluster   {cluster_id}: {cluster} (confidence {confidence:.0%})",
         f"  Peers     {_first_of(peers, MOST_PEERS) or 'none; it stands alone'}",
     ]
@@ -31,15 +31,12 @@ def tell_story(con: DuckDBPyConnection, analysis: Analysis, country_code: int) -
     lines.append("  Over the years")
     spells = con.execute(read_sql("queries/country_spells"), keys).fetchall()
     for first, last, is_provisional, cluster_id, cluster, change, verdict, reason in spells:
-        lines.append(f"    {_years(first, last, is_provisional):<10} {cluster_id}: {cluster}")
+        span = str(first) if first == last else f"{first}-{last}"
+        note = f" ({last} is provisional)" if is_provisional else ""
+        lines.append(f"    {span:<10} {cluster_id}: {cluster}{note}")
         if change:
             lines.append(f"{'':<15}{change}, {verdict.replace('_', ' ')}. {reason}")
     return "\n".join(lines)
-
-
-def _years(first: int, last: int, is_provisional: bool) -> str:
-    span = str(first) if first == last else f"{first}-{last}"
-    return f"{span} (provisional)" if is_provisional else span
 
 
 def _first_of(names: Sequence[str], most: int) -> str:

@@ -12,7 +12,7 @@ def read_matrices(
     con: DuckDBPyConnection, item_code: int, years: Sequence[int] | None = None
 ) -> list[TradeMatrix]:
     """A matrix for each of the years (by default all) in which the item was traded."""
-    names = dict(con.execute("select country_code, country from krafty_internal.areas").fetchall())
+    names = dict(con.sql("select country_code, short_name from krafty_internal.areas").fetchall())
     routes = con.execute(
         """
         select year, exporter_code, importer_code, amount

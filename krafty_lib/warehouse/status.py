@@ -19,7 +19,7 @@ def describe_contents(db: Path) -> list[tuple[str, str]]:
             select item, item_code, count(year), recipe, unit, reported_by, k, stale_reason
             from analyses left join krafty_internal.fit_years using (item_code)
             group by all
-            order by stale_reason is null, item
+            order by stale_reason nulls last, item
         """).fetchall()
 
     facts = [

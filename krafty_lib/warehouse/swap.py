@@ -104,7 +104,7 @@ def _hold(db: Path, wait: float) -> DuckDBPyConnection:
 def _is_empty(con: DuckDBPyConnection) -> bool:
     return con.execute(
         "select used_blocks from pragma_database_size() where database_name = current_database()"
-    ).fetchone() == (0,)
+    ).fetchall() == [(0,)]
 
 
 def _log_of(db: Path) -> Path:

@@ -8,8 +8,9 @@ with latest as (
 ),
 
 peers as (
-    select list(country order by exports + imports desc, country) as peers
+    select list(short_name order by exports + imports desc, short_name) as peers
     from country_exposure
+    join krafty_internal.areas using (country_code)
     semi join latest using (year, cluster_id)
     where item_code = $item and country_code <> $country
 ),
@@ -19,10 +20,11 @@ sides as (
         side,
         sum(amount) as total,
         any_value(unit) as unit,
-        list((partner, share) order by amount desc, partner) as partners
-    from krafty_internal.partner_shares
+        list((short_name, share) order by amount desc, partner) as partners
+    from krafty_internal.partner_shares as shares
+    join krafty_internal.areas on areas.country_code = partner_code
     semi join latest using (year)
-    where item_code = $item and country_code = $country
+    where item_code = $item and shares.country_code = $country
     group by side
 )
 

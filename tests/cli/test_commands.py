@@ -129,18 +129,18 @@ def test_status_tells_of_success_failure_and_staleness(krafty, tmp_path):
 
 @pytest.mark.usefixtures("prefect_api")
 def test_the_command_line_beats_variables_which_beat_the_file(krafty, tmp_path, monkeypatch):
-    write_table(tmp_path / "trade.csv", trade_rows(["brazil nuts", "oats", "rye"]))
+    write_table(tmp_path / "trade.csv", trade_rows(["tiger nuts", "seeds", "twigs"]))
     (tmp_path / "krafty.toml").write_text(
         'db = "mine.duckdb"\nfao = true\nall_items = true\nyears = [2019, 2021]\nseed = 1\n'
         '[sql]\nformat = "csv"'
     )
-    monkeypatch.setenv("KRAFTY_ITEM", "brazil nuts;oats")
+    monkeypatch.setenv("KRAFTY_ITEM", "tiger nuts;seeds")
     monkeypatch.setenv("KRAFTY_SEED", "2")
     krafty("refresh", "--source", "trade.csv", "--seed", 3, "--no-reports")
     assert krafty("sql", "select item, seed, years[2] y from analyses order by 1").splitlines() == [
         "item,seed,y",
-        "brazil nuts,3,2021",
-        "oats,3,2021",
+        "seeds,3,2021",
+        "tiger nuts,3,2021",
     ]
 
 

@@ -12,7 +12,7 @@ def db(tmp_path):
 
 @pytest.fixture
 def table(tmp_path):
-    return write_table(tmp_path / "trade.csv", trade_rows(items=("nuts", "oats")))
+    return write_table(tmp_path / "trade.csv", trade_rows(items=("nuts", "seeds")))
 
 
 @pytest.fixture

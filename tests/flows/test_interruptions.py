@@ -119,12 +119,12 @@ def test_two_refreshes_at_once_take_turns(db, table, with_server):
         with StateFolder(db).turn():
             both = [
                 stack.enter_context(started(*arguments, item, **with_server))
-                for item in ("nuts", "oats")
+                for item in ("nuts", "seeds")
             ]
             for process in both:
                 read_until(process.stderr, "waiting for it")
         assert [process.wait() for process in both] == [0, 0]
-    assert query(db, "select item from analyses order by 1") == [("nuts",), ("oats",)]
+    assert query(db, "select item from analyses order by 1") == [("nuts",), ("seeds",)]
     assert query(db, "select is_new_source from runs order by run_id") == [(True,), (False,)]
 
 

@@ -8,7 +8,7 @@ from krafty_lib.pipeline import fitting, plan
 from krafty_lib.trade import fit
 from tests.trade_tables import groups, published_tables, query, trade_rows, write_table
 
-BOTH = ("nuts", "oats")
+BOTH = ("nuts", "seeds")
 IDS = "select item, year, iso3, cluster_id from cluster_assignments"
 
 
@@ -55,7 +55,7 @@ def test_only_new_and_revised_years_are_fitted(refresh, db, table, tmp_path):
     untouched = f"{IDS} where year < 2021 order by all"
     before = query(db, untouched)
     nuts = trade_rows(["nuts"], years=range(2019, 2023), switched=[2021, 2022])
-    write_table(table, nuts + trade_rows(["oats"]))
+    write_table(table, nuts + trade_rows(["seeds"]))
 
     result = refresh()
 
@@ -71,8 +71,8 @@ def test_items_and_years_add_to_what_is_there(refresh, db, table):
     fitted = "select item, list(distinct year order by year) from clusters group by 1 order by 1"
     refresh(source=table, items="NUTS", years=2021)
     refresh(items="nuts", years="2019")
-    refresh(items="oats", years=[2020])
-    assert query(db, fitted) == [("nuts", [2019, 2021]), ("oats", [2020])]
+    refresh(items="seeds", years=[2020])
+    assert query(db, fitted) == [("nuts", [2019, 2021]), ("seeds", [2020])]
     assert refresh().n_fitted == 3
 
 
@@ -84,7 +84,7 @@ def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table)
     assert old_ids.isdisjoint(query(db, ids))
     assert refresh().n_fitted == 0
     assert refresh(measure="quantity").n_fitted == 0
-    assert query(db, "select item, k from analyses order by item") == [("nuts", 2), ("oats", None)]
+    assert query(db, "select item, k from analyses order by item") == [("nuts", 2), ("seeds", None)]
     assert refresh(k="auto").n_fitted == 3
 
 
@@ -97,7 +97,7 @@ def test_a_new_method_version_refits_everything(refresh, table, monkeypatch):
 
 def test_a_failing_item_is_stale_and_the_others_are_published(refresh, db, table, monkeypatch):
     refresh(source=table, all_items=True)
-    write_table(table, [*trade_rows(BOTH, range(2019, 2023)), ("BRA", "PER", 2022, 5, "oats")])
+    write_table(table, [*trade_rows(BOTH, range(2019, 2023)), ("BRA", "PER", 2022, 5, "seeds")])
     fit_year = fit.fit_year
 
     def fail_on_peru(matrix, recipe):
@@ -109,11 +109,11 @@ def test_a_failing_item_is_stale_and_the_others_are_published(refresh, db, table
         patch.setattr(fit, "fit_year", fail_on_peru)
         state = refresh(return_state=True)
     assert state.is_failed()
-    assert "oats: Clustering 2022 failed. FloatingPointError: planted" in state.message
+    assert "seeds: Clustering 2022 failed. FloatingPointError: planted" in state.message
     latest = (
         "select item, is_stale, max(year) from clusters join analyses using (item) group by all"
     )
-    assert sorted(query(db, latest)) == [("nuts", False, 2022), ("oats", True, 2021)]
+    assert sorted(query(db, latest)) == [("nuts", False, 2022), ("seeds", True, 2021)]
     assert refresh().n_fitted == 1
     assert query(db, "select bool_or(is_stale) from analyses") == [(False,)]
 
@@ -153,7 +153,7 @@ def test_any_source_replaces_the_sample_and_its_results(refresh, db, table):
     ("parameters", "message"),
     [
         ({}, r"has 2 items(.|\n)*nuts"),
-        ({"items": "rye"}, "no item 'rye'"),
+        ({"items": "twigs"}, "no item 'twigs'"),
         ({"items": "nuts", "years": 1990}, "runs from 2019 to 2021"),
         ({"items": "nuts", "measure": "value"}, "no trade values for nuts"),
         ({"all_items": True, "measure": "value"}, "No item has trade values"),

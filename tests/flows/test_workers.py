@@ -22,9 +22,12 @@ def test_a_dask_cluster_gives_the_same_tables(refresh, db, expected):
     from distributed import Client, LocalCluster, get_task_stream
 
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
-        with get_task_stream(client) as ran:
-            refresh(**SAMPLE, dask=cluster.scheduler_address)
+    with (
+        LocalCluster(host="127.0.0.1", **options) as cluster,
+        Client(cluster) as client,
+        get_task_stream(client) as ran,
+    ):
+        refresh(**SAMPLE, dask=cluster.scheduler_address)
     assert len(ran.data) >= 2
     assert published_tables(db) == expected
 

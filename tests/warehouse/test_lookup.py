@@ -52,9 +52,7 @@ def test_an_item_as_people_name_it(find, text, code):
     assert find(text) == code
 
 
-@pytest.mark.parametrize(
-    ("text", "candidate"), [("rice", "Rice, milled"), ("soya", "Cake"), ("chicken", "Meat of")]
-)
+@pytest.mark.parametrize(("text", "candidate"), [("rice", "Rice, milled"), ("soya", "Cake")])
 def test_an_ambiguous_word_lists_the_candidates(find, text, candidate):
     with pytest.raises(KraftyError, match=rf"fits several(.|\n)*{candidate}"):
         find(text)

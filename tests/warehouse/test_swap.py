@@ -94,7 +94,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     path = tmp_path / "trade.csv"
     path.write_text("exporter,importer\n")
     with pytest.raises(KraftyError, match="not a valid DuckDB"):
-        publish(path, "select 1")
+        publish(path, "create table notes (note text)")
     assert path.read_text() == "exporter,importer\n"
 
 
@@ -112,8 +112,8 @@ def test_a_users_database_is_adopted_unless_a_name_clashes(tmp_path):
     with duckdb.connect(path) as con:
         con.execute("create view Clusters as select 7")
     with pytest.raises(KraftyError, match="its own clusters"):
-        publish(path, "select 1")
+        publish(path, "create table notes (note text)")
     with duckdb.connect(path) as con:
         con.execute("alter view Clusters rename to my_clusters")
-    publish(path, "select 1")
+    publish(path, "create table notes (note text)")
     assert query(path, "from my_clusters") == [(7,)]
