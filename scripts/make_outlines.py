@@ -44,7 +44,7 @@ EXTRA_POINTS = {
 
 
 def polygons(topology):
-    """Each polygon's M49 code and arcs, with the area and the centre of its outer ring."""
+    """Each polygon's M49 code and arcs, with the measures of its outer ring."""
     scale, shift = topology["transform"]["scale"], topology["transform"]["translate"]
     arcs = [np.cumsum(arc, axis=0) * scale + shift for arc in topology["arcs"]]
     for country in topology["objects"]["countries"]["geometries"]:
@@ -53,16 +53,19 @@ def polygons(topology):
             continue
         for rings in [country["arcs"]] if country["type"] == "Polygon" else country["arcs"]:
             ring = np.vstack([arcs[i] if i >= 0 else arcs[~i][::-1] for i in rings[0]])
-            yield code, rings, *area_and_centre(ring)
+            yield code, rings, *measure(ring)
 
 
-def area_and_centre(ring):
+def measure(ring):
+    """A ring's area, the room around its centre, and that centre, all in degrees."""
     x, y = np.unwrap(ring[:, 0], period=360), ring[:, 1]
     cross = x[:-1] * y[1:] - x[1:] * y[:-1]
     if abs(cross.sum()) < 1e-9:
-        return 0.0, (x[0], y[0])
+        return 0.0, 0.0, (x[0], y[0])
     lon, lat = ((v[:-1] + v[1:]) @ cross / (3 * cross.sum()) for v in (x, y))
-    return abs(cross.sum()) / 2 * np.cos(np.radians(lat)), ((lon + 180) % 360 - 180, lat)
+    narrowing = np.cos(np.radians(lat))
+    room = np.hypot((x - lon) * narrowing, y - lat).min()
+    return abs(cross.sum()) / 2 * narrowing, room, ((lon + 180) % 360 - 180, lat)
 
 
 def outlines(topology):
@@ -80,10 +83,10 @@ def outlines(topology):
 
 
 def points(topology):
-    """The centre of each country's largest polygon, and that polygon's area in square degrees."""
+    """Longitude, latitude, area and room for a label, of each country's largest polygon."""
     by_area = sorted(polygons(topology), key=lambda part: part[2])
-    found = {code: (*centre, area) for code, _, area, centre in by_area}
-    found |= {code: (*place, 0) for code, place in EXTRA_POINTS.items()}
+    found = {code: (*centre, area, room) for code, _, area, room, centre in by_area}
+    found |= {code: (*place, 0, 0) for code, place in EXTRA_POINTS.items()}
     return {code: [round(float(value), 2) for value in found[code]] for code in sorted(found)}
 
 

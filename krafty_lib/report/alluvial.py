@@ -36,10 +36,17 @@ def alluvial(history: History, years: Sequence[int]) -> dict[str, Any]:
             size = unit * cluster.n_countries
             tops[column, cluster.cluster_id] = top
             countries = counted(cluster.n_countries, "country", "countries")
-            tip = f"Cluster {cluster.cluster_id} in {year}\n{cluster.name}\n{countries}"
-            node = {"column": column, "year": year, "cluster": cluster.cluster_id, "tip": tip}
             nodes.append(
-                node | {"name": cluster.name, "top": round(top, 4), "size": round(size, 4)}
+                {
+                    "column": column,
+                    "year": year,
+                    "cluster": cluster.cluster_id,
+                    "name": cluster.name,
+                    "isFirst": (column - 1, cluster.cluster_id) not in tops,
+                    "top": round(top, 4),
+                    "size": round(size, 4),
+                    "tip": f"Cluster {cluster.cluster_id} in {year}\n{cluster.name}\n{countries}",
+                }
             )
             top += size + spacing
 
@@ -83,13 +90,17 @@ def _bands(history: History, earlier: int, later: int) -> Bands:
 def _orders(history: History, years: Sequence[int], bands: Sequence[Bands]) -> list[list[int]]:
     """Each year's clusters from top to bottom, so that few ribbons cross.
 
-    The last year is in order of trade. Going back, a cluster that lasts keeps its place, and one
-    that ends lies where its members go.
+    The last year runs from sellers to buyers to small traders. Going back, a cluster that lasts
+    keeps its place, and one that ends lies where its members go.
     """
-    orders = [list(history.clusters[years[-1]])]
+    last = sorted(
+        history.clusters[years[-1]].values(),
+        key=lambda c: (c.export_share < c.import_share / 2, -c.export_share - c.import_share),
+    )
+    orders = [[cluster.cluster_id for cluster in last]]
     for year, between in zip(reversed(years[:-1]), reversed(bands), strict=True):
         later = {cluster_id: place for place, cluster_id in enumerate(orders[0])}
-        targets = defaultdict(list)
+        targets: dict[int, list[int]] = defaultdict(list)
         for (old, new), codes in between.items():
             targets[old] += [later[new]] * len(codes)
         places = {

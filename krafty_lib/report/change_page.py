@@ -41,17 +41,12 @@ def _common(comparison: Comparison, findings: Sequence[str]) -> dict[str, object
 
 
 def _shifts(comparison: Comparison, side: str) -> list[dict[str, str | float]]:
-    shifts: list[dict[str, str | float]] = []
-    for trader in comparison.share_shifts(side):
-        code = trader.country_code
-        before, after = trader.from_comparable_world_share, trader.to_comparable_world_share
-        is_hub = comparison.history.is_hub(code, *comparison.years)
-        shifts.append(
-            {
-                "name": comparison.history.name(code) + (" †" if is_hub else ""),
-                "before": before,
-                "after": after,
-                "label": f"{percent(before)} → {percent(after)}",
-            }
-        )
-    return shifts
+    return [
+        {
+            "name": comparison.marked(trader.country_code),
+            "before": (before := trader.from_comparable_world_share),
+            "after": (after := trader.to_comparable_world_share),
+            "label": f"{percent(before)} → {percent(after)}",
+        }
+        for trader in comparison.share_shifts(side)
+    ]

@@ -44,6 +44,11 @@ def _member(history: History, member: Member) -> dict[str, Any]:
         if partner is not None
     ]
     lines.append(f"Confidence in its cluster: {member.confidence:.0%}")
+    lines += [
+        f"It did not report its {silence.side}s, so it may belong elsewhere"
+        for silence in history.silences[member.year]
+        if silence.country_code == member.country_code
+    ]
     if member.is_likely_hub:
         lines.append("A likely re-export hub")
     return {

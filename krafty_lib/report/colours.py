@@ -1,16 +1,15 @@
 """One lasting colour per cluster id."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from krafty_lib.report.rows import Member
+from krafty_lib.report.rows import Event, Member
 
-# The most distinct come first, since an item with few clusters uses only those.
 PALETTE = (
-    *("#3766ad", "#d9632b", "#2f8f6f", "#b5345f", "#e9b634", "#74499e", "#5cb8d6", "#8a5a2b"),
-    *("#9cc25a", "#ec9bb6", "#16335c", "#7a1f1f", "#14603a", "#b39ddb", "#f3b27a", "#0e7c8c"),
-    *("#c85fc0", "#8c8a1f", "#8fd8bf", "#e04a4f", "#a9c4f0", "#4a2553", "#57606c", "#efe07a"),
+    *("#3569b5", "#c24a1a", "#1f8261", "#b52a6b", "#eeb930", "#74499e", "#62c0e0", "#7d5226"),
+    *("#a5cc5c", "#f2a0c0", "#14305c", "#801a24", "#1c5230", "#b5a0e8", "#f7a56a", "#0f7a90"),
+    *("#d977d4", "#787818", "#86dbc0", "#f07670", "#adc8f5", "#47204f", "#566070"),
 )
 # The crowd of countries that hardly trade is grey, so that it doesn't draw the eye.
 QUIET = "#c4c1b8"
@@ -18,6 +17,8 @@ QUIET_TRADE_PER_MEMBER = 0.05  # as a fraction of the mean country's trade
 
 # A new id takes an ended cluster's colour when their members overlap this much (Jaccard).
 RETURNING_OVERLAP = 0.3
+# Otherwise a colour rests this many years, so that a new cluster isn't taken for an old one.
+REST_YEARS = 4
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Colour:
 def cluster_colours(members: Iterable[Member]) -> dict[int, Colour]:
     """Colours in order of appearance, so that a later year never recolours an earlier one.
 
-    Clusters of one year differ while the palette lasts. A colour is used again for a group that
-    returns under a new id, and otherwise only after it has rested longest.
+    Clusters of one year differ while the palette lasts. A group that returns under a new id gets
+    its old colour; any other gets the rested colour that is least like those in use.
     """
     years: dict[int, dict[int, list[Member]]] = defaultdict(lambda: defaultdict(list))
     for member in members:
@@ -38,11 +39,10 @@ def cluster_colours(members: Iterable[Member]) -> dict[int, Colour]:
 
     fills: dict[int, str] = {}
     last_members: dict[str, set[int]] = {fill: set() for fill in (*PALETTE, QUIET)}
-    last_year = dict.fromkeys(PALETTE, -1)
-    for year, clusters in sorted(years.items()):
+    last_used = dict.fromkeys(PALETTE, -REST_YEARS - 1)
+    for step, (_, clusters) in enumerate(sorted(years.items())):
         n_countries = sum(map(len, clusters.values()))
         taken = {fills[cluster_id] for cluster_id in clusters if cluster_id in fills}
-        # Two ids that shared a colour can't meet, because an id that ends never returns.
         for cluster_id, group in sorted(clusters.items()):
             codes = {member.country_code for member in group}
             if cluster_id not in fills:
@@ -54,14 +54,53 @@ def cluster_colours(members: Iterable[Member]) -> dict[int, Colour]:
                 elif overlap >= RETURNING_OVERLAP:
                     fills[cluster_id] = returning
                 else:
-                    fills[cluster_id] = min(free, key=last_year.__getitem__)
+                    rested = [f for f in free if step - last_used[f] > REST_YEARS]
+                    candidates = rested or [min(free, key=last_used.__getitem__)]
+                    fills[cluster_id] = max(candidates, key=lambda f: _contrast(f, taken))
                 taken.add(fills[cluster_id])
-            last_members[fills[cluster_id]], last_year[fills[cluster_id]] = codes, year
+            last_members[fills[cluster_id]], last_used[fills[cluster_id]] = codes, step
     return {cluster_id: Colour(fill, _ink(fill)) for cluster_id, fill in fills.items()}
+
+
+def paired_colours(
+    colours: Mapping[int, Colour],
+    earlier: Collection[int],
+    later: Collection[int],
+    events: Iterable[Event],
+) -> dict[int, Colour]:
+    """Colours for two years side by side, where one colour must mean one group.
+
+    Across many years, a cluster may have carried over under a new id, or its colour may have
+    passed to a stranger. Only such clusters of the earlier year leave their lasting colour.
+    """
+    paired = {cluster_id: colours[cluster_id] for cluster_id in later}
+    for event in events:
+        old, new = event.from_cluster_id, event.to_cluster_id
+        if event.event == "continued" and old and new and old not in later and new not in earlier:
+            paired[old] = colours[new]
+    for cluster_id in earlier:
+        if cluster_id not in paired:
+            fill = colours[cluster_id].fill
+            if fill in {colour.fill for colour in paired.values()}:
+                taken = {colours[other].fill for other in earlier}
+                taken |= {colour.fill for colour in paired.values()}
+                fill = max(PALETTE, key=lambda candidate: _contrast(candidate, taken))
+            paired[cluster_id] = Colour(fill, _ink(fill))
+    return paired
 
 
 def _jaccard(a: set[int], b: set[int]) -> float:
     return len(a & b) / len(a | b)
+
+
+def _contrast(fill: str, others: set[str]) -> float:
+    """The distance to the nearest other colour, with channels weighted as the eye weighs them."""
+    red, green, blue = bytes.fromhex(fill[1:])
+    channels = (bytes.fromhex(other[1:]) for other in others)
+    return min(
+        (3 * (red - r) ** 2 + 4 * (green - g) ** 2 + 2 * (blue - b) ** 2 for r, g, b in channels),
+        default=0,
+    )
 
 
 def _ink(fill: str) -> str:

@@ -1,17 +1,18 @@
 """Two years of an item, and which of their differences are worth a reader's time."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
+from krafty_lib.report.colours import paired_colours
 from krafty_lib.report.history import LARGE_SHARE, History
 from krafty_lib.report.rows import CrossYearCluster, Event, Move, Route, Trader, fetch
 
 # With more than this of a trader's amount on routes that can't be compared, what is left may
 # mislead: Egypt's purchases from others fell because it bought more from a silent Russia.
-MOST_UNOBSERVED = 0.2
+MOST_HIDDEN = 0.2
 # Half a percentage point of world trade.
 NOTABLE_SHARE_GAIN = 0.005
 # The share of a trader's amount that must have gone to other partners.
@@ -52,18 +53,16 @@ class Comparison:
     def years(self) -> tuple[int, int]:
         return self.from_year, self.to_year
 
-    def marked(self, country_code: int) -> str:
-        """A country's name, with a warning if much of its trade may only pass through."""
-        is_hub = self.history.is_hub(country_code, *self.years)
-        return self.history.name(country_code) + (" (likely re-export hub)" if is_hub else "")
+    def is_hub(self, country_code: int) -> bool:
+        return self.history.is_hub(country_code, *self.years)
 
-    def largest_first(self, country_codes: Collection[int], side: str | None = None) -> list[str]:
-        """The countries' names, by their trade on one side or on either."""
-        sizes = dict.fromkeys(country_codes, 0.0)
-        for trader in self.traders:
-            if trader.country_code in sizes and side in {trader.side, None}:
-                sizes[trader.country_code] += trader.size
-        return [self.history.name(code) for code in sorted(sizes, key=lambda code: -sizes[code])]
+    def marked(self, country_code: int) -> str:
+        return self.history.marked(country_code, *self.years)
+
+    def is_silent_once(self, trader: Trader) -> bool:
+        """Whether reports that the analysis would use are missing in one of the two years."""
+        is_used = self.history.item.reported_by in {"both", f"{trader.side}er"}
+        return is_used and trader.from_has_reported != trader.to_has_reported
 
     @cached_property
     def measurable(self) -> list[Trader]:
@@ -71,7 +70,7 @@ class Comparison:
         return [
             trader
             for trader in self.traders
-            if trader.unobserved_share <= MOST_UNOBSERVED and not trader.has_state_changed
+            if trader.hidden_share <= MOST_HIDDEN and not trader.has_state_changed
         ]
 
     @cached_property
@@ -80,7 +79,7 @@ class Comparison:
         return [
             trader
             for trader in self.traders
-            if trader.unobserved_share > MOST_UNOBSERVED and trader.size >= LARGE_SHARE
+            if trader.hidden_share > MOST_HIDDEN and trader.size >= LARGE_SHARE
         ]
 
     def share_shifts(self, side: str, most: int = 5) -> list[Trader]:
@@ -146,12 +145,14 @@ class Comparison:
 
 def compare(con: DuckDBPyConnection, history: History, from_year: int, to_year: int) -> Comparison:
     pair = {"item": history.item.item_code, "from_year": from_year, "to_year": to_year}
+    events = fetch(con, Event, "compared_events", **pair)
+    earlier, later = history.clusters[from_year], history.clusters[to_year]
     return Comparison(
-        history,
+        replace(history, colours=paired_colours(history.colours, earlier, later, events)),
         from_year,
         to_year,
         moves=fetch(con, Move, "compared_moves", **pair),
-        events=fetch(con, Event, "compared_events", **pair),
+        events=events,
         traders=fetch(con, Trader, "compared_traders", **pair),
         routes=fetch(con, Route, "compared_routes", **pair),
         cross_years=fetch(con, CrossYearCluster, "cross_years", **pair),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from krafty_lib.report.comparison import Comparison, Switch
 from krafty_lib.report.history import LARGE_SHARE, History
 from krafty_lib.report.rows import Event, Move, Silence, Trader
-from krafty_lib.report.wording import counted, listed, movement, percent, sentence
+from krafty_lib.report.wording import counted, listed, movement, percent, possessive, sentence
 
 MOST_NAMED = 3
 # Below this share of trade, routes that can't be compared don't merit a second figure.
@@ -17,11 +17,11 @@ def comparison_findings(comparison: Comparison) -> list[str]:
     """Paragraphs: volume and who was silent; shares and partners; clusters."""
     c = comparison
     paragraphs = [
-        [*_volume(c), *_silent_traders(c), *_seeming_changes(c), *_provisional(c)],
-        [*_share_shifts(c, "export"), *_share_shifts(c, "import"), *_largest_switch(c)],
+        [*_volume(c), *_silent_traders(c), *_hidden_changes(c), *_provisional(c)],
+        _winners_and_losers(c),
         regrouping(c.history, c.from_year, c.to_year, c.moves, c.events),
     ]
-    return [" ".join(sentences) for sentences in paragraphs if sentences]
+    return [" ".join(sentences) for sentences in paragraphs]
 
 
 def headline(comparison: Comparison) -> str:
@@ -60,22 +60,24 @@ def regrouping(
     n_continued = sum(event.event == "continued" for event in events)
     changes = Counter(move.change for move in moves)
     sentences = [
-        f"Countries formed {counted(before, 'cluster')} in {from_year} and {after} in {to_year}; "
-        f"{n_continued or 'none'} carried over."
+        f"Countries formed {counted(before, 'cluster')} in {from_year} and {after} in {to_year}, "
+        f"of which {n_continued or 'none'} carried over."
     ]
     n_both = changes["stayed"] + changes["moved"]
     if not changes["moved"]:
         return [*sentences, "No country changed cluster."]
     sentences.append(
-        f"Of the {n_both} that traded in both years, {changes['moved']} changed cluster."
+        f"Of the {n_both} countries that traded in both years, {changes['moved']} changed cluster."
     )
     if movers := confirmed_movers(moves):
         names = listed((history.mention(move.country_code) for move in movers), MOST_NAMED)
         sentences.append(
-            f"For {len(movers)} of them a change in their own trade confirms the move: {names}."
+            f"A change in the country's own trade confirms {len(movers)} of these moves: {names}."
         )
     else:
         sentences.append("No move is confirmed by a change in the country's own trade.")
+    if n_gaps := sum(move.change == "moved" and move.verdict == "reporting_gap" for move in moves):
+        sentences.append(f"Gaps in reporting account for {counted(n_gaps, 'move')}.")
     return sentences
 
 
@@ -88,13 +90,18 @@ def seeming_change(trader: Trader) -> str:
 
 
 def why_obscured(c: Comparison, trader: Trader) -> str:
-    if trader.from_has_reported != trader.to_has_reported:
+    if c.is_silent_once(trader):
         return f"It did not report for {c.to_year if trader.from_has_reported else c.from_year}."
+    unobserved, total, year, other = max(
+        (trader.from_unobserved_amount, trader.from_amount, c.from_year, c.to_year),
+        (trader.to_unobserved_amount, trader.to_amount, c.to_year, c.from_year),
+    )
     partner = trader.top_unobserved_partner_code
-    chiefly = f", chiefly those with {c.history.mention(partner)}" if partner is not None else ""
+    way = "to" if trader.side == "export" else "from"
+    chiefly = f", chiefly those {way} {c.history.mention(partner)}" if partner is not None else ""
     return (
-        f"{percent(trader.unobserved_share)} of one year's {trader.side}s can't be compared with "
-        f"the other year{chiefly}."
+        f"{percent(unobserved / total)} of its {year} {trader.side}s have no like report "
+        f"for {other}{chiefly}."
     )
 
 
@@ -132,8 +139,7 @@ def _silent_traders(c: Comparison) -> list[str]:
         for year in (c.from_year, c.to_year)
     }
     for trader in c.traders:
-        is_used = c.history.item.reported_by in {"both", f"{trader.side}er"}
-        if is_used and trader.from_has_reported != trader.to_has_reported:
+        if c.is_silent_once(trader):
             year = c.to_year if trader.from_has_reported else c.from_year
             share, share_year = max(
                 (trader.from_world_share, c.from_year), (trader.to_world_share, c.to_year)
@@ -148,7 +154,11 @@ def _silent_traders(c: Comparison) -> list[str]:
         f"for {c.from_year}": [row for key, row in earlier.items() if key not in later],
         "for either year": [row for key, row in later.items() if key in earlier],
     }
-    return [text for when, rows in groups.items() for text in _silences(c.history, rows, when)]
+    told = [text for when, rows in groups.items() for text in _silences(c.history, rows, when)]
+    coverage = c.history.coverage.get(c.to_year)
+    if told and c.history.item.reported_by == "both" and coverage and coverage.both_sides_share:
+        told.append("Partners' reports stand in where there are any.")
+    return told
 
 
 def _silences(history: History, silences: Sequence[Silence], when: str) -> list[str]:
@@ -165,20 +175,16 @@ def _silences(history: History, silences: Sequence[Silence], when: str) -> list[
     return [sentence(f"{listed(names)} did not report {when}")] if names else []
 
 
-def _seeming_changes(c: Comparison) -> list[str]:
-    """The largest false change on each side, which a reader of the raw figures would fall for."""
-    seeming = []
+def _hidden_changes(c: Comparison) -> list[str]:
+    """The largest doubtful change on each side, which the raw figures would pass off as real."""
+    hidden = []
     for side in ("import", "export"):
-        obscured = [t for t in c.obscured if t.side == side and not t.has_state_changed]
-        if obscured:
+        if obscured := [trader for trader in c.obscured if trader.side == side]:
             trader = max(obscured, key=lambda t: abs(t.to_amount - t.from_amount))
-            seeming.append(f"{c.history.mention(trader.country_code)}'s {side}s")
-    if not seeming:
+            hidden.append(f"{possessive(c.history.mention(trader.country_code))} {side}s")
+    if not hidden:
         return []
-    return [
-        f"Gaps in reporting hide how {listed(seeming)} changed; "
-        "such traders are set apart, and left out of the findings."
-    ]
+    return [f"Reporting gaps hide how {listed(hidden)} changed, so those are set apart below."]
 
 
 def _provisional(c: Comparison) -> list[str]:
@@ -186,31 +192,35 @@ def _provisional(c: Comparison) -> list[str]:
     return [f"{year} is provisional: many countries have yet to report." for year in years]
 
 
-def _share_shifts(c: Comparison, side: str) -> list[str]:
-    def told(trader: Trader, verb: str) -> str:
-        before, after = trader.from_comparable_world_share, trader.to_comparable_world_share
-        is_hub = c.history.is_hub(trader.country_code, c.from_year, c.to_year)
-        hub = "; a likely re-export hub" if is_hub else ""
-        name = c.history.mention(trader.country_code)
-        return f"{name} {verb} most ({percent(before)} to {percent(after)}{hub})"
+def _winners_and_losers(c: Comparison) -> list[str]:
+    sentences, named = [], []
+    for side in ("export", "import"):
+        if shifts := c.share_shifts(side, most=1):
+            sentences.append(f"Among {side}ers, {listed(_share_shift(c, t) for t in shifts)}.")
+            named += [trader.country_code for trader in shifts]
+    opening = "Shares of world trade are like for like."
+    sentences.insert(0, opening if sentences else "No share that can be compared changed much.")
+    if switch := next((s for s in c.switches if s.trader.side == "import"), None):
+        sentences.append(_new_suppliers(c.history, switch))
+        named += [switch.loser.partner_code, switch.gainer.partner_code]
+    if hubs := [c.history.mention(code) for code in dict.fromkeys(named) if c.is_hub(code)]:
+        verb = "is a likely re-export hub" if len(hubs) == 1 else "are likely re-export hubs"
+        sentences.append(sentence(f"{listed(hubs)} {verb}"))
+    return sentences
 
-    shifts = c.share_shifts(side, most=1)
-    parts = [told(trader, "gained" if trader.share_gain > 0 else "lost") for trader in shifts]
-    if not parts:
-        return []
-    return [f"In like-for-like share of world {side}s, {listed(parts)}."]
+
+def _share_shift(c: Comparison, trader: Trader) -> str:
+    before, after = trader.from_comparable_world_share, trader.to_comparable_world_share
+    verb = "gained" if trader.share_gain > 0 else "lost"
+    name = c.history.mention(trader.country_code)
+    return f"{name} {verb} most ({percent(before)} to {percent(after)})"
 
 
-def _largest_switch(c: Comparison) -> list[str]:
-    def told(switch: Switch) -> str:
-        name, loser, gainer = c.history.mention, switch.loser, switch.gainer
-        partners = "buyers" if switch.trader.side == "export" else "suppliers"
-        return (
-            f"The largest change of {partners} was {name(switch.trader.country_code)}'s: "
-            f"{name(loser.partner_code)} went from {percent(loser.before)} of its "
-            f"{switch.trader.side}s to {percent(loser.after)}, and {name(gainer.partner_code)} "
-            f"from {percent(gainer.before)} to {percent(gainer.after)}."
-        )
-
-    firsts = {switch.trader.side: switch for switch in reversed(c.switches)}
-    return [told(firsts[side]) for side in ("import", "export") if side in firsts]
+def _new_suppliers(history: History, switch: Switch) -> str:
+    trader, loser, gainer = switch.trader, switch.loser, switch.gainer
+    return sentence(
+        f"{history.mention(trader.country_code)} changed suppliers most: "
+        f"{history.mention(loser.partner_code)} went from {percent(loser.before)} of its imports "
+        f"to {percent(loser.after)}, and {history.mention(gainer.partner_code)} "
+        f"from {percent(gainer.before)} to {percent(gainer.after)}"
+    )

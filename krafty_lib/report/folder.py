@@ -52,7 +52,9 @@ class ReportFolder:
     def write(self, stamp: Stamp, text: str) -> None:
         self.check_free([stamp.name])
         # Without angle brackets, no name can end the comment.
-        fields = json.dumps({key: value for key, value in asdict(stamp).items() if value != ()})
+        fields = json.dumps(
+            {key: value for key, value in asdict(stamp).items() if value not in ((), "")}
+        )
         fields = fields.replace("<", r"\u003c").replace(">", r"\u003e")
         draft = self.path / f".krafty-{uuid.uuid4().hex}.tmp"
         try:

@@ -42,7 +42,7 @@ def place(area: Area, areas: Mapping[int, Area]) -> dict[str, Any]:
     """A country's outlines and point. One that has neither is named beside the map."""
     heirs = _territory(area, areas)
     points = [_world()["points"][m49] for m49 in heirs]
-    lon, lat, size = max(points, key=lambda point: point[2], default=(None, None, 0))
+    lon, lat, size, room = max(points, key=lambda point: point[2], default=(None, None, 0, 0))
     shapes = [m49 for m49 in heirs if m49 in _outlined()]
     return {
         "code": area.country_code,
@@ -51,7 +51,7 @@ def place(area: Area, areas: Mapping[int, Area]) -> dict[str, Any]:
         "shapes": shapes,
         "lon": lon,
         "lat": lat,
-        "area": size,
+        "room": room,
         "isSmall": size < SMALL_AREA or not shapes,
         "hasEnded": bool(area.successor_codes),
     }

@@ -1,5 +1,6 @@
 """An item's clusters over the years: what all of its reports share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -50,6 +51,19 @@ class History:
     def is_hub(self, country_code: int, *years: int) -> bool:
         members = (self.members[year].get(country_code) for year in years)
         return any(member and member.is_likely_hub for member in members)
+
+    def marked(self, country_code: int, *years: int) -> str:
+        """A country's name, with a dagger if much of its trade may only pass through."""
+        return self.name(country_code) + ("†" if self.is_hub(country_code, *years) else "")
+
+    def largest_first(self, country_codes: Iterable[int], *years: int) -> list[str]:
+        """The countries' names, by their trade in those years."""
+
+        def size(code: int) -> float:
+            members = (self.members[year].get(code) for year in years)
+            return sum(member.trade_share for member in members if member)
+
+        return [self.name(code) for code in sorted(country_codes, key=size, reverse=True)]
 
 
 def read_history(con: DuckDBPyConnection, source: Source, item: Item) -> History:

@@ -14,7 +14,17 @@ from krafty_lib.report.findings import regrouping, year_findings
 from krafty_lib.report.history import History
 from krafty_lib.report.pages import pack, render, render_blocks
 from krafty_lib.report.provenance import item_provenance
-from krafty_lib.report.rows import Event, MatrixCell, Member, Move, Partner, Scree, fetch, grouped
+from krafty_lib.report.rows import (
+    Bloc,
+    Event,
+    MatrixCell,
+    Member,
+    Move,
+    Partner,
+    Scree,
+    fetch,
+    grouped,
+)
 
 # As many as stay legible. They also bound the page's size, however many routes an item has.
 MATRIX_EXPORTERS, MATRIX_IMPORTERS = 24, 56
@@ -24,9 +34,9 @@ MATRIX_EXPORTERS, MATRIX_IMPORTERS = 24, 56
 class Grid:
     """Countries by export bloc and import bloc; each cell counts its members by cluster."""
 
-    export_blocs: list[str]
-    import_blocs: list[str]
-    cells: dict[tuple[str, str], list[tuple[int, int]]]
+    export_blocs: list[Bloc]
+    import_blocs: list[Bloc]
+    cells: dict[tuple[Bloc, Bloc], list[tuple[int, int]]]
 
 
 def item_page(con: DuckDBPyConnection, history: History, reports: Sequence[Drawing]) -> str:
@@ -82,8 +92,8 @@ def item_page(con: DuckDBPyConnection, history: History, reports: Sequence[Drawi
 
 def _grid(members: Iterable[Member]) -> Grid:
     cells = grouped(members, lambda member: (member.export_bloc, member.import_bloc))
-    exports: dict[str, float] = {}
-    imports: dict[str, float] = {}
+    exports: dict[Bloc, float] = {}
+    imports: dict[Bloc, float] = {}
     for (export_bloc, import_bloc), inside in cells.items():
         exports[export_bloc] = exports.get(export_bloc, 0) + sum(m.exports for m in inside)
         imports[import_bloc] = imports.get(import_bloc, 0) + sum(m.imports for m in inside)

@@ -62,7 +62,9 @@ def _design_digest() -> str:
 
 
 def markdown_text(value: object) -> str:
-    """Any value as one line that Markdown shows as it is."""
+    """Any value as one line that Markdown shows as it is; `Markup` is text of our own."""
+    if isinstance(value, Markup):
+        return value
     line = " ".join(str(value).split())
     return html.escape(_MARKDOWN_SYNTAX.sub(r"\\\g<0>", line), quote=False)
 
@@ -71,8 +73,7 @@ def markdown_text(value: object) -> str:
 def _vega() -> Markup:
     import vl_convert
 
-    # Vega alone: the default bundle, with Vega-Lite, is half as large again and slower to build.
-    return Markup(vl_convert.javascript_bundle("window.vega = vega;"))
+    return Markup(vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;"))
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from markupsafe import Markup
+
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Item, Source
 from krafty_lib.report.wording import counted, listed, percent, sentence
@@ -19,7 +21,7 @@ Statement = tuple[str, str]
 def item_provenance(history: History, years: Sequence[int]) -> list[Statement]:
     coverage = [
         f"In {history.item.label(year)}, {counted(row.n_reporters, 'country', 'countries')} "
-        f"reported, and {percent(row.both_sides_share)} of this trade was seen from both sides."
+        f"reported this item, and both sides saw {percent(row.both_sides_share)} of its trade."
         for year in years
         if (row := history.coverage.get(year))
     ]
@@ -63,7 +65,7 @@ def _settings(item: Item) -> str:
 def _citation(source: Source) -> str:
     year = f" {source.release_date.year}." if source.release_date else ""
     accessed = f" Accessed on {source.accessed_on:%d %B %Y}." if source.accessed_on else ""
-    return (
+    return Markup(
         f"FAO.{year} FAOSTAT: Detailed trade matrix.{accessed} "
         "https://www.fao.org/faostat/en/#data/TM Licence: CC-BY-4.0. "
         "The data was reconciled and clustered by krafty; FAO does not endorse the result."

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Row = TypeVar("Row", bound="DataclassInstance")
 Key = TypeVar("Key")
+# A cluster of one view: its number and its name.
+Bloc = tuple[int, str]
 
 
 def fetch(con: DuckDBPyConnection, kind: type[Row], query: str, **parameters: object) -> list[Row]:
@@ -88,8 +90,8 @@ class Member:
     year: int
     country_code: int
     cluster_id: int
-    export_bloc: str
-    import_bloc: str
+    export_bloc: Bloc
+    import_bloc: Bloc
     confidence: float
     fastmap_x: float
     fastmap_y: float
@@ -184,13 +186,25 @@ class Event:
     to_year: int
     from_cluster_id: int | None
     to_cluster_id: int | None
-    n_countries: int
     event: str
+
+    def involved(self, moves: Iterable[Move]) -> list[Move]:
+        """The moves along this link; all in or out of a cluster that appeared or dissolved."""
+        return [
+            move
+            for move in moves
+            if self.from_cluster_id in {None, move.from_cluster_id}
+            and self.to_cluster_id in {None, move.to_cluster_id}
+        ]
 
 
 @dataclass(frozen=True)
 class Trader:
-    """One side of a country in two years. `size` is the larger of its shares of world trade."""
+    """One side of a country in two years.
+
+    `size` is the larger of its shares of world trade. `hidden_share` is the larger amount on routes
+    that can't be compared, over the larger of its two totals.
+    """
 
     country_code: int
     side: str
@@ -204,7 +218,9 @@ class Trader:
     from_comparable_world_share: float
     to_comparable_world_share: float
     share_gain: float
-    unobserved_share: float
+    from_unobserved_amount: float
+    to_unobserved_amount: float
+    hidden_share: float
     top_unobserved_partner_code: int | None
     partner_shift: float
     amount_redirected: float

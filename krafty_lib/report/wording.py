@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _SCALES = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"), (1, ""))
 # Names that take "the" inside a sentence.
 _TAKES_ARTICLE = re.compile(
-    r"^(United |USA$|UK$|UAE$|USSR$|Netherlands|Philippines|Bahamas|Gambia|Maldives|Comoros)"
+    r"^(United |DR |USSR$|Netherlands|Philippines|Bahamas|Gambia|Maldives|Comoros)"
     r"|Republic|Federation|Islands$"
 )
 
@@ -70,6 +70,10 @@ def listed(words: Iterable[str], most: int | None = None) -> str:
 
 def with_article(country: str) -> str:
     return f"the {country}" if _TAKES_ARTICLE.search(country) else country
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def sentence(text: str) -> str:

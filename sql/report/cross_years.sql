@@ -1,4 +1,4 @@
--- One row per side and KRAFTY cluster of an item's two years taken jointly, the largest first.
+-- One row per side and KRAFTY cluster of an item's two years taken jointly.
 select
     side,
     krafty_cluster,
@@ -7,4 +7,4 @@ select
 from cross_year_clusters
 where item_code = $item and from_year = $from_year and to_year = $to_year
 group by side, krafty_cluster
-order by side, len(country_codes) desc, krafty_cluster;
+order by side, krafty_cluster;

@@ -12,6 +12,14 @@ async function unpack() {
   page = await new Response(stream).json();
 }
 
+function debounce(milliseconds, action) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  };
+}
+
 const coloured = (row) => ({ ...row, ...page.colours[row.cluster] });
 const percent = (share) => (share < 0.0001 ? "under 0.01%" : `${+(100 * share).toPrecision(2)}%`);
 
@@ -67,7 +75,7 @@ function showTooltip(handler, event, item, text) {
   tooltip.style.top = `${event.clientY + (below ? 16 : -10 - tooltip.offsetHeight)}px`;
 }
 
-function draw(element) {
+async function draw(element) {
   const { chart, year = state.year } = element.dataset;
   const spec = structuredClone(page.specs[chart]);
   const [data, signals] = inputs[chart](+year, element.dataset);
@@ -76,17 +84,17 @@ function draw(element) {
   spec.width = element.clientWidth - (spec.padding?.left ?? 0) - (spec.padding?.right ?? 0);
   // Hold the height, or the page would jump while the chart is redrawn.
   element.style.minHeight = `${element.clientHeight}px`;
-  const options = { renderer: "svg", container: element, hover: true, tooltip: showTooltip };
-  const view = new vega.View(vega.parse(spec, page.specs.theme), options);
+  spec.signals.push({ name: "focus", value: state.focus }, { name: "found", value: state.found });
+  const { view } = await vegaEmbed(element, spec, {
+    mode: "vega", renderer: "svg", config: page.specs.theme, tooltip: showTooltip, actions: false, defaultStyle: false,
+  });
+  element.style.removeProperty("min-height");
   view.addEventListener("click", (event, item) => {
     element.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: item?.datum ?? {} }));
   });
   views.get(element)?.finalize();
   views.set(element, view);
-  return highlight(view).then(() => element.style.removeProperty("min-height"));
 }
-
-const highlight = (view) => view.signal("focus", state.focus).signal("found", state.found).runAsync();
 
 async function drawAll(selector = "[data-chart]") {
   for (const [element, view] of views) {
@@ -100,7 +108,7 @@ async function drawAll(selector = "[data-chart]") {
 function setHighlight(change) {
   Object.assign(state, change);
   for (const button of $$("[data-focus]")) button.ariaPressed = +button.dataset.focus === state.focus;
-  views.forEach(highlight);
+  views.forEach((view) => view.signal("focus", state.focus).signal("found", state.found).runAsync());
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -112,7 +120,7 @@ $("#region").addEventListener("change", () => drawAll("[data-chart=map]"));
 
 // A phone fires resize whenever its address bar slides, so only a new width counts.
 let drawnWidth = innerWidth;
-addEventListener("resize", vega.debounce(150, () => {
+addEventListener("resize", debounce(150, () => {
   if (innerWidth !== drawnWidth) drawAll();
   drawnWidth = innerWidth;
 }));

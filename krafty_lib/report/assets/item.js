@@ -64,7 +64,7 @@ function findCountry(code) {
 }
 
 $("#year").addEventListener("change", ({ target }) => chooseYear(+target.value));
-$("#slider").addEventListener("input", vega.debounce(60, () => chooseYear(years[$("#slider").value])));
+$("#slider").addEventListener("input", debounce(60, () => chooseYear(years[$("#slider").value])));
 addEventListener("hashchange", () => showYear(+location.hash.slice(1)));
 $("#search").addEventListener("input", ({ target }) => {
   findCountry(search(target.value));
@@ -80,6 +80,4 @@ document.addEventListener("pick", ({ detail }) => {
 unpack().then(() => {
   const asked = +location.hash.slice(1);
   showYear(years.includes(asked) ? asked : +$("#year").value);
-  const strip = $("[data-chart=alluvial]")?.parentElement;
-  strip?.scrollTo(strip.scrollWidth, 0);
 });
