@@ -1,16 +1,18 @@
 """Objects that have only distances, and the questions that their own metric must answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.linalg import issymmetric
 from scipy.spatial.distance import cdist
 
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.checks import check_count
+from krafty_lib.method.views import indexed_like
 
 Metric: TypeAlias = Callable[[Any, Any], float] | str
 
@@ -28,6 +30,10 @@ class Space:
         if callable(metric):
             # Iterating over a DataFrame would give its column names.
             held: Any = np.asarray(objects) if hasattr(objects, "columns") else list(objects)
+        elif metric in ("mahalanobis", "seuclidean"):
+            raise ValueError(
+                f"SciPy estimates {metric!r} afresh in every call: rescale the features instead."
+            )
         else:
             held = np.asarray(objects)
             if held.ndim != 2 or held.dtype.kind not in "biuf":
@@ -47,6 +53,9 @@ class Space:
     @classmethod
     def among(cls, objects: Any, metric: Metric) -> Self:
         """Objects to be measured against each other."""
+        if metric == "precomputed" and isinstance(objects, pd.DataFrame):
+            named = set(objects.columns) == set(objects.index) and objects.index.is_unique
+            objects = objects[objects.index] if named else objects
         space = cls.beside(objects, metric)
         if metric == "precomputed":
             matrix = _checked(space.objects)
@@ -91,6 +100,34 @@ def pairwise(objects: Any, metric: Metric = "euclidean") -> Floats:
     for i in range(1, len(space)):
         matrix[i, :i] = matrix[:i, i] = space.distances_to(space.reference(i), np.arange(i))
     return matrix
+
+
+def mds(objects: Any, n_components: int = 2, *, metric: Metric = "euclidean") -> Any:
+    """Embed objects by scikit-learn's metric MDS: truer than FastMap, but O(n^2) a step."""
+    from sklearn.manifold import MDS  # slow to import, and FastMap's users don't need it
+
+    scaling = MDS(
+        check_count("n_components", n_components),
+        metric="precomputed",
+        init="classical_mds",
+        n_init=1,
+        random_state=0,
+    )
+    return indexed_like(objects, scaling.fit_transform(pairwise(objects, metric)))
+
+
+def edit_distance(first: Sequence[Any], second: Sequence[Any]) -> int:
+    """Return the fewest insertions, deletions and substitutions between two sequences.
+
+    >>> edit_distance("kitten", "sitting")
+    3
+    """
+    row = list(range(len(second) + 1))
+    for i, left in enumerate(first, start=1):
+        diagonal, row[0] = row[0], i
+        for j, right in enumerate(second, start=1):
+            diagonal, row[j] = row[j], min(row[j] + 1, row[j - 1] + 1, diagonal + (left != right))
+    return row[-1]
 
 
 def distortion(objects: Any, embedding: ArrayLike, *, metric: Metric = "euclidean") -> float:

@@ -14,12 +14,11 @@ from krafty_lib.method.checks import check_count
 TIE = 1e-9
 
 
-def elbows(values: ArrayLike, n: int = 2, *, padded_to: int = 0) -> list[int]:
+def elbows(values: ArrayLike, n: int = 2) -> list[int]:
     """Return how many of `values` lie above each of their first `n` elbows.
 
     Each elbow after the first splits the tail that the one before left, so fewer than `n` come
-    back when fewer than two values remain. The order of `values` doesn't matter. `padded_to`
-    appends zeros up to that length, without storing them.
+    back when fewer than two values remain. The order of `values` doesn't matter.
 
     >>> elbows([100, 10, 9, 8, 1, 0.9, 0.8, 0.7], n=3)
     [1, 4, 6]
@@ -30,30 +29,25 @@ def elbows(values: ArrayLike, n: int = 2, *, padded_to: int = 0) -> list[int]:
         raise ValueError(f"values must be a non-empty 1-D sequence, not of shape {scree.shape}.")
     if not np.isfinite(scree).all():
         raise ValueError("values contains NaN or infinity.")
-    if (scree < 0).any():
-        raise ValueError("values contains a negative number; a scree holds magnitudes.")
     scree = np.sort(scree)[::-1]
-    length = max(padded_to, len(scree))
-    found = [_first_elbow(scree, length)]
-    while len(found) < n and length - found[-1] >= 2:
-        found.append(found[-1] + _first_elbow(scree[found[-1] :], length - found[-1]))
+    found = [_first_elbow(scree)]
+    while len(found) < n and len(scree) - found[-1] >= 2:
+        found.append(found[-1] + _first_elbow(scree[found[-1] :]))
     return found
 
 
-def _first_elbow(scree: Floats, length: int) -> int:
-    """Split `scree`, followed by zeros up to `length`, into the two likeliest normal samples."""
+def _first_elbow(scree: Floats) -> int:
+    """Split `scree` into the two likeliest normal samples of equal variance."""
+    length = len(scree)
     if length <= 2:
         return length
-    if not scree.any():
+    if scree[0] == scree[-1]:
         return 1
-    # One stored zero stands for all: a split among the zeros never beats the one before them.
-    scree = np.append(scree, 0.0)[:length] / scree[0]
-    unstored = length - len(scree)
-    shifted = scree - scree[-1]  # keeps the sums of squares from cancelling
-    head = np.arange(1, len(scree) + 1)
-    head_sum = np.cumsum(shifted)
-    tail = len(scree) - head + unstored
-    total = shifted @ shifted
+    unit = (scree - scree[-1]) / (scree[0] - scree[-1])  # keeps the sums below from cancelling
+    head = np.arange(1, length + 1)
+    tail = length - head
+    head_sum = np.cumsum(unit)
+    total = (unit**2).sum()
     squares = total - head_sum**2 / head - (head_sum[-1] - head_sum) ** 2 / np.maximum(tail, 1)
     perfect = squares <= total * 1e-14
     if perfect.any():

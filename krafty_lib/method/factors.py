@@ -8,8 +8,8 @@ from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
 from krafty_lib.method.clustered_views import ClusteredViews
-from krafty_lib.method.svd import Projection, dense, scale_rows, top_spectrum
-from krafty_lib.method.view_models import LARGEST_DENSE, Categories, ViewModel
+from krafty_lib.method.svd import Projection, dense_if_small, scale_rows, top_spectrum
+from krafty_lib.method.view_models import Categories, ViewModel
 
 # The power of its singular value by which each left singular vector is scaled.
 POWERS = {"labels": 1.0, "vectors": 0.0, "scaled": 0.5}
@@ -68,10 +68,7 @@ def _vectors(
 ) -> Vectors:
     """The top left singular vectors of the uncentred view: `dims`, or one per cluster."""
     roots = np.sqrt(weights)
-    matrix = view[rows]
-    if not sparse.issparse(matrix) or len(rows) * matrix.shape[1] <= LARGEST_DENSE:
-        matrix = dense(matrix)
-    matrix = scale_rows(matrix, roots)
+    matrix = scale_rows(dense_if_small(view[rows]), roots)
     values, axes = top_spectrum(matrix, dims or n_clusters)
     constant_held = (((roots @ matrix) @ axes / values) ** 2).sum() / weights.sum()
     offset = np.zeros(len(values))

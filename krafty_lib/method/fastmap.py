@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from krafty_lib.method.arrays import Floats, Seed, generator
 from krafty_lib.method.checks import check_count
 from krafty_lib.method.distances import Metric, Space
+from krafty_lib.method.views import indexed_like
 
 # An axis shorter than this share of the first is rounding error: the objects are used up.
 SHORTEST_AXIS = 1e-6
@@ -78,11 +79,11 @@ class FastMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self._references = [(space.reference(a), space.reference(b)) for a, b in pivots]
         return self
 
-    def fit_transform(self, objects: Any, y: None = None) -> Floats:
-        """Return the (n, k) coordinates of `objects`."""
-        return self.fit(objects).embedding_.copy()
+    def fit_transform(self, objects: Any, y: None = None) -> Any:
+        """Return the (n, k) coordinates of `objects`; a Series or DataFrame keeps its index."""
+        return indexed_like(objects, self.fit(objects).embedding_.copy())
 
-    def transform(self, objects: Any) -> Floats:
+    def transform(self, objects: Any) -> Any:
         """Place new objects by their distances to the pivots: 2k calls each."""
         check_is_fitted(self)
         space = Space.beside(objects, self.metric, len(self.embedding_))
@@ -93,7 +94,7 @@ class FastMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 for reference, at in zip(references, self.pivots_[axis], strict=True)
             )
             placed[:, axis] = _along(from_a, from_b, self._spans[axis])
-        return placed
+        return indexed_like(objects, placed)
 
 
 def _left(distances: Floats, placed: Floats, origin: Floats) -> Floats:

@@ -11,11 +11,10 @@ from typing import Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, softmax
-from krafty_lib.method.kmeans import kmeans, nearest, squared_distances
+from krafty_lib.method.kmeans import squared_distances
 
 # Degrees of freedom to choose from; the last is as good as normal.
 TAILS = np.array([1.5, 3.0, 6.0, 15.0, 50.0, 1000.0])
-HEAVY_TAILS = 6.0
 # Points arrive at unit scale; below this, squared distances are rounding.
 LEAST_VARIANCE = 1e-12
 # Each cluster's variance counts this many rows of the pooled one, so that none collapses.
@@ -43,6 +42,10 @@ class Mixture:
         k, d = len(members), points.shape[1]
         blank = cls(np.ones(k), np.zeros((k, d)), np.ones(k), TAILS[-1])
         return blank.refitted(points, members, np.zeros_like(members))[0]
+
+    @classmethod
+    def of_labels(cls, points: Floats, labels: Ints, weights: Floats, k: int) -> Self:
+        return cls.of_groups(points, (labels == np.arange(k)[:, None]) * weights)
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -92,14 +95,14 @@ class Mixture:
         tail = _likeliest_tail(distances, members, d)
         return type(self)(sizes / sizes.sum(), centres, variances, tail, whitening), distances
 
-    def by_size(self) -> Self:
-        order = np.argsort(-self.shares, kind="stable")
+    def select(self, chosen: Ints) -> Self:
+        shares = self.shares[chosen] / self.shares[chosen].sum()
         return replace(
-            self,
-            shares=self.shares[order],
-            centres=self.centres[order],
-            variances=self.variances[order],
+            self, shares=shares, centres=self.centres[chosen], variances=self.variances[chosen]
         )
+
+    def by_size(self) -> Self:
+        return self.select(np.argsort(-self.shares, kind="stable"))
 
 
 @dataclass(frozen=True)
@@ -124,25 +127,6 @@ def converge(
     return Scored(mixture, float(likelihoods @ weights - mixture.n_parameters * log(n) / 2))
 
 
-def round_mixture(
-    points: Floats, weights: Floats, k: int, n_init: int, rng: np.random.Generator
-) -> Scored:
-    """Fit k round clusters roughly, from the best of `n_init` k-means starts."""
-
-    def from_kmeans(pulls: Floats) -> Scored:
-        labels = nearest(kmeans(points, pulls, k, n_init, rng), points)
-        start = Mixture.of_groups(points, (labels == np.arange(k)[:, None]) * pulls)
-        return converge(start, points, weights, ROUGH)
-
-    plain = from_kmeans(weights)
-    if plain.mixture.tail > HEAVY_TAILS or k == 1:
-        return plain
-    # k-means spends centres on outliers, so try again with far rows held back.
-    radii = np.einsum("ij,ij->i", points, points)
-    robust = from_kmeans(weights / (1 + radii) ** 2)
-    return max(plain, robust, key=lambda fit: fit.score)
-
-
 def _squares(centres: Floats, points: Floats, whitening: Floats | None) -> Floats:
     if whitening is None:
         return squared_distances(centres, points)
@@ -152,11 +136,13 @@ def _squares(centres: Floats, points: Floats, whitening: Floats | None) -> Float
 def _whitening(points: Floats, pulls: Floats, centres: Floats, n: float) -> Floats | None:
     """The map that makes the clusters round, if BIC finds it worth its parameters."""
     d = points.shape[1]
-    scatter = (points.T * pulls.sum(axis=0)) @ points - (centres.T * pulls.sum(axis=1)) @ centres
-    spreads, axes = np.linalg.eigh(scatter)
-    if spreads[-1] <= n * d * 1e-2:  # the variances are at their floor: nothing has a shape
+    moments = (points.T * pulls.sum(axis=0)) @ points
+    scatter = moments - (centres.T * pulls.sum(axis=1)) @ centres
+    if scatter.trace() <= n * d * 1e-2:  # the variances are at their floor: nothing has a shape
         return None
-    spreads = np.maximum(spreads, 0) + spreads.mean() / n
+    # One row's worth of each axis's whole spread keeps a flat direction from counting without end.
+    spreads, axes = np.linalg.eigh(scatter + np.diag(moments.diagonal()) / n)
+    spreads = np.maximum(spreads, spreads[-1] * 1e-14)
     logs = np.log(spreads)
     gain = n * d / 2 * (log(spreads.mean()) - logs.mean())
     if gain <= (d * (d + 1) / 2 - 1) * log(n) / 2:

@@ -5,7 +5,7 @@ account for. Or a view is simply wrong about some rows, at a rate that has to be
 """
 
 from dataclasses import dataclass
-from math import log
+from math import log, prod
 
 import numpy as np
 
@@ -25,6 +25,10 @@ LEAST_GAIN_PER_ROW = 0.05
 # A cut for mislabelling must be at a visible step: by this ratio, and this many standard errors.
 STEP_RATIO = 1.5
 STEP_ERRORS = 1.5
+# Where this share of the cells or less is occupied, the empty ones pin the rates down, and cuts
+# are also tried without a step, each this much further than the last.
+SPARSE_TABLE = 0.1
+LADDER = 1.25
 # A rate costs more than half a cell, so that two views never explain away one lone cell.
 RATE_PRICE = 0.75
 # Views that are wrong more often than this on average aren't noisy; they disagree.
@@ -86,7 +90,7 @@ def above_floor(scree: Scree) -> CellModel:
         likelihood = best.memberships(scree.evidence)[1] @ scree.weights
     best_score = likelihood - price * len(best)
     n_rates = max(2, sum(count > 1 for count in scree.evidence.counts))
-    for k in _steps(scree.sizes[: min(len(best), MOST_CELLS + 1)]):
+    for k in _possible_cuts(scree, min(len(best), MOST_CELLS + 1)):
         model, likelihood = scree.top(k).with_mislabelling(scree.evidence, scree.weights)
         score = likelihood - price * (k + RATE_PRICE * n_rates)
         if score > best_score and model.rates.mean() <= MOST_MISLABELLING:
@@ -126,8 +130,12 @@ def _fit_shares(likelihoods: Floats, weights: Floats, start: Floats) -> tuple[Fl
     return shares, float(np.log(shares @ likelihoods) @ weights)
 
 
-def _steps(sizes: Floats) -> list[int]:
-    """The ranks after which the sizes drop visibly."""
-    above, below = sizes[:-1], sizes[1:]
-    clear = (above >= STEP_RATIO * below) & (above - below >= STEP_ERRORS * np.sqrt(above + below))
-    return [int(rank) + 1 for rank in np.flatnonzero(clear)]
+def _possible_cuts(scree: Scree, n_cells: int) -> list[int]:
+    """The ranks, short of `n_cells`, at which mislabelling may take over."""
+    above, below = scree.sizes[: n_cells - 1], scree.sizes[1:n_cells]
+    steps = (above >= STEP_RATIO * below) & (above - below >= STEP_ERRORS * np.sqrt(above + below))
+    cuts = {int(rank) + 1 for rank in np.flatnonzero(steps)}
+    if len(scree.cells) / prod(scree.evidence.counts) <= SPARSE_TABLE:
+        repeated = np.count_nonzero(above > 2)  # a cluster is more than a row or two
+        cuts |= {round(LADDER**rung) for rung in range(int(log(repeated + 1, LADDER)))}
+    return sorted(cuts)

@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Matrix, softmax
-from krafty_lib.method.cell_model import CellModel, Evidence
+from krafty_lib.method.cell_model import LEAST_RATE, STARTING_RATE, CellModel, Evidence
 from krafty_lib.method.kmeans import kmeans, nearest
 from krafty_lib.method.mixture import Mixture
 from krafty_lib.method.view_models import Clusters, ViewModel
@@ -76,8 +76,9 @@ def untied(
             own.append(view)
             columns.append(np.array([np.bincount(part, row).argmax() for row in members]))
     model = CellModel.faithful(np.column_stack(columns), members.sum(axis=1) + 1e-12)
-    rates = [0.05 if not isinstance(view, Clusters) else 1e-30 for view in views]
-    return refine(own, replace(model, rates=np.array(rates)), rows, weights)
+    rates = [LEAST_RATE if isinstance(view, Clusters) else STARTING_RATE for view in views]
+    fit = refine(own, replace(model, rates=np.array(rates)), rows, weights)
+    return replace(fit, model=fit.model.select(np.argsort(-fit.model.shares, kind="stable")))
 
 
 def pooled_start(

@@ -64,18 +64,23 @@ def solve_by_cells(views: ClusteredViews, settings: Settings) -> Solution:
     scree = fitted_scree(views) if settings.k_rule is None else counted_scree(views)
     sizes = table.sizes if scree.sample is None else scree.sizes * table.sizes.sum() / views.n_rows
     values = _padded(np.sqrt(sizes), min(views.n_rows, prod(map(len, views.models))))
+    on_features = settings.final_step == "likelihood" and scree.sample is not None
     if settings.n_clusters is None and settings.k_rule is None:
         model = above_floor(scree)
+        k = len(model)
     else:
-        k = _given_or_ruled(views, settings, values, len(table))
+        # Features can fill cells that the hard labels left empty.
+        most = min(len(views.distinct), len(values)) if on_features else len(table)
+        k = _given_or_ruled(views, settings, values, most if settings.n_clusters else len(table))
         model = _explaining(scree, scree.top(k))
 
-    if settings.final_step == "likelihood" and scree.sample is not None:
-        assign: Assigner = _refined(views, scree, model, settings)
-        labels, confidence = assign(views.rows)
-        if np.bincount(labels, views.weights, len(model)).all():
-            return Solution(values, labels, confidence, assign)
+    if on_features:
+        for candidate in _refinements(views, scree, model, k, settings):
+            labels, confidence = candidate(views.rows)
+            if np.bincount(labels, views.weights, k).all():
+                return Solution(values, labels, confidence, candidate)
         # A cell that wins no row by likelihood still has the rows that the views put in it.
+        _check_room(views, k, len(table))
 
     if callable(settings.final_step):
         cells = np.column_stack(views.layout.as_given(table.cells.T))
@@ -119,14 +124,18 @@ def _given_or_ruled(views: ClusteredViews, settings: Settings, scree: Floats, mo
         if callable(settings.k_rule):
             return min(check_count("k_rule's result", settings.k_rule(scree[scree > 0])), most)
         return min(elbows(scree, settings.k_rule or 1)[-1], most)
-    if settings.n_clusters > most:
-        counts = views.layout.as_given([len(model) for model in views.models])
-        each = ", ".join(f"{n} has {k}" for n, k in zip(views.layout.names, counts, strict=True))
-        raise ValueError(
-            f"n_clusters={settings.n_clusters} is more than the {most} distinct rows that the "
-            f"views' clusters make ({each}). Lower n_clusters, or raise view_clusters."
-        )
+    _check_room(views, settings.n_clusters, most)
     return settings.n_clusters
+
+
+def _check_room(views: ClusteredViews, k: int, most: int) -> None:
+    if k > most:
+        counts = views.layout.as_given([len(model) for model in views.models])
+        each = ", ".join(f"{n} has {c}" for n, c in zip(views.layout.names, counts, strict=True))
+        raise ValueError(
+            f"n_clusters={k} is more than the {most} distinct rows that the views can tell "
+            f"apart ({each} clusters)."
+        )
 
 
 def _explaining(scree: Scree, model: CellModel) -> CellModel:
@@ -136,20 +145,21 @@ def _explaining(scree: Scree, model: CellModel) -> CellModel:
     return model.with_mislabelling(scree.evidence, scree.weights)[0]
 
 
-def _refined(views: ClusteredViews, scree: Scree, model: CellModel, settings: Settings) -> Assigner:
+def _refinements(
+    views: ClusteredViews, scree: Scree, model: CellModel, k: int, settings: Settings
+) -> list[ByLikelihood]:
+    """Models of `k` clusters fitted to all views at once, best first."""
     rows = [part[scree.sample] for part in views.rows]
     weights = scree.weights / scree.weights.mean()
-    best = refine(views.models, model, rows, weights)
-    if settings.n_clusters is not None and best.model.rates.max() > 0.02:
-        members = best.model.memberships(Evidence.of(best.views, rows))[0] * weights
+    tied = refine(views.models, model, rows, weights)
+    fits = [tied] if len(model) == k else []
+    if settings.n_clusters is not None:
+        # No k cells need describe the data well, so also try clusters that are free of them.
         rng = np.random.default_rng(settings.seed)
-        starts = [
-            members,
-            pooled_start(views.models, rows, weights, len(model), settings.n_init, rng),
-        ]
-        fits = [untied(views.models, rows, start, weights) for start in starts]
-        best = max(best, *fits, key=lambda fit: fit.score)
-    return ByLikelihood(best.views, best.model)
+        starts = [pooled_start(views.models, rows, weights, k, settings.n_init, rng)]
+        starts += [f.model.memberships(Evidence.of(f.views, rows))[0] * weights for f in fits]
+        fits += [untied(views.models, rows, start, weights) for start in starts]
+    return [ByLikelihood(f.views, f.model) for f in sorted(fits, key=lambda fit: -fit.score)]
 
 
 def _padded(values: Floats, length: int) -> Floats:

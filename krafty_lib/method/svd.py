@@ -12,6 +12,8 @@ from krafty_lib.method.arrays import Floats, Matrix, row_blocks
 LARGEST_FULL_GRAM = 500
 # A Gram matrix holds squares, so singular values below this share of the first are rounding.
 ROUNDING = 1e-7
+# A sparse matrix of up to this many entries is made dense, and gives the dense result exactly.
+LARGEST_DENSE = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ def top_spectrum(matrix: Matrix, rank: int) -> tuple[Floats, Floats]:
 
 def dense(matrix: Matrix) -> Floats:
     return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, float, order="C")
+
+
+def dense_if_small(matrix: Matrix) -> Matrix:
+    is_large = matrix.shape[0] * matrix.shape[1] > LARGEST_DENSE
+    return matrix if is_large and sparse.issparse(matrix) else dense(matrix)
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:

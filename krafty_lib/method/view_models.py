@@ -5,13 +5,13 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
 from krafty_lib.method.fingerprints import Distinct
-from krafty_lib.method.mixture import FINE, Mixture, converge, round_mixture
-from krafty_lib.method.svd import Projection, dense, scale_rows, top_spectrum
-from krafty_lib.method.view_count import PIECE_COUNTS, merge_pieces, pieces
+from krafty_lib.method.mixture import Mixture
+from krafty_lib.method.mixture_search import PIECE_COUNTS, find_mixture, gain_over_one_cluster
+from krafty_lib.method.principal_axes import plausible_units, principal_axes
+from krafty_lib.method.svd import Projection, dense_if_small
 from krafty_lib.method.views import View
 
 # Centres and spreads are learnt from this many rows; all rows are then placed and counted.
@@ -19,8 +19,6 @@ SAMPLE_ROWS = 10_000
 # Principal axes kept, unless there are more clusters: noise outweighs signal in the rest.
 MOST_AXES = 32
 ROWS_PER_AXIS = 5
-# A sparse sample of up to this many entries is made dense, and gives the dense result exactly.
-LARGEST_DENSE = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -88,48 +86,23 @@ def cluster_view(view: View, distinct: Distinct, k: int | None, n_init: int, see
             f"{view.name} has {len(distinct)} distinct rows, too few for {k} clusters."
         )
     chosen, weights = distinct.sample(max(SAMPLE_ROWS, k or 0))
-    rows = view.values[chosen]
+    rows = dense_if_small(view.values[chosen])
+    if k == len(distinct) or (k is None and _few_points_repeated(view, distinct)):
+        projection = principal_axes(rows, weights, len(chosen))
+        return Clusters(projection, Mixture.of_groups(projection(rows), np.diag(weights)).by_size())
+
     n_axes = max(k or 2, min(MOST_AXES, len(chosen) // ROWS_PER_AXIS))
-    is_exact = k == len(distinct) or (k is None and _few_points_repeated(view, distinct))
-    projection = _principal_axes(rows, weights, len(chosen) if is_exact else n_axes)
-    points = projection(rows)
-    if is_exact:
-        return Clusters(projection, Mixture.of_groups(points, np.diag(weights)).by_size())
-    rng = np.random.default_rng(seed)
-    if k is None:
-        start = pieces(points, weights, rng)
-        groups = merge_pieces(points, weights, start.labels(start.distances(points)))
-        if len(groups) < len(start):
-            members = np.zeros((len(groups), len(points)))
-            for group, positions in zip(members, groups, strict=True):
-                group[positions] = weights[positions]
-            start = Mixture.of_groups(points, members)
-    else:
-        start = round_mixture(points, weights, k, n_init, rng).mixture
-    mixture = converge(start, points, weights, FINE, shaped=True).mixture
-    return Clusters(projection, mixture.by_size())
+    fits = []
+    for units in plausible_units(rows):
+        projection = principal_axes(rows, weights, n_axes, units)
+        points = projection(rows)
+        fit = find_mixture(points, weights, k, n_init, np.random.default_rng(seed))
+        fits.append((fit, points, Clusters(projection, fit.mixture.by_size())))
+    if len(fits) == 1:
+        return fits[0][2]
+    return max(fits, key=lambda fit: gain_over_one_cluster(fit[0], fit[1], weights))[2]
 
 
 def _few_points_repeated(view: View, distinct: Distinct) -> bool:
     """Whether the view is free of noise, as one-hot labels are: then each point is a cluster."""
     return len(distinct) == 1 or len(distinct) <= min(PIECE_COUNTS[-1], np.sqrt(2 * len(view)))
-
-
-def _principal_axes(rows: Matrix, weights: Floats, n_axes: int) -> Projection:
-    """Project on the main axes, at a scale where the median row lies one from the middle."""
-    if sparse.issparse(rows) and rows.shape[0] * rows.shape[1] > LARGEST_DENSE:
-        # Centring would fill the matrix, so the mean takes up one more axis.
-        origin, centred, n_axes = weights @ rows / weights.sum(), rows, n_axes + 1
-    else:
-        rows = dense(rows)
-        origin = np.median(rows, axis=0)
-        centred = rows - origin
-    largest = abs(centred).max()
-    if not largest:
-        return Projection(origin, np.zeros((len(origin), 1)))
-    radii = np.sqrt(((centred / largest) ** 2).sum(axis=1))
-    typical = np.median(radii[radii > 0])
-    # Rows beyond twice the typical radius count as if there, or outliers would take the axes.
-    pulls = np.sqrt(weights) / np.maximum(radii / (2 * typical), 1)
-    _, axes = top_spectrum(scale_rows(centred, pulls), n_axes)
-    return Projection(origin, axes / (typical * largest))

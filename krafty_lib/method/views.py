@@ -52,7 +52,7 @@ def read_views(views: ViewsLike) -> tuple[list[View], "Index | None"]:
         if isinstance(given, pd.DataFrame | pd.Series):
             if index is None:
                 index, index_owner = given.index, name
-            given = _aligned(name, given, index, index_owner)
+            given = aligned(name, given, index, index_owner)
         view = _read(name, given)
         if read and len(view) != len(read[0]):
             raise ValueError(f"{name} has {len(view)} rows, but {read[0].name} has {len(read[0])}.")
@@ -64,7 +64,7 @@ def read_weights(sample_weight: Any, n_rows: int, index: "Index | None") -> Floa
     if sample_weight is None:
         return np.ones(n_rows)
     if index is not None and isinstance(sample_weight, pd.Series):
-        sample_weight = _aligned("sample_weight", sample_weight, index, "the views")
+        sample_weight = aligned("sample_weight", sample_weight, index, "the views")
     weights = np.asarray(sample_weight, dtype=float)
     if weights.shape != (n_rows,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows.")
@@ -147,7 +147,14 @@ def _refuse_missing(name: str, rows: Any) -> None:
         raise ValueError(f"{name} has a missing value (NaN) or an infinity in row {rows[0]}.")
 
 
-def _aligned(name: str, table: Any, index: Index, owner: str) -> Any:
+def indexed_like(given: Any, points: Floats) -> Any:
+    """Give an embedding the index of its pandas input, so that it still aligns with other views."""
+    is_pandas = isinstance(given, pd.DataFrame | pd.Series)
+    return pd.DataFrame(points, index=given.index) if is_pandas else points
+
+
+def aligned(name: str, table: Any, index: Index, owner: str) -> Any:
+    """Return a DataFrame or Series in the order of `index`, which must hold the same rows."""
     if table.index.equals(index):
         return table
     lacking, extra = index[~index.isin(table.index)], table.index[~table.index.isin(index)]

@@ -1,0 +1,139 @@
+"""Adjacency spectral embedding: a graph as a view of features.
+
+Sussman, Tang, Fishkind and Priebe (2012), "A consistent adjacency spectral embedding for
+stochastic blockmodel graphs".
+"""
+
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from krafty_lib.method.arrays import Floats, Matrix, one_thread
+from krafty_lib.method.checks import check_choice, check_count_or_auto
+from krafty_lib.method.elbow import elbows
+from krafty_lib.method.svd import ROUNDING, top_spectrum
+from krafty_lib.method.views import aligned, indexed_like, read_matrix
+
+# The search for the dimension starts with this many singular values, and doubles them as needed.
+FIRST_RANK = 20
+
+
+class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Embed a graph's nodes as the rows of U sqrt(S), V sqrt(S) or both, where A = U S V'.
+
+    Parameters
+    ----------
+    n_components : int or "auto"
+        The singular vectors per side. "auto" takes those above what random edges would give, or
+        above the first elbow if that is more, and at least two.
+    side : "both", "out" or "in"
+        Describe a node of a directed graph by the links that it sends, receives, or both side by
+        side. "out" and "in" also take a rectangular matrix.
+    normalize : bool
+        Scale each side's rows to length one, so that nodes group by whom they link to and not by
+        how much. A node without links stays at zero.
+
+    Attributes
+    ----------
+    singular_values_ : array of shape (n_components_,)
+    n_components_ : int
+        At most the matrix's rank.
+    is_directed_ : bool
+
+    Examples
+    --------
+    >>> two_pairs = [[0, 2, 0, 0], [2, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0]]
+    >>> AdjacencyEmbedding(2).fit_transform(two_pairs).shape
+    (4, 2)
+    """
+
+    def __init__(
+        self,
+        n_components: int | Literal["auto"] = "auto",
+        *,
+        side: Literal["both", "out", "in"] = "both",
+        normalize: bool = True,
+    ) -> None:
+        self.n_components = n_components
+        self.side = side
+        self.normalize = normalize
+
+    def fit(self, graph: Any, y: None = None) -> Self:
+        """Decompose an adjacency matrix: dense, sparse or a DataFrame, weighted or not."""
+        rank = check_count_or_auto("n_components", self.n_components)
+        check_choice("side", self.side, ["both", "out", "in"])
+        self._senders = self._receivers = None
+        if isinstance(graph, pd.DataFrame):
+            is_one_set = self.side == "both" or set(graph.index) == set(graph.columns)
+            self._senders = graph.index
+            self._receivers = graph.index if is_one_set else graph.columns
+            graph = aligned("the graph's columns", graph.T, self._receivers, "its rows").T
+        matrix = read_matrix("The graph", graph).astype(float)
+        is_square = matrix.shape[0] == matrix.shape[1]
+        if self.side == "both" and not is_square:
+            raise ValueError(
+                f'A graph of shape {matrix.shape} has two sets of nodes: choose side="out" for '
+                'its rows or side="in" for its columns.'
+            )
+        largest = abs(matrix).max()
+        if not largest:
+            raise ValueError("The graph has no edges.")
+        with one_thread():
+            values, right = _above_noise(matrix) if rank is None else top_spectrum(matrix, rank)
+            self._to_out = right / np.sqrt(values)
+            self._to_in = matrix @ right / values**1.5
+        self.singular_values_, self.n_components_ = values, len(values)
+        self.is_directed_ = not is_square or bool(abs(matrix - matrix.T).max() > ROUNDING * largest)
+        return self
+
+    def transform(self, graph: Any) -> Any:
+        """Embed nodes by their links with the fitted ones; a DataFrame keeps its index.
+
+        For new nodes, `graph` has shape (new, n), or (n, new) with side="in".
+        """
+        check_is_fitted(self)
+        if not hasattr(graph, "T"):
+            graph = read_matrix("The graph", graph)
+        if self.side == "in":
+            return indexed_like(graph.T, self._embedded(graph.T, self._senders, self._to_in))
+        points = self._embedded(graph, self._receivers, self._to_out)
+        if self.side == "both" and self.is_directed_:
+            received = graph.T
+            if isinstance(graph, pd.DataFrame):
+                received = aligned("the graph's columns", received, graph.index, "its rows")
+            points = np.hstack([points, self._embedded(received, self._senders, self._to_in)])
+        return indexed_like(graph, points)
+
+    def _embedded(self, links: Any, partners: Any, axes: Floats) -> Floats:
+        if partners is not None and isinstance(links, pd.DataFrame):
+            links = aligned("the partners", links.T, partners, "the fitted graph").T
+        matrix = read_matrix("The graph", links)
+        if matrix.shape[1] != len(axes):
+            raise ValueError(
+                f"Each node needs its links with the {len(axes)} fitted nodes, "
+                f"but has {matrix.shape[1]}."
+            )
+        with one_thread():
+            points: Floats = matrix @ axes
+        if not self.normalize:
+            return points
+        lengths = np.linalg.norm(points, axis=1, keepdims=True)
+        # A node that the top vectors miss holds only rounding, which must not become a direction.
+        is_placed = lengths > 1e-10 * np.sqrt(self.singular_values_[0])
+        return np.divide(points, lengths, out=np.zeros_like(points), where=is_placed)
+
+
+def _above_noise(matrix: Matrix) -> tuple[Floats, Floats]:
+    # A matrix of independent entries has about this norm once its mean is taken out.
+    squares = matrix**2
+    edge = np.sqrt(squares.sum(axis=0).max()) + np.sqrt(squares.sum(axis=1).max())
+    rank = FIRST_RANK
+    values, vectors = top_spectrum(matrix, rank)
+    while len(values) == rank and values[-1] > edge:
+        rank *= 2
+        values, vectors = top_spectrum(matrix, rank)
+    kept = max(2, int(np.count_nonzero(values > edge)), elbows(values, 1)[0])
+    return values[:kept], vectors[:, :kept]

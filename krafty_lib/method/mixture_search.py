@@ -1,0 +1,132 @@
+"""Finding one view's mixture: where EM starts, and how many clusters there are if nobody says."""
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.kmeans import kmeans, nearest, squared_distances
+from krafty_lib.method.mixture import FINE, ROUGH, Mixture, Scored, converge
+from krafty_lib.method.valleys import merge_without_valleys
+
+# Past eight the steps widen, since pruning repairs an overshoot.
+PIECE_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 38, 48, 60, 80)
+# The search ends after this many counts in a row that don't improve on the best.
+PATIENCE = 3
+# k-means starts for a count that will be pruned: a stuck start only costs one more piece.
+FEW_STARTS = 3
+ROWS_PER_PIECE = 3
+# At or below these degrees of freedom, k-means is tried again with far rows held back.
+HEAVY_TAILS = 6.0
+# An outlier lies this many median radii out, and its third neighbour is at least this share of
+# that away. More than this share of the rows are no outliers but a wide cluster.
+OUTLIER_RADIUS = 3.0
+OUTLIER_ISOLATION = 0.6
+MOST_OUTLIERS = 0.05
+# Standard errors within which a mixture's kurtosis passes for normal.
+NORMAL_KURTOSIS = 3.0
+
+
+def find_mixture(
+    points: Floats, weights: Floats, k: int | None, n_init: int, rng: np.random.Generator
+) -> Scored:
+    """Fit `k` clusters, or as many as there are, to points of median radius one."""
+    inliers = np.delete(np.arange(len(points)), _outliers(points))
+    if len(inliers) < (k or 1):
+        inliers = np.arange(len(points))
+    core = points[inliers], weights[inliers]
+    start = _of_unknown_count(*core, rng) if k is None else _of_count(*core, k, n_init, rng)
+    return converge(start, points, weights, FINE, shaped=True)
+
+
+def gain_over_one_cluster(fit: Scored, points: Floats, weights: Floats) -> float:
+    """How much structure the fit found, in a measure that no linear map of the points changes."""
+    one = Mixture.of_groups(points, weights[None])
+    return fit.score - converge(one, points, weights, FINE, shaped=True).score
+
+
+def _of_count(
+    points: Floats, weights: Floats, k: int, n_init: int, rng: np.random.Generator
+) -> Mixture:
+    """k-means splits wide clusters and lumps small ones, so also start with more, and prune."""
+    fits = [_from_kmeans(points, weights, k, n_init, rng).mixture]
+    spare = max(2, k // 2)
+    if k > 1 and (k + spare) * ROWS_PER_PIECE <= len(points):
+        fit = _from_kmeans(points, weights, k + spare, FEW_STARTS, rng)
+        for _ in range(spare):
+            fit = _pruned(fit.mixture, points, weights, shaped=True)
+        fits.append(fit.mixture)
+    shaped = [converge(fit, points, weights, ROUGH, shaped=True) for fit in fits]
+    return max(shaped, key=lambda fit: fit.score).mixture
+
+
+def _of_unknown_count(points: Floats, weights: Floats, rng: np.random.Generator) -> Mixture:
+    """BIC finds how many round pieces describe the view, and pieces of one cluster then merge."""
+    best, misses = _from_kmeans(points, weights, 1, 1, rng), 0
+    for k in PIECE_COUNTS[1:]:
+        if misses == PATIENCE or k * ROWS_PER_PIECE > len(points):
+            break
+        fit = _from_kmeans(points, weights, k, FEW_STARTS, rng)
+        best, misses = (fit, 0) if fit.score > best.score else (best, misses + 1)
+    while len(best.mixture) > 1:
+        fewer = _pruned(best.mixture, points, weights)
+        if fewer.score < best.score:
+            break
+        best = fewer
+
+    pieces = best.mixture
+    labels = merge_without_valleys(points, weights, pieces.labels(pieces.distances(points)))
+    if labels.max() + 1 == len(pieces):
+        return pieces
+    merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1)
+    # Round normal clusters can be told apart even where they overlap too much to leave a valley.
+    fit = converge(pieces, points, weights, FINE, shaped=True)
+    if _is_round_and_normal(fit.mixture, points, weights):
+        rival = converge(merged, points, weights, FINE, shaped=True)
+        return max(rival, fit, key=lambda fit: fit.score).mixture
+    return merged
+
+
+def _from_kmeans(
+    points: Floats, weights: Floats, k: int, n_init: int, rng: np.random.Generator
+) -> Scored:
+    def fitted(pulls: Floats) -> Scored:
+        labels = nearest(kmeans(points, pulls, k, n_init, rng), points)
+        return converge(Mixture.of_labels(points, labels, pulls, k), points, weights, ROUGH)
+
+    plain = fitted(weights)
+    if plain.mixture.tail > HEAVY_TAILS or k == 1:
+        return plain
+    held_back = weights / (1 + np.einsum("ij,ij->i", points, points)) ** 2
+    return max(plain, fitted(held_back), key=lambda fit: fit.score)
+
+
+def _pruned(mixture: Mixture, points: Floats, weights: Floats, *, shaped: bool = False) -> Scored:
+    """Refit without the cluster whose rows the others explain best."""
+    members, _ = mixture.memberships(mixture.distances(points))
+    others = np.maximum(1 - members, 1e-12)
+    owners = members.argmax(axis=0)
+    rest = np.where(np.arange(len(mixture))[:, None] == owners, 0, members).sum(axis=0)
+    others[owners, np.arange(len(points))] = rest  # exact where 1 - members rounds to zero
+    losses = weights.sum() * np.log1p(1e-12 - mixture.shares) - np.log(others) @ weights
+    fewer = mixture.select(np.delete(np.arange(len(mixture)), losses.argmin()))
+    return converge(fewer, points, weights, ROUGH, shaped=shaped)
+
+
+def _is_round_and_normal(mixture: Mixture, points: Floats, weights: Floats) -> bool:
+    """Mardia's test of kurtosis, which flat, skewed and heavy-tailed clusters fail."""
+    if mixture.whitening is not None:
+        return False
+    n, d = weights.sum(), points.shape[1]
+    distances = mixture.distances(points)
+    members = mixture.memberships(distances)[0] * weights / n
+    kurtosis = np.vdot(members, distances**2) / np.vdot(members, distances) ** 2 * d / (d + 2)
+    return bool(abs(kurtosis - 1) < NORMAL_KURTOSIS * np.sqrt(8 / (d * (d + 2) * n)))
+
+
+def _outliers(points: Floats) -> Ints:
+    """Far, isolated rows. Left in, they would earn a wide cluster at a true one's expense."""
+    radii = np.einsum("ij,ij->i", points, points)
+    far = np.flatnonzero(radii > OUTLIER_RADIUS**2)
+    if not 0 < len(far) <= MOST_OUTLIERS * len(points):
+        return far[:0]
+    third = np.partition(squared_distances(points[far], points), 3, axis=1)[:, 3]
+    return far[third > OUTLIER_ISOLATION**2 * radii[far]]

@@ -1,0 +1,58 @@
+"""Merging groups of rows that no valley in the density keeps apart."""
+
+from itertools import combinations
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints
+
+# A valley must sink below this share of the lower peak. Pieces of a flat cloud taper to about 0.7
+# where they meet, and in many dimensions chance parts them further.
+VALLEY_HEIGHT = 0.4
+# It must do so by this many standard errors.
+VALLEY_ERRORS = 1.5
+# Density is counted at these stops on the way between two centres, this far to either side.
+STOPS = np.linspace(0, 1, 9)
+REACHES = (0.125, 0.25)
+# Rows' worth of roundness per axis in a pair's shape; fitted freely, few rows always look apart.
+RIDGE = 2.0
+
+
+def merge_without_valleys(points: Floats, weights: Floats, labels: Ints) -> Ints:
+    """Merge groups, nearest first, until a valley parts every two. Returns the new labels."""
+    labels = labels.copy()
+    centres = {int(g): np.median(points[labels == g], axis=0) for g in np.unique(labels)}
+    untested = set(combinations(centres, 2))
+    while untested:
+        pair = min(untested, key=lambda p: (np.linalg.norm(centres[p[0]] - centres[p[1]]), p))
+        untested.remove(pair)
+        kept, gone = pair
+        both = (labels == kept) | (labels == gone)
+        along = _along(points[both], labels[both] == gone, centres[kept], centres[gone])
+        if not _has_valley(along, weights[both]):
+            labels[both] = kept
+            centres[kept] = np.median(points[both], axis=0)
+            del centres[gone]
+            untested = {p for p in untested if gone not in p}
+            untested |= {p for p in combinations(centres, 2) if kept in p}
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _along(points: Floats, is_second: Ints, start: Floats, end: Floats) -> Floats:
+    """Project on Fisher's discriminant, with 0 at one centre and 1 at the other."""
+    residuals = points - np.where(is_second[:, None], end, start)
+    # Directions alone set the shape, so that no outlier does.
+    residuals /= np.maximum(np.linalg.norm(residuals, axis=1, keepdims=True), 1e-12)
+    axis = np.linalg.solve(residuals.T @ residuals + RIDGE * np.eye(len(start)), end - start)
+    along: Floats = (points - start) @ axis / max((end - start) @ axis, 1e-30)
+    return along
+
+
+def _has_valley(along: Floats, weights: Floats) -> bool:
+    for reach in REACHES:
+        counts = (np.abs(along - STOPS[:, None]) <= reach) @ weights
+        peak, valley = min(counts[:2].max(), counts[-2:].max()), counts[2:-2].min()
+        # The square root of a count has a standard error of a half.
+        if np.sqrt(VALLEY_HEIGHT * peak) - np.sqrt(valley) >= VALLEY_ERRORS / np.sqrt(2):
+            return True
+    return False
