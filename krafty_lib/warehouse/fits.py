@@ -7,8 +7,9 @@ from itertools import count
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
 
-from krafty_lib.trade.results import CrossYearFit, YearFit
+from krafty_lib.trade.results import BlocRule, CrossYearFit, YearFit
 from krafty_lib.warehouse.cluster_ids import Match, lasting_ids
 from krafty_lib.warehouse.history import Why, archive_assignments, delete_history
 from krafty_lib.warehouse.sql_files import read_sql
@@ -127,6 +128,8 @@ def _country_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Tabl
                 "export_cluster_name": [fit.export_names[each] for each in fit.export_labels],
                 "import_cluster": fit.import_labels + 1,
                 "import_cluster_name": [fit.import_names[each] for each in fit.import_labels],
+                "is_in_export_bloc": _is_in_bloc(fit.export_labels, fit.export_rule),
+                "is_in_import_bloc": _is_in_bloc(fit.import_labels, fit.import_rule),
                 "confidence": fit.confidence,
                 "fastmap_x": fit.coordinates[:, 0],
                 "fastmap_y": fit.coordinates[:, 1],
@@ -134,6 +137,11 @@ def _country_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Tabl
         )
         for fit in fits
     ).combine_chunks()
+
+
+def _is_in_bloc(labels: NDArray[np.int64], rule: BlocRule | None) -> list[bool]:
+    few_label = rule.few_label if rule else None
+    return [label != few_label for label in labels.tolist()]
 
 
 def _cluster_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Table:

@@ -1,18 +1,25 @@
 -- One row per country and side with trade in either year: as published, and like for like.
 create or replace macro compare_trade(for_item, year_a, year_b) as table
-with compared as materialized (
-    from krafty_internal.pair_routes(for_item, krafty_internal.one_pair(year_a, year_b))
+with territories as materialized (
+    from krafty_internal.pair_territories(for_item, krafty_internal.one_pair(year_a, year_b))
+),
+
+compared as materialized (
+    from krafty_internal.pair_routes(
+        for_item, krafty_internal.one_pair(year_a, year_b), 'territories'
+    )
 ),
 
 sides as (
-    select *, 'export' as side, exporter_code as country_code, importer_code as partner_code
-    from compared
-    union all
-    select *, 'import', importer_code, exporter_code
+    select
+        *,
+        unnest(['export', 'import']) as side,
+        unnest([exporter_code, importer_code]) as country_code,
+        unnest([importer_code, exporter_code]) as partner_code
     from compared
 ),
 
-traders as materialized (
+traders as (
     select
         from_year,
         to_year,
@@ -32,6 +39,8 @@ traders as materialized (
             as to_top_partner,
         max(from_amount) as from_top_amount,
         max(to_amount) as to_top_amount,
+        first(partner_code order by from_amount + to_amount desc, partner_code)
+            filter (compared_by is null) as top_unobserved_partner_code,
         first(country order by from_amount + to_amount desc, partner_code)
             filter (compared_by is null) as top_unobserved_partner
     from sides
@@ -39,14 +48,15 @@ traders as materialized (
     group by all
 ),
 
-shifts as (
-    select
-        country_code,
-        side,
-        krafty_internal.exact_sum(abs(to_share - from_share)) / 2 as partner_shift,
-        partner_shift * max(least(from_total, to_total)) as amount_redirected
+partners as (
     from krafty_internal.pair_partners('compared')
-    group by country_code, side
+),
+
+-- A territory's figures are no one state's.
+shifts as (
+    select country_code, side, partner_shift, amount_redirected
+    from krafty_internal.side_changes('partners')
+    anti join (from territories where has_ended) using (country_code)
 ),
 
 hubs as (
@@ -94,6 +104,7 @@ select
     greatest(
         from_unobserved_amount / nullif(from_total, 0), to_unobserved_amount / nullif(to_total, 0)
     ) as unobserved_share,
+    top_unobserved_partner_code,
     top_unobserved_partner,
     partner_shift,
     coalesce(amount_redirected, 0) as amount_redirected,
@@ -106,8 +117,7 @@ select
 from traders
 left join hubs using (country_code)
 left join shifts using (country_code, side)
-join krafty_internal.pair_territories(krafty_internal.one_pair(year_a, year_b))
-    using (from_year, to_year, country_code)
+join territories using (from_year, to_year, country_code)
 cross join world
 join krafty_internal.item_measures on item_code = for_item
 join krafty_internal.areas using (country_code)

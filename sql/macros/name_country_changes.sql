@@ -17,6 +17,7 @@ select
     verdict,
     cause,
     reason,
+    trade_change,
     partner_shift,
     amount_redirected,
     unit,

@@ -12,7 +12,11 @@ select
     to_year,
     country_code,
     max(cluster_id) filter (year = from_year) as from_cluster_id,
-    max(cluster_id) filter (year = to_year) as to_cluster_id
+    max(cluster_id) filter (year = to_year) as to_cluster_id,
+    max(export_cluster) filter (year = from_year and is_in_export_bloc) as from_export_bloc,
+    max(export_cluster) filter (year = to_year and is_in_export_bloc) as to_export_bloc,
+    max(import_cluster) filter (year = from_year and is_in_import_bloc) as from_import_bloc,
+    max(import_cluster) filter (year = to_year and is_in_import_bloc) as to_import_bloc
 from krafty_internal.fit_countries
 join pairs on year in (from_year, to_year)
 where item_code = for_item

@@ -3,17 +3,14 @@
 --   * a route seen in both years needs one side with a figure in both, the importer for choice;
 --   * a route seen in one year began or ended only if a side that saw it reported in the other.
 -- Routes between the same two territories are judged together.
-create or replace macro krafty_internal.pair_routes(for_item, year_pairs) as table
+-- `territories` names a relation like pair_territories' result.
+create or replace macro krafty_internal.pair_routes(for_item, year_pairs, territories) as table
 with pair_years as (
     select
         pair[1]::integer as from_year,
         pair[2]::integer as to_year,
         unnest(list_distinct(pair))::integer as year
     from unnest(year_pairs) as listed (pair)
-),
-
-territories as materialized (
-    select * from krafty_internal.pair_territories(year_pairs)
 ),
 
 figures as (
@@ -32,7 +29,7 @@ figures as (
     group by all
 ),
 
-placed as materialized (
+placed as (
     select
         figures.*,
         origin.territory_code as exporter_territory_code,
@@ -43,11 +40,11 @@ placed as materialized (
         destination.from_reported_imports and destination.to_reported_imports
             as has_importer_reported
     from figures
-    join territories as origin
+    join query_table(territories) as origin
         on origin.from_year = figures.from_year
         and origin.to_year = figures.to_year
         and origin.country_code = exporter_code
-    join territories as destination
+    join query_table(territories) as destination
         on destination.from_year = figures.from_year
         and destination.to_year = figures.to_year
         and destination.country_code = importer_code
@@ -56,22 +53,11 @@ placed as materialized (
 seen as (
     select
         *,
-        from_by_exporter > 0 as is_from_seen_by_exporter,
-        from_by_importer > 0 as is_from_seen_by_importer,
-        to_by_exporter > 0 as is_to_seen_by_exporter,
-        to_by_importer > 0 as is_to_seen_by_importer
+        bool_or(from_by_exporter > 0) over same_territories as is_from_seen_by_exporter,
+        bool_or(from_by_importer > 0) over same_territories as is_from_seen_by_importer,
+        bool_or(to_by_exporter > 0) over same_territories as is_to_seen_by_exporter,
+        bool_or(to_by_importer > 0) over same_territories as is_to_seen_by_importer
     from placed
-    where not has_state_changed
-
-    union all
-    select
-        *,
-        bool_or(from_by_exporter > 0) over same_territories,
-        bool_or(from_by_importer > 0) over same_territories,
-        bool_or(to_by_exporter > 0) over same_territories,
-        bool_or(to_by_importer > 0) over same_territories
-    from placed
-    where has_state_changed
     window same_territories as (
         partition by from_year, to_year, exporter_territory_code, importer_territory_code
     )

@@ -1,7 +1,8 @@
 -- One row per pair of years and country. A state that ended between the two years and its
 -- successors share a territory, under the former's code; any other country is its own.
--- A territory reported in a year when all of its states of that year did.
-create or replace macro krafty_internal.pair_territories(year_pairs) as table
+-- A territory reported in a year when all of its states of that year did, on a side that the
+-- item's analysis uses.
+create or replace macro krafty_internal.pair_territories(for_item, year_pairs) as table
 with recursive pairs as (
     select pair[1]::integer as from_year, pair[2]::integer as to_year
     from unnest(year_pairs) as listed (pair)
@@ -15,7 +16,12 @@ successions as materialized (
 
 -- Serbia goes back to Serbia and Montenegro, and that to Yugoslavia.
 lineage as (
-    select from_year, to_year, successor_code as heir_code, country_code as forebear_code, 1 as depth
+    select
+        from_year,
+        to_year,
+        successor_code as heir_code,
+        country_code as forebear_code,
+        1 as depth
     from successions
 
     union all
@@ -37,6 +43,42 @@ heirs as (
     group by all
 ),
 
+silences as (
+    select year, country_code, list(side) as silent_sides
+    from krafty_internal.item_silences
+    where item_code = for_item
+    group by all
+),
+
+reports as (
+    select
+        year,
+        country_code,
+        reported_exports
+            and reported_by <> 'importer'
+            and list_contains(silent_sides, 'export') is not true as has_exports,
+        reported_imports
+            and reported_by <> 'exporter'
+            and list_contains(silent_sides, 'import') is not true as has_imports
+    from krafty_internal.reporters
+    left join silences using (year, country_code)
+    join krafty_internal.item_measures on item_code = for_item
+),
+
+heard as (
+    select
+        from_year,
+        to_year,
+        country_code,
+        bool_or(year = from_year and has_exports) as from_exports,
+        bool_or(year = from_year and has_imports) as from_imports,
+        bool_or(year = to_year and has_exports) as to_exports,
+        bool_or(year = to_year and has_imports) as to_imports
+    from reports
+    join pairs on year in (from_year, to_year)
+    group by all
+),
+
 states as (
     select
         from_year,
@@ -53,17 +95,14 @@ states as (
 select
     from_year,
     to_year,
-    states.country_code,
+    country_code,
     territory_code,
     is_successor,
     has_ended,
-    bool_or(coalesce(earlier.reported_exports, false)) over territory as from_reported_exports,
-    bool_or(coalesce(earlier.reported_imports, false)) over territory as from_reported_imports,
-    bool_and(coalesce(later.reported_exports, has_ended)) over territory as to_reported_exports,
-    bool_and(coalesce(later.reported_imports, has_ended)) over territory as to_reported_imports
+    bool_or(coalesce(from_exports, false)) over territory as from_reported_exports,
+    bool_or(coalesce(from_imports, false)) over territory as from_reported_imports,
+    bool_and(coalesce(to_exports, has_ended)) over territory as to_reported_exports,
+    bool_and(coalesce(to_imports, has_ended)) over territory as to_reported_imports
 from states
-left join krafty_internal.reporters as earlier
-    on earlier.country_code = states.country_code and earlier.year = from_year
-left join krafty_internal.reporters as later
-    on later.country_code = states.country_code and later.year = to_year
+left join heard using (from_year, to_year, country_code)
 window territory as (partition by from_year, to_year, territory_code);

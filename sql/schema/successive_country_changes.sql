@@ -10,6 +10,7 @@ create table if not exists krafty_internal.successive_country_changes (
     verdict varchar,
     cause varchar,
     reason varchar,
+    trade_change varchar,
     partner_shift double,
     amount_redirected double not null,
     amount_compared double not null,  -- what partner_shift is a share of
