@@ -52,10 +52,18 @@ class AmountReader:
     def _find_mark(self, rows: Rows, columns: list[pl.Series]) -> str | None:
         text = pl.concat(columns)
         point, comma = (text.str.contains(_PATTERNS[mark]).fill_null(False) for mark in ".,")
-        n_point, n_comma = (point & ~comma).sum(), (comma & ~point).sum()
-        if n_point or n_comma:
-            return "." if n_point >= n_comma else ","
-        in_doubt = "," if self._table.expects_decimal_point else "[.,]"
+        only_point, only_comma = text.filter(point & ~comma), text.filter(comma & ~point)
+        if only_point.len() >= max(only_comma.len(), 1):
+            return "."
+        if not self._table.expects_decimal_point:
+            in_doubt = None if only_comma.len() else "[.,]"
+        elif only_comma.len():
+            # Beside a typed "2,5", a workbook's 1.234 may still be a true number.
+            in_doubt = None if only_comma.str.contains(r"\.").any() else r"\."
+        else:
+            in_doubt = ","
+        if not in_doubt:
+            return ","
         doubtful = (point & comma & text.str.contains(in_doubt)).arg_true()
         if doubtful.len():
             row = rows.first_row + doubtful[0] % rows.frame.height
@@ -65,7 +73,7 @@ class AmountReader:
                 "and no other amount shows which. Save the amounts without thousands separators "
                 "or with two decimals",
             )
-        return "." if text.str.contains(".", literal=True).any() else None
+        return "," if only_comma.len() else None
 
     def _numbers(self, column: pl.Series) -> pl.Series:
         if column.dtype != pl.String:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Literal, cast
 
 from isal import igzip, isal_zlib
 
@@ -23,7 +23,7 @@ ALWAYS_ALLOWED_BYTES = 256 * 10**6
 MAX_IN_MEMORY_BYTES = 10**9
 
 # Polars parses smaller pieces more slowly, and larger ones only take memory.
-PIECE_BYTES = 12 * 2**20
+PIECE_BYTES = 8 * 2**20
 _PACKED_READ_BYTES = PIECE_BYTES // 24
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx")
@@ -35,7 +35,8 @@ _NOT_A_TABLE = re.compile(
 _WHOLE_RELEASE = re.compile(
     r"Trade_DetailedTradeMatrix_E_All_Data(_\(Normalized\)|_NOFLAG)?\.csv", re.IGNORECASE
 )
-_DAMAGE: tuple[type[Exception], ...] = (isal_zlib.error, igzip.BadGzipFile, EOFError, struct.error)
+# isal's stubs declare its error as an instance.
+_DAMAGE = cast(type[Exception], isal_zlib.error), igzip.BadGzipFile, EOFError, struct.error
 
 Format = Literal["text", "parquet", "workbook"]
 Advance = Callable[[float], None]
@@ -147,7 +148,7 @@ def _read(path: Path, advance: Advance) -> Iterator[bytes]:
 
 
 def _gunzip(path: Path, advance: Advance) -> Iterator[bytes]:
-    with path.open("rb") as packed, igzip.open(packed) as file:
+    with path.open("rb") as packed, igzip.open(packed) as file:  # type: ignore[no-untyped-call]
         done = 0
         pieces = iter(partial(file.read, PIECE_BYTES), b"")
         try:

@@ -12,8 +12,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 
+import numpy as np
 import polars as pl
 from bs4.dammit import UnicodeDammit
+from numpy.typing import NDArray
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.archives import Advance, Member
@@ -66,7 +68,7 @@ def _find_header(name: str, text: io.StringIO) -> tuple[str, Header]:
             refusals.append(refusal)
         except csv.Error:
             refusals.append(NoHeaderError(name))
-    raise max(refusals, key=lambda refusal: refusal.is_near_miss)
+    raise min(refusals, key=lambda refusal: refusal.n_missing)
 
 
 def _reader(lines: Iterator[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
@@ -213,14 +215,15 @@ class _Block:
         return _reader(io.StringIO(text, newline=""), self.parser.separator, strict=True)
 
     def _cells(self, at: int, n_rows: int) -> Sequence[str]:
-        if len(self._lines) != n_rows:  # Some cell holds a line break.
+        if len(self._line_starts) != n_rows + 1:  # Some cell holds a line break.
             return self._all_cells[at]
-        line = iter([decode(self._lines[at]) if self._lines[at] else ""])
-        return next(_reader(line, self.parser.separator, strict=False), [])
+        line = decode(self.data[self._line_starts[at] : self._line_starts[at + 1]])
+        return next(_reader(iter([line]), self.parser.separator, strict=False), [])
 
     @cached_property
-    def _lines(self) -> list[bytes]:
-        return self.data.removesuffix(b"\n").split(b"\n")
+    def _line_starts(self) -> NDArray[np.intp]:
+        line_ends = np.flatnonzero(np.frombuffer(self.data, np.uint8)[:-1] == ord("\n"))
+        return np.concatenate(([0], line_ends + 1, [len(self.data)]))
 
     @cached_property
     def _all_cells(self) -> list[list[str]]:

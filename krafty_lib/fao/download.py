@@ -8,44 +8,28 @@ import shutil
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import date
-from email.utils import parsedate_to_datetime
 from functools import partial
 from http import HTTPStatus
-from importlib.metadata import version
 from pathlib import Path
-from time import sleep
-from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
 import filelock
 import platformdirs
 import requests
-import urllib3
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.fao.transport import (
+    DownloadError,
+    PassingError,
+    Version,
+    raise_for_status,
+    request,
+    retrying,
+)
 from krafty_lib.progress import progress, say
 
-# Of silence, while connecting or between bytes.
-TIMEOUT_SECONDS = 20.0
-# The waits between attempts. One that gets further than any before starts the list anew.
-BACKOFF_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
-MAX_RETRY_AFTER_SECONDS = 60
 # FAO's file has 0.4 GB.
 MAX_DOWNLOAD_BYTES = 20 * 10**9
-
-_PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
-
-T = TypeVar("T")
-
-
-class DownloadError(Exception):
-    """Says what went wrong; the caller adds the address and what to do."""
-
-
-class _PassingError(DownloadError):
-    def __init__(self, cause: str, retry_after: float = 0) -> None:
-        super().__init__(cause)
-        self.retry_after = retry_after
 
 
 @dataclass(frozen=True)
@@ -53,50 +37,6 @@ class Download:
     path: Path
     checksum: str
     published_on: date | None
-
-
-@dataclass(frozen=True)
-class _Version:
-    """What a server says about the file behind an address. Any change means another file."""
-
-    etag: str | None
-    last_modified: str | None
-    size: int | None
-
-    @classmethod
-    def of(cls, response: requests.Response) -> "_Version":
-        headers = response.headers
-        is_part = response.status_code == HTTPStatus.PARTIAL_CONTENT
-        size = headers.get("Content-Range" if is_part else "Content-Length", "").rpartition("/")[2]
-        return cls(
-            headers.get("ETag"), headers.get("Last-Modified"), int(size) if size.isdigit() else None
-        )
-
-    @property
-    def validator(self) -> str | None:
-        """For If-Range, which doesn't take a weak ETag."""
-        return self.etag if self.etag and not self.etag.startswith("W/") else self.last_modified
-
-    @property
-    def modified_on(self) -> date | None:
-        try:
-            return parsedate_to_datetime(self.last_modified or "").date()
-        except ValueError:
-            return None
-
-
-def get_json(url: str) -> object:
-    """A small document that can be done without, so it gets one retry only."""
-
-    def attempt() -> object:
-        with _request("GET", url) as response:
-            _raise_for_status(response)
-            try:
-                return json.loads(response.content)
-            except ValueError:
-                raise DownloadError("the answer is not JSON") from None
-
-    return _retrying(attempt, BACKOFF_SECONDS[:1], lambda: 0)
 
 
 def download(
@@ -115,7 +55,7 @@ def download(
             lock.acquire()
         try:
             transfer = _Transfer(url, folder, verify, published_on)
-            return _retrying(transfer.attempt, BACKOFF_SECONDS, transfer.n_bytes_held)
+            return retrying(transfer.attempt, transfer.n_bytes_held)
         finally:
             lock.release()
     except OSError as error:
@@ -132,7 +72,7 @@ def file_name(url: str) -> str:
 
 
 class _Transfer:
-    """A folder holds `part` with its `part.json`, and `<checksum>/<name>` with `held.json`."""
+    """In its folder, part.json describes part/<name>, and held.json <checksum>/<name>."""
 
     def __init__(
         self, url: str, folder: Path, verify: Callable[[Path], None], published_on: date | None
@@ -147,31 +87,30 @@ class _Transfer:
 
     def attempt(self) -> Download:
         held, held_version = self._held()
-        if held and held_version and (held_version.etag or held_version.last_modified):
-            with _request("HEAD", self._url) as response:
-                # Some servers refuse HEAD alone; the GET below reports any real failure.
-                if response.ok and _Version.of(response) == held_version:
-                    self._clear(keep=held)
-                    return held
+        if held:
+            with request("HEAD", self._url) as response:
+                if _offers(response, held_version):
+                    return self._keep_only(held)
 
-        part_version = self._record("part.json")[0]
-        start = self.n_bytes_held() if part_version and part_version.validator else 0
-        resume = {"Range": f"bytes={start}-", "If-Range": part_version and part_version.validator}
-        with _request("GET", self._url, resume if start else {}) as response:
-            version = _Version.of(response)
-            is_part = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        part_version, start, resume = self._record("part.json")[0], self.n_bytes_held(), {}
+        if start and part_version and part_version.validator:
+            resume = {"Range": f"bytes={start}-", "If-Range": part_version.validator}
+        with request("GET", self._url, resume) as response:
+            if held and _offers(response, held_version):  # Some servers refuse HEAD.
+                return self._keep_only(held)
+            version, status = Version.of(response), response.status_code
+            is_part = status == HTTPStatus.PARTIAL_CONTENT
             # A server may ignore If-Range, so its answer must name the same file too.
-            fits = version == part_version and response.headers.get("Content-Range", "").startswith(
-                f"bytes {start}-"
-            )
-            if (is_part and not fits) or (start and response.status_code == 416):
+            span = response.headers.get("Content-Range", "")
+            fits = version == part_version and span.startswith(f"bytes {start}-")
+            if (is_part and not fits) or status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
                 self._part.unlink(missing_ok=True)
-                raise _PassingError("the file changed during the download")
-            _raise_for_status(response)
+                raise PassingError("the download can't be resumed")
+            raise_for_status(response)
             self._receive(response, version, start if is_part else 0)
-        return self._keep(version, was_resumed=is_part)
+        return self._accept(version, was_resumed=is_part)
 
-    def _receive(self, response: requests.Response, version: _Version, start: int) -> None:
+    def _receive(self, response: requests.Response, version: Version, start: int) -> None:
         if not start:
             self._part.parent.mkdir(exist_ok=True)
             self._part.write_bytes(b"")
@@ -188,9 +127,9 @@ class _Transfer:
                     raise DownloadError(f"it is over the limit of {MAX_DOWNLOAD_BYTES:,} bytes")
                 advance(file.write(piece))
         if version.size not in (None, self.n_bytes_held()):
-            raise _PassingError("the connection broke")
+            raise PassingError("the connection broke")
 
-    def _keep(self, version: _Version, *, was_resumed: bool) -> Download:
+    def _accept(self, version: Version, *, was_resumed: bool) -> Download:
         try:
             with self._part.open("rb") as file:
                 if re.match(rb"\W*<(!doctype|html|head|body|\?xml)", file.read(200), re.IGNORECASE):
@@ -199,7 +138,7 @@ class _Transfer:
         except KraftyError as error:
             self._part.unlink()
             may_pass = was_resumed or version.size is None
-            raise (_PassingError if may_pass else DownloadError)(str(error).rstrip(".")) from error
+            raise (PassingError if may_pass else DownloadError)(str(error).rstrip(".")) from error
 
         with self._part.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
@@ -214,13 +153,12 @@ class _Transfer:
             "held.json",
             version,
             checksum=checksum,
-            published_on=held.published_on and held.published_on.isoformat(),
+            published_on=held.published_on.isoformat() if held.published_on else None,
             stamp=_stamp(held.path),
         )
-        self._clear(keep=held)
-        return held
+        return self._keep_only(held)
 
-    def _held(self) -> tuple[Download | None, _Version | None]:
+    def _held(self) -> tuple[Download | None, Version | None]:
         version, notes = self._record("held.json")
         if not version:
             return None, None
@@ -230,76 +168,29 @@ class _Transfer:
         published_on = date.fromisoformat(notes["published_on"]) if notes["published_on"] else None
         return Download(path, notes["checksum"], published_on), version
 
-    def _clear(self, keep: Download) -> None:
+    def _keep_only(self, held: Download) -> Download:
         (self._folder / "part.json").unlink(missing_ok=True)
         for entry in self._folder.iterdir():
-            if entry.is_dir() and entry != keep.path.parent:
+            if entry.is_dir() and entry != held.path.parent:
                 shutil.rmtree(entry, ignore_errors=True)
+        return held
 
-    def _record(self, name: str) -> tuple[_Version | None, dict[str, str]]:
+    def _record(self, name: str) -> tuple[Version | None, dict[str, str]]:
         try:
             notes = json.loads((self._folder / name).read_bytes())
         except (FileNotFoundError, ValueError):  # A killed run may have written half of it.
             return None, {}
-        return _Version(**notes.pop("version")), notes
+        return Version(**notes.pop("version")), notes
 
-    def _write_record(self, name: str, version: _Version, **notes: str | None) -> None:
+    def _write_record(self, name: str, version: Version, **notes: str | None) -> None:
         (self._folder / name).write_text(json.dumps({"version": asdict(version), **notes}))
+
+
+def _offers(response: requests.Response, version: Version | None) -> bool:
+    """A size alone doesn't show that a file is unchanged."""
+    offered = Version.of(response)
+    return response.ok and offered == version and bool(offered.etag or offered.last_modified)
 
 
 def _stamp(path: Path) -> str:
     return f"{path.stat().st_size} {path.stat().st_mtime_ns}"
-
-
-def _request(
-    method: str, url: str, headers: dict[str, str | None] | None = None
-) -> requests.Response:
-    always = {"User-Agent": f"krafty/{version('krafty')}", "Accept-Encoding": "identity"}
-    return requests.request(
-        method, url, headers=always | (headers or {}), timeout=TIMEOUT_SECONDS, stream=True
-    )
-
-
-def _raise_for_status(response: requests.Response) -> None:
-    if response.ok:
-        return
-    cause = f"the server answered {response.status_code} {response.reason}"
-    if response.status_code in _PASSING_STATUSES or response.status_code >= 500:
-        asked = response.headers.get("Retry-After", "")
-        raise _PassingError(
-            cause, min(int(asked), MAX_RETRY_AFTER_SECONDS) if asked.isdigit() else 0
-        )
-    if response.status_code == HTTPStatus.FORBIDDEN:
-        cause += ", which can also mean that the file isn't there"
-    raise DownloadError(cause)
-
-
-def _retrying(attempt: Callable[[], T], waits: tuple[float, ...], reach: Callable[[], int]) -> T:
-    furthest, remaining = reach(), list(waits)
-    while True:
-        try:
-            return attempt()
-        except _PassingError as error:
-            failure = error
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            failure = _explained(error)
-        if reach() > furthest:
-            furthest, remaining = reach(), list(waits)
-        if not remaining:
-            raise DownloadError(str(failure))
-        wait = max(remaining.pop(0), failure.retry_after)
-        say(f"  {failure}; trying again in {wait:g} s")
-        sleep(wait)
-
-
-def _explained(error: Exception) -> _PassingError:
-    """The libraries' own messages repeat the address, which may hold a password."""
-    if isinstance(error, requests.exceptions.SSLError):
-        raise DownloadError("no secure connection could be made; check the certificate") from error
-    if isinstance(error, ValueError | requests.TooManyRedirects):
-        raise DownloadError("the address is not valid, or redirects without end") from error
-    if isinstance(error, requests.Timeout | urllib3.exceptions.ReadTimeoutError):
-        return _PassingError(f"the server sent nothing for {TIMEOUT_SECONDS:g} s")
-    if isinstance(error, requests.ConnectionError):
-        return _PassingError("the server can't be reached")
-    return _PassingError("the connection broke")

@@ -5,10 +5,14 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import Area
 from krafty_lib.fao.elements import Unit
 from krafty_lib.fao.items import Item
 from krafty_lib.fao.tables import Table
+
+# FAO has under 600, and the Harmonized System under 6,000.
+MAX_ITEMS = 50_000
 
 Fate = Literal["kept", "aggregate", "self_trade", "empty"]
 
@@ -40,6 +44,8 @@ class Inventory:
     def add_item(self, item: Item) -> int:
         identity = item_identity(item.name) if item.code is None else item.code
         index = self._item_indices.setdefault(identity, len(self.items))
+        if index == MAX_ITEMS:
+            raise KraftyError(f"The source has more than the limit of {MAX_ITEMS:,} items.")
         if index == len(self.items):
             self.items.append(item)
         # Of several spellings, the one that is kept mustn't depend on which came first.

@@ -49,7 +49,8 @@ class Labels:
 
         if column.endswith("fao"):
             if not area and number and not layout.is_plain:
-                area = _new_area(number, name, cells[f"{role}_m49"])
+                is_new = self.is_release or not named
+                area = _new_area(number, name, cells[f"{role}_m49"]) if is_new else named
         elif named and (not area or named.is_aggregate):
             area = named  # FAO has given its sum of China the mainland's ISO and M49 codes.
         if not area:
@@ -68,25 +69,21 @@ class Labels:
 
     def item(self, cells: Cells) -> Item:
         column = self.table.layout.identifier("item")
-        name, cpc = cells["item"], cells["item_cpc"].removeprefix("'") or None
-        if column is None:
-            name = self.table.default_item
-        elif not cells[column]:
+        if column and not cells[column]:
             raise LabelError("the item is empty")
+        name = cells["item"] if column else self.table.default_item
+        code, cpc = whole_number(cells["item_fao"]), cells["item_cpc"].removeprefix("'") or None
+        if column == "item_fao" and _is_cpc(cells[column], name):
+            code, cpc = None, cells[column].removeprefix("'")
 
-        if column != "item_fao":
-            known = (items.item_with_cpc(cpc) if cpc else None) or items.item_named(name)
-            return (
-                replace(known, cpc=known.cpc or cpc) if known else Item(name or str(cpc), None, cpc)
-            )
-        code = whole_number(cells[column])
         if code is None:
-            raise LabelError(f"'{cells[column]}' is not a FAO item code")
-        known = items.item_numbered(code)
-        # Names drift, so only a whole release is trusted to have the present one.
-        if known and not (self.is_release and name):
+            known = (items.item_with_cpc(cpc) if cpc else None) or items.item_named(name)
+        else:
+            # Names drift, so only a whole release is trusted to have the present one.
+            known = None if self.is_release and name else items.item_numbered(code)
+        if known:
             return replace(known, cpc=known.cpc or cpc)
-        return Item(name or f"Item {code}", code, cpc)
+        return Item(name or f"Item {code or cpc}", code, cpc)
 
     def side(self, cells: Cells) -> Side:
         if self.table.layout.is_plain:
@@ -130,3 +127,11 @@ def _new_area(code: int, name: str, m49: str) -> Area | None:
     if code >= FIRST_GROUP_CODE:
         return Area(code, name or str(code), is_aggregate=True)
     return Area(code, name, m49.removeprefix("'") or None) if name else None
+
+
+def _is_cpc(label: str, name: str) -> bool:
+    """Whether a code under the bare header "Item Code" is not FAO's own, but CPC's."""
+    if label.startswith(("0", "'")) or whole_number(label) is None:
+        return True
+    by_cpc = items.item_with_cpc(label)
+    return by_cpc is not None and by_cpc == items.item_named(name)

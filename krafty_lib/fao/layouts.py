@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.names import fold, tidy
@@ -122,7 +123,7 @@ class NoHeaderError(KraftyError):
             f"{table}: {found if closest else 'no row looks like a header'}. Expected FAOSTAT's "
             "Detailed trade matrix, or a table with the columns exporter, importer, year, amount."
         )
-        self.is_near_miss = bool(closest)
+        self.n_missing = len(missing) if closest else inf
 
 
 def find_header(table: str, rows: Iterable[Sequence[str]]) -> Header:

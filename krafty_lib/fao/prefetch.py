@@ -1,7 +1,7 @@
 """Lets the steps of a stream run side by side."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
@@ -27,3 +27,5 @@ def prefetched(elements: Iterator[T]) -> Iterator[Iterator[T]]:
         yield results()
     finally:
         thread.shutdown(cancel_futures=True)
+        if isinstance(elements, Generator):
+            elements.close()

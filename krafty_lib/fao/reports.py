@@ -1,5 +1,6 @@
 """Turns the rows of any file into validated reports: one country's figure for one flow."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,12 +17,14 @@ from krafty_lib.fao.delimited import read_delimited
 from krafty_lib.fao.elements import Measure, Side
 from krafty_lib.fao.inventory import Inventory
 from krafty_lib.fao.labels import Cells, LabelError, Labels, numberings_that_fit
-from krafty_lib.fao.names import tidy, whole_number
+from krafty_lib.fao.names import fold, tidy, whole_number
 from krafty_lib.fao.prefetch import prefetched
 from krafty_lib.fao.tables import Rows, Table, read_parquet, read_workbook
 
 # Far above all world trade, and small enough that exact sums of amounts can't overflow.
 MAX_AMOUNT = 1e15
+
+_MAX_FOOT_ROWS = 100
 
 # What a label is looked up as, when not as a code or an index.
 _UNSEEN, _WRONG, _AGGREGATE = -1, -2, -3
@@ -51,18 +54,18 @@ def read_reports(
     paths: Sequence[Path], inventory: Inventory, advance: Advance
 ) -> Iterator[Reports]:
     """Every report between two countries. `inventory` gathers names, and counts the rest."""
-    runs = (
-        rows
-        for path in paths
-        for member in members(path)
-        for rows in _READERS[member.format](member, advance)
-    )
     reader = None
-    with prefetched(runs) as ahead:
+    with prefetched(_rows_of(paths, advance)) as ahead:
         for rows in ahead:
             if reader is None or reader.table is not rows.table:
                 reader = _TableReader(rows.table, inventory)
             yield from reader.read(rows)
+
+
+def _rows_of(paths: Sequence[Path], advance: Advance) -> Iterator[Rows]:
+    for path in paths:
+        for member in members(path):
+            yield from _READERS[member.format](member, advance)
 
 
 class _Lookup:
@@ -148,6 +151,7 @@ class _TableReader:
         codes = {thing: lookup(rows) for thing, lookup in self._lookups.items()}
         reporter, partner = codes["reporter"], codes["partner"]
         is_aggregate = (reporter == _AGGREGATE) | (partner == _AGGREGATE)
+        is_aggregate[_totals(rows, (reporter == _WRONG) & (partner == _WRONG))] = True
         is_self_trade = (reporter == partner) & (reporter >= 0)
         is_flow = ~(is_aggregate | is_self_trade)
 
@@ -220,6 +224,15 @@ class _TableReader:
         numbers = {whole_number(label.strip()) for column in labels for label in column}
         if found := {number for number in numbers if number is not None}:
             self._labels.numberings = numberings_that_fit(found)
+
+
+def _totals(rows: Rows, lacks_countries: NDArray[np.bool_]) -> list[int]:
+    """The rows at the foot of a table in which a spreadsheet added it up."""
+    return [
+        at
+        for at in np.flatnonzero(lacks_countries)[-_MAX_FOOT_ROWS:].tolist()
+        if any(re.match(r"(grand )?total\b", fold(cell)) for cell in rows.cells(at))
+    ]
 
 
 def _refuse_wrong_amounts(

@@ -14,7 +14,9 @@ from krafty_lib.fao.layouts import Layout, NoHeaderError, find_header
 if TYPE_CHECKING:
     import fastexcel
 
-_PARQUET_ROWS = 500_000
+# Ten times FAO's.
+MAX_PARQUET_ROWS = 500_000_000
+_ROWS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +52,22 @@ def read_parquet(member: Member, advance: Advance) -> Iterator[Rows]:
         layout = find_header(member.name, [scan.collect_schema().names()]).layout
         table = Table(member.name, member.stem, layout, expects_decimal_point=True)
         n_rows = scan.select(pl.len()).collect().item()
-        for start in range(0, n_rows, _PARQUET_ROWS):
-            yield _rows(table, start + 1, scan.slice(start, _PARQUET_ROWS).collect())
+        if n_rows > MAX_PARQUET_ROWS:
+            raise KraftyError(f"{member.name} has over {MAX_PARQUET_ROWS:,} rows, the limit.")
+        used = pl.selectors.by_index(*layout.columns.values(), *layout.years.values())
+        scan = scan.with_columns((used - pl.selectors.numeric()).cast(pl.String))
+        for start in range(0, n_rows, _ROWS_AT_ONCE):
+            yield _rows(table, start + 1, scan.slice(start, _ROWS_AT_ONCE).collect())
     except pl.exceptions.PolarsError as error:
-        raise KraftyError(f"{member.name} is not a readable Parquet file ({error}).") from error
+        cause = str(error).splitlines()[0]
+        raise KraftyError(f"{member.name} is not a readable Parquet file ({cause}).") from error
 
 
 def read_workbook(member: Member, advance: Advance) -> Iterator[Rows]:
     """Every visible sheet that holds trade. Others, such as notes, are passed over."""
     import fastexcel
 
-    refusals = []
+    refusals, has_trade = [NoHeaderError(member.name)], False
     try:
         book = fastexcel.read_excel(member.whole(advance))
         for name in book.sheet_names:
@@ -72,16 +79,19 @@ def read_workbook(member: Member, advance: Advance) -> Iterator[Rows]:
             try:
                 header = find_header(title, cells.iter_rows())
             except NoHeaderError as refusal:
+                if refusal.n_missing == 1:  # Likelier a slip than a sheet about something else.
+                    raise KraftyError(f"{refusal} A hidden sheet is left out.") from None
                 refusals.append(refusal)
                 continue
             table = Table(title, member.stem, header.layout, expects_decimal_point=True)
+            has_trade = True
             _refuse_error_cells(table, sheet.to_arrow_with_errors()[1])
             yield _rows(table, header.row + 1, cells.slice(header.row))
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
         raise KraftyError(f"{member.name} is not a readable workbook ({cause}).") from error
-    if len(refusals) == len(book.sheet_names):
-        raise max(refusals, key=lambda refusal: refusal.is_near_miss)
+    if not has_trade:
+        raise min(refusals, key=lambda refusal: refusal.n_missing)
 
 
 def _refuse_error_cells(table: Table, errors: "fastexcel.CellErrors | None") -> None:
@@ -89,7 +99,7 @@ def _refuse_error_cells(table: Table, errors: "fastexcel.CellErrors | None") -> 
     for error in errors.errors if errors else []:
         row, column = error.position
         if column in table.layout.amounts:
-            raise table.error(row + 1, f"the amount is a spreadsheet error ({error.detail})")
+            raise table.error(row + 1, "the amount is a spreadsheet error, such as #N/A")
 
 
 def _rows(table: Table, first_row: int, frame: pl.DataFrame) -> Rows:

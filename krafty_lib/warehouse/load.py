@@ -34,7 +34,7 @@ class LoadSummary:
         named = ", ".join(self.aggregates[:4]) + ", ..." * (len(self.aggregates) > 4)
         reasons = {
             "of self-trade": self.n_self_trade_rows,
-            f"of aggregate areas ({named})": self.n_aggregate_rows,
+            f"of aggregate areas ({named or 'totals'})": self.n_aggregate_rows,
             "that repeated another": self.n_repeated_rows,
             "without an amount": self.n_empty_rows,
         }
@@ -109,17 +109,17 @@ def load(con: DuckDBPyConnection, source: Source, *, allow_shrink: bool = False)
 
 
 def _held(con: DuckDBPyConnection) -> _Held | None:
-    row = con.execute("""
+    rows = con.execute("""
         select kind, locations, source, checksum, is_release, release_date
         from krafty_internal.current_source
-    """).fetchone()
-    return _Held(*row) if row else None
+    """).fetchall()
+    return _Held(*rows[0]) if rows else None
 
 
 def _extent(con: DuckDBPyConnection) -> tuple[set[int], int]:
     years = con.execute("select year from krafty_internal.source_years").fetchall()
-    n_rows = con.execute("select n_rows from krafty_internal.current_source").fetchone()
-    return {year for (year,) in years}, n_rows[0] if n_rows else 0
+    n_rows = con.execute("select n_rows from krafty_internal.current_source").fetchall()
+    return {year for (year,) in years}, sum(n for (n,) in n_rows)
 
 
 def _refuse_shrinking(

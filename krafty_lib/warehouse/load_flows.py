@@ -1,6 +1,7 @@
 """Sorts reports into flows in little memory: each item's wait in a file of their own."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -28,37 +29,39 @@ Packed = NDArray[np.void]
 class FlowSorter:
     def __init__(self, scratch: Path, inventory: Inventory) -> None:
         self._scratch, self._inventory = scratch, inventory
-        self._waiting: list[tuple[NDArray[np.int32], Packed]] = []
+        # Allocated once: fresh memory for every batch costs more than sorting it does.
+        self._waiting = np.empty(_BATCH_SIZE, _REPORT)
+        self._waiting_items = np.empty(_BATCH_SIZE, np.uint16)
+        self._n_waiting = 0
         self.items: set[int] = set()
         """The inventory's items that have a report."""
         self.n_repeats = 0
 
     def add(self, reports: Reports) -> None:
-        packed = np.empty(reports.row.size, _REPORT)
-        key = reports.year.astype(np.int64) << _YEAR[0]
-        key |= reports.exporter.astype(np.int64) << _EXPORTER[0]
-        key |= reports.importer.astype(np.int64) << _IMPORTER[0]
-        key |= (reports.measure * len(Side) + reports.side) << _FIGURE[0] | reports.table
-        packed["key"], packed["amount"], packed["row"] = key, reports.amount, reports.row
-        self._waiting.append((reports.item, packed))
-        if sum(packed.size for _, packed in self._waiting) >= _BATCH_SIZE:
-            self.flush()
+        keys = reports.year.astype(np.int64) << _YEAR[0]
+        keys |= reports.exporter.astype(np.int64) << _EXPORTER[0]
+        keys |= reports.importer.astype(np.int64) << _IMPORTER[0]
+        keys |= (reports.measure * len(Side) + reports.side) << _FIGURE[0] | reports.table
+        for start in range(0, keys.size, _BATCH_SIZE):
+            part = slice(start, start + _BATCH_SIZE)
+            if self._n_waiting + keys[part].size > _BATCH_SIZE:
+                self.flush()
+            room = slice(self._n_waiting, self._n_waiting + keys[part].size)
+            self._waiting["key"][room] = keys[part]
+            self._waiting["amount"][room] = reports.amount[part]
+            self._waiting["row"][room] = reports.row[part]
+            self._waiting_items[room] = reports.item[part]
+            self._n_waiting = room.stop
 
     def flush(self) -> None:
-        if not self._waiting:
-            return
-        items = np.concatenate([items for items, _ in self._waiting])
-        # As plain bytes, records are copied whole and not field by field.
-        packed = np.concatenate([each.view(f"V{_REPORT.itemsize}") for _, each in self._waiting])
-        self._waiting.clear()
-        # NumPy sorts small integers in linear time.
-        order = items.astype(np.min_scalar_type(len(self._inventory.items))).argsort(kind="stable")
-        counts = np.bincount(items)
-        ends = counts.cumsum()
-        for item in np.flatnonzero(counts).tolist():
-            with (self._scratch / str(item)).open("ab") as file:
-                file.write(packed.take(order[ends[item] - counts[item] : ends[item]]).data)
-            self.items.add(item)
+        items, self._n_waiting = self._waiting_items[: self._n_waiting], 0
+        order = items.argsort(kind="stable")  # A radix sort, for integers of 16 bits.
+        ends = np.bincount(items).cumsum().tolist()
+        for item, (start, end) in enumerate(pairwise([0, *ends])):
+            if start < end:
+                with (self._scratch / str(item)).open("ab") as file:
+                    file.write(self._waiting.take(order[start:end]).data)
+                self.items.add(item)
 
     def flows(self, codes: dict[int, int]) -> Iterator[pl.DataFrame]:
         """Batches of rows for `reported_flows`, in its order, given each item's code."""

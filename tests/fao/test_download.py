@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao import download
+from krafty_lib.fao import download, transport
 from krafty_lib.fao.service import BASE_URL, BULK_NAME, CATALOGUE_NAME, find_dataset
 from krafty_lib.fao.sources import SourceRequest, obtain
 from tests.fao.bulk_files import Report, bulk_zip
@@ -22,7 +22,7 @@ NEW = bulk_zip([Report(9, 21, 15, 5910, year, 7 * year) for year in range(1990, 
 @pytest.fixture
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr(download, "sleep", waits.append)
+    monkeypatch.setattr(transport, "sleep", waits.append)
     return waits
 
 
@@ -93,7 +93,7 @@ def test_dropped_connections_resume_for_as_long_as_they_make_headway(fao, valida
 
 
 def test_a_stall_times_out_and_resumes(fao, monkeypatch):
-    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.5)
     fao.faults.append(Fault(stall_after=100))
 
     assert fetched() == OLD

@@ -31,6 +31,7 @@ EXPECTED = [
     (15, 2020, 156, 41, Side.IMPORTER, Measure.TONNES, 1200),
     (866, 1990, 228, 15, Side.IMPORTER, Measure.HEAD_COUNT, 0),
 ]
+PLAIN = ["exporter", "importer", "year", "amount"]
 FRENCH = (
     "Code Domaine,Domaine,Code pays déclarant (M49),Pays déclarants,Code pays partenaire (M49),"
     "Pays partenaires,Code Élément,Élément,Code Produit (CPC),Produit,Code année,Année,Unité,"
@@ -94,6 +95,9 @@ FILES = {
     "iso3.csv": lambda: website("ISO3", "ISO3"),
     "mixed.csv": lambda: website("FAO", "M49"),
     "mislabelled.csv": lambda: website().replace(" (M49)", ""),
+    "cpc-as-code.csv": lambda: website().replace(" (CPC)", ""),
+    "cpc-as-number.csv": lambda: typed(website().replace(" (CPC)", "")).write_csv(),
+    "total.csv": lambda: website() + "Total" + "," * 13 + "2472,\r\n",
     "names.csv": lambda: long_csv(REPORTS, NAMES),
     "old-units.csv": lambda: website().replace('"t"', "tonnes").replace("USD", "US$"),
     "french.csv": lambda: website(header=FRENCH).replace("Wheat", "Blé").replace(" An", " têtes"),
@@ -121,8 +125,28 @@ def test_several_files_are_read_as_one(tmp_path):
     assert read(europe, rest) == EXPECTED
 
 
-def test_a_spreadsheet_error_is_not_taken_for_no_trade(tmp_path):
-    rows = [[], ["exporter", "importer", "year", "amount"], ["Peru", "Chile", 2020, float("inf")]]
+def test_a_sheet_that_lacks_one_column_is_not_passed_over(tmp_path):
+    row = ["Peru", "Chile", 2020, 1]
+    book = workbook(A=[PLAIN, row], B=[["exporter", "improter", "year", "amount"], row])
+    with pytest.raises(KraftyError, match=r"sheet 'B'.*lacks importer"):
+        read(write(tmp_path / "a.xlsx", book))
+
+
+def test_a_number_beside_typed_decimal_commas_is_not_taken_for_thousands(tmp_path):
+    book = workbook(A=[PLAIN, ["Peru", "Chile", 2020, "2,5"], ["Peru", "Cuba", 2020, 1.234]])
+    with pytest.raises(KraftyError, match=r"row 3: .*could have decimals"):
+        read(write(tmp_path / "a.xlsx", book))
+
+
+def test_a_parquet_column_of_lists_is_refused(tmp_path):
+    pl.DataFrame([[["Peru"]], ["Chile"], [2020], [1]], PLAIN).write_parquet(tmp_path / "a.parquet")
+    with pytest.raises(KraftyError, match="not a readable Parquet file"):
+        read(tmp_path / "a.parquet")
+
+
+@pytest.mark.parametrize("margin", [[], [None, None]])
+def test_a_spreadsheet_error_is_not_taken_for_no_trade(tmp_path, margin):
+    rows = [[], margin + PLAIN, [*margin, "Peru", "Chile", 2020, float("inf")]]
     with pytest.raises(KraftyError, match=r"a\.xlsx, sheet 'Data', row 3: .*spreadsheet error"):
         read(write(tmp_path / "a.xlsx", workbook(Data=rows)))
 
@@ -130,7 +154,7 @@ def test_a_spreadsheet_error_is_not_taken_for_no_trade(tmp_path):
 def test_numbers_in_a_workbook_keep_their_digits(tmp_path):
     amounts = [1.234, 1234567.891234, 1e-7, 123456789012.5]
     rows = [["Peru", "Chile", 2020 + at, amount] for at, amount in enumerate(amounts)]
-    book = workbook(Data=[["exporter", "importer", "year", "amount"], *rows])
+    book = workbook(Data=[PLAIN, *rows])
     assert [report[-1] for report in read(write(tmp_path / "a.xlsx", book))] == amounts
 
 
