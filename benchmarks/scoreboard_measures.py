@@ -8,8 +8,10 @@ from time import process_time
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
 
 from krafty_lib.trade.matrix import TradeMatrix
+from krafty_lib.trade.results import YearFit
 
 Labels = NDArray[np.int64]
 Method = Callable[[TradeMatrix, int], Labels]
@@ -82,6 +84,21 @@ def persistence(
     largest = np.argsort(-(flows.sum(axis=0) + flows.sum(axis=1)), kind="stable")[:top]
     _, in_a, in_b = np.intersect1d(a.countries[largest], b.countries, return_indices=True)
     return adjusted_rand_score(labels_a[largest][in_a], labels_b[in_b])
+
+
+def stays_put(earlier: YearFit, later: YearFit) -> NDArray[np.float64]:
+    """Two rows, for the countries of both years: earlier confidence, and 1 if the country stayed.
+
+    It stayed if its two clusters are each other's best Jaccard overlap.
+    """
+    _, in_a, in_b = np.intersect1d(earlier.countries, later.countries, return_indices=True)
+    a, b = (
+        np.unique(z, return_inverse=True)[1] for z in (earlier.labels[in_a], later.labels[in_b])
+    )
+    shared = contingency_matrix(a, b)
+    overlap = shared / (shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared)
+    stayed = (overlap.argmax(axis=1)[a] == b) & (overlap.argmax(axis=0)[b] == a)
+    return np.array([earlier.confidence[in_a], stayed])
 
 
 def next_year_fit(a: TradeMatrix, labels: Labels, b: TradeMatrix) -> tuple[float, float]:

@@ -9,17 +9,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats
+from krafty_lib.method.arrays import Floats, Ints
 
 # Memberships are soft over this much squared distance. Hard ones make many more local optima,
 # between which a little noise then picks.
-SOFTNESS = 0.05
+SOFTNESS = 0.04
 
 # A trial centre is the mean of the profiles whose cosine with one country's passes this.
 NEIGHBOUR_COSINE = 0.5
 
 # Centres closer than this, in squared distance, are one bloc cut in two.
 SMALLEST_GAP = 0.1
+
+# A giant whose cosine with the rest of its bloc is below this gets a centre of its own, unless
+# it already makes up nearly all of one.
+MISFIT_COSINE = 0.45
+ALONE_ALREADY = 0.9
+MOST_MISFITS = 4
 
 # Each round of swaps tries this many new centres in place of each of the weakest old ones.
 SWAP_IN = 4
@@ -31,8 +37,11 @@ MAX_EM_STEPS = 20
 TOLERANCE = 1e-4
 
 
-def find_centres(profiles: Floats, weights: Floats, reach: Floats, k: int) -> Floats:
-    """Return at most `k` centres for (countries, partners) profiles of length one."""
+def find_centres(profiles: Floats, weights: Floats, reach: Floats, k: int, giants: Ints) -> Floats:
+    """Return centres for (countries, partners) profiles of length one.
+
+    There are at most `k`, and one more for each of the `giants` that is unlike its bloc.
+    """
     search = _Search(profiles @ profiles.T, weights / weights.sum(), reach)
     neighbours = _rows_summing_to_one(np.maximum(search.cosines - NEIGHBOUR_COSINE, 0) * weights)
     trials = search.gains(neighbours)
@@ -44,6 +53,10 @@ def find_centres(profiles: Floats, weights: Floats, reach: Floats, k: int) -> Fl
         if swapped_score <= score + TOLERANCE:
             break
         blends, score = swapped, swapped_score
+    for giant in giants:
+        if len(blends) < k + MOST_MISFITS and search.is_misfit(blends, giant):
+            own = np.arange(len(weights)) == giant
+            blends, _ = search.settle(np.vstack([blends, own])[None])
     while (spare := search.spare_centre(blends)) is not None:
         blends, _ = search.settle(np.delete(blends, spare, axis=0)[None])
     centres: Floats = blends @ profiles
@@ -98,6 +111,15 @@ class _Search:
         starts = np.tile(blends, (len(removed), len(added), 1, 1))
         starts[np.arange(len(removed)), :, removed] = neighbours[added]
         return starts.reshape(-1, *blends.shape)
+
+    def is_misfit(self, blends: Floats, country: int) -> bool:
+        """Whether a country has little in common with the rest of its nearest bloc."""
+        rest = blends[self.gains(blends)[:, country].argmax()].copy()
+        if rest[country] > ALONE_ALREADY:
+            return False
+        rest[country] = 0
+        products = self.cosines @ rest
+        return bool(products[country] < MISFIT_COSINE * np.sqrt(products @ rest))
 
     def spare_centre(self, blends: Floats) -> int | None:
         """The weakest centre that has a twin or no members, if there is one."""

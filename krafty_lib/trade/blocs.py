@@ -17,42 +17,56 @@ from krafty_lib.trade.bloc_search import find_centres
 from krafty_lib.trade.results import Scree, Side
 from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, unit_rows
 
-# Profiles are partner shares to this power. A buyer's list of suppliers outlasts their shares, so
-# imports are flattened more.
-POWER: dict[Side, float] = {"export": 1 / 2, "import": 1 / 3}
 
-# More blocs than these don't recur in the next year. Taking the number from each view's own elbow
-# made clusters less persistent and no more predictive.
-MOST_BLOCS: dict[Side, int] = {"export": 4, "import": 6}
+@dataclass(frozen=True)
+class SideTuning:
+    power: float  # of partner shares, in a profile
+    weight_power: float  # of a country's size, in a centre
+    slope: float  # of reach against log size: steeper makes clusters last longer and predict less
+    blocs: int  # before unusual giants get their own; more than these don't recur the next year
 
-# Reach, as a squared distance between profiles (0 to 2), is REACH_AT_PIVOT + REACH_SLOPE *
-# ln(size / pivot). A steeper slope makes clusters last longer and predict less.
+
+TUNING: dict[Side, SideTuning] = {
+    # Sellers are few and unequal, and the large ones should set the blocs.
+    "export": SideTuning(power=1 / 2, weight_power=1 / 3, slope=0.25, blocs=3),
+    # A buyer's list of suppliers outlasts their shares, so its profile is flattened more.
+    "import": SideTuning(power=1 / 3, weight_power=0.1, slope=0.4, blocs=5),
+}
+
+# Reach is a squared distance between profiles, which run from 0 to 2 apart.
 REACH_AT_PIVOT = 0.7
-REACH_SLOPE = 0.35
+FULL_REACH = 2.0
 
-# A country with this share of world trade is never "few", however unusual its partners.
+# From this share of world exports, or of imports, a country is never a small trader, however
+# unusual its partners: it joins a bloc on that side, unless it already has one among the buyers.
+SIZEABLE_SHARE = 0.0025
+
+# From this share of world exports it is a seller, whatever it buys.
+SELLER_SHARE = 0.01
+
+# From this share it may have a bloc to itself.
 GIANT_SHARE = 0.02
-GIANT_REACH = 2.0
 
 # Exports are concentrated in every item, so one pivot serves. A lower one lets in re-exporters,
 # whose customers don't last; a higher one leaves out real producers.
 EXPORT_PIVOT = 0.004
 
-# The import pivot is the size of the middling importer: the geometric mean between these
-# quantiles, which noise moves less than the median. The cap keeps it small when importers are few.
-MIDDLING = (0.35, 0.65)
+# The import pivot is the size of a middling importer: the geometric mean between these quantiles,
+# which noise moves less than the median. The cap keeps it small when importers are few.
+MIDDLING = (0.34, 0.64)
 LARGEST_IMPORT_PIVOT = 0.001
-
-# Weights in a centre are size to this power: giants count for more, but don't set it alone.
-WEIGHT_POWER = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class BlocView:
-    """`centres` has a row for each state; that of state 0 is zero."""
+    """`centres` has a row for each state; that of state 0 is zero.
+
+    `sure_sizes` holds, for each country, the size from which it always joins a bloc.
+    """
 
     flows: SideFlows
     pivot: float
+    sure_sizes: Floats
     centres: Floats
     scree: Scree
     has_few = True
@@ -67,39 +81,49 @@ class BlocView:
 
     def assign(self, shares: Floats) -> Ints:
         """The (countries, draws) states that other (routes, draws) shares would get."""
-        blocs = self.centres[1:]
-        flattened = shares ** POWER[self.flows.side]
-        lengths = np.sqrt(self.flows.totals(flattened**2))
-        products = self.flows.project(flattened, blocs) / np.where(lengths > 0, lengths, 1)
+        flows, blocs = self.flows, self.centres[1:]
+        flattened = shares ** TUNING[flows.side].power
+        lengths = np.sqrt(flows.totals(flattened**2))
+        products = flows.project(flattened, blocs) / np.where(lengths > 0, lengths, 1)
         distances = 1 - 2 * products + (blocs**2).sum(axis=1)[:, None, None]
-        joins = distances.min(axis=0) <= reach(self.flows.totals(shares), self.pivot)
-        return np.where(joins, 1 + distances.argmin(axis=0), 0)
+        reaches = _reach(flows.totals(shares), flows.side, self.pivot, self.sure_sizes[:, None])
+        return np.where(distances.min(axis=0) <= reaches, 1 + distances.argmin(axis=0), 0)
 
 
-def reach(sizes: Floats, pivot: float) -> Floats:
+def fit_blocs(sold: SideFlows, bought: SideFlows, extra: int = 0) -> tuple[BlocView, BlocView]:
+    """The export and import views, each allowed `extra` more blocs than usual."""
+    sizeable = np.full(bought.n_countries, SIZEABLE_SHARE)
+    imports = _fit_side(bought, _import_pivot(bought.sizes), sizeable, extra)
+    sure_sizes = np.where(imports.states > 0, SELLER_SHARE, SIZEABLE_SHARE)
+    return _fit_side(sold, EXPORT_PIVOT, sure_sizes, extra), imports
+
+
+def _reach(sizes: Floats, side: Side, pivot: float, sure_sizes: Floats) -> Floats:
     """How far, in squared distance, countries of these sizes go to join a bloc."""
     with np.errstate(divide="ignore"):
-        by_size = REACH_AT_PIVOT + REACH_SLOPE * np.log(sizes / pivot)
-    return np.where(sizes >= GIANT_SHARE, np.maximum(by_size, GIANT_REACH), by_size)
+        by_size = REACH_AT_PIVOT + TUNING[side].slope * np.log(sizes / pivot)
+    return np.where(sizes >= sure_sizes, np.maximum(by_size, FULL_REACH), by_size)
 
 
-def fit_blocs(flows: SideFlows, extra: int = 0) -> BlocView:
-    """Find one side's blocs, allowing `extra` more than usual."""
-    pivot = EXPORT_PIVOT if flows.side == "export" else _import_pivot(flows.sizes)
-    reaches = reach(flows.sizes, pivot)
+def _fit_side(flows: SideFlows, pivot: float, sure_sizes: Floats, extra: int) -> BlocView:
+    tuning = TUNING[flows.side]
+    reaches = _reach(flows.sizes, flows.side, pivot, sure_sizes)
     can_join = reaches > 0
-    profiles = unit_rows(flows.table[can_join] ** POWER[flows.side])
+    sizes = flows.sizes[can_join]
+    profiles = unit_rows(flows.table[can_join] ** tuning.power)
     # A handful of traders can't support the usual number of blocs.
-    usual = min(MOST_BLOCS[flows.side], ceil(sqrt(len(profiles))))
+    usual = min(tuning.blocs, ceil(sqrt(len(sizes))))
     centres = find_centres(
         profiles,
-        flows.sizes[can_join] ** WEIGHT_POWER,
+        sizes**tuning.weight_power,
         reaches[can_join],
-        min(usual + extra, len(profiles)),
+        k=min(usual + extra, len(sizes)),
+        giants=np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= GIANT_SHARE)],
     )
     values = np.linalg.svd(profiles, compute_uv=False)[:VIEW_SCREE_LENGTH]
     scree = Scree(flows.side, tuple(values.tolist()), elbows(values, 2)[-1])
-    return BlocView(flows, pivot, np.vstack([np.zeros(flows.n_countries), centres]), scree)
+    centres = np.vstack([np.zeros(flows.n_countries), centres])
+    return BlocView(flows, pivot, sure_sizes, centres, scree)
 
 
 def _import_pivot(sizes: Floats) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.method.arrays import Ints, one_thread
-from krafty_lib.trade.blocs import POWER, BlocView
+from krafty_lib.trade.blocs import TUNING, BlocView
 from krafty_lib.trade.confidence import confidence, perturbed_labels, stability
 from krafty_lib.trade.geometry import clustroid, map_countries, trade_profiles
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
@@ -72,7 +72,7 @@ def _rule(view: View, labels: Ints) -> BlocRule | None:
     if not isinstance(view, BlocView):
         return None
     few = labels[view.states == 0]
-    return BlocRule(POWER[view.flows.side], view.pivot, int(few[0]) if few.size else None)
+    return BlocRule(TUNING[view.flows.side].power, view.pivot, int(few[0]) if few.size else None)
 
 
 def _note(sold: SideFlows, bought: SideFlows, n_clusters: int, k: int | None) -> str | None:

@@ -12,12 +12,8 @@ from krafty_lib.method.estimators import Krafty, Mase
 from krafty_lib.method.ward import ward
 from krafty_lib.trade.results import Scree
 
-# In the scree a bloc weighs its trade to this power, and its cells share that weight by their
-# trade. Blocs then stand nearly level and their splinters far below, which makes a sharp elbow.
-BLOC_WEIGHT_POWER = 0.15
-
 # When cells merge, countries weigh their trade to this power: a giant is not merged away cheaply.
-MERGE_WEIGHT_POWER = 0.25
+MERGE_WEIGHT_POWER = 0.15
 
 # Buyers and sellers lie this far from small traders, beyond any difference in partners. The steps
 # are uneven: where K is too small for all three kinds, the sellers still stay apart.
@@ -44,8 +40,8 @@ def join_blocs(
     states: tuple[Ints, Ints],
     centres: tuple[Floats, Floats],
     trade: Floats,
-    second_scale: float,
-    k: int | None,
+    second_scale: float = 1,
+    k: int | None = None,
 ) -> Joint:
     """Cluster countries by their blocs in two views, of which the first leads.
 
@@ -84,9 +80,14 @@ def mase_beside(views: Sequence[Ints], weights: Floats | None = None) -> tuple[I
 
 
 def _scree_weights(states: tuple[Ints, Ints], trade: Floats) -> Floats:
+    """Weigh every bloc the same, and share that among its members by their trade.
+
+    A cell that holds much of its bloc then stands near one and a splinter near zero, which makes
+    a sharp elbow. Plain counts would let the small traders' cell dwarf the giants'.
+    """
     first, second = states
     bloc = np.where(first > 0, second.max() + first, second)
-    weights: Floats = trade * np.bincount(bloc, trade)[bloc] ** (BLOC_WEIGHT_POWER - 1)
+    weights: Floats = trade / np.bincount(bloc, trade)[bloc]
     return weights
 
 

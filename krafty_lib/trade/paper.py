@@ -46,8 +46,14 @@ class SpectralView:
         return nearest
 
 
-def fit_spectral_view(flows: SideFlows, seed: int, extra: int = 0) -> SpectralView:
-    """Cluster one side into k groups, k being the scree's first elbow plus `extra`."""
+def fit_spectral_views(
+    sold: SideFlows, bought: SideFlows, seed: int, extra: int = 0
+) -> tuple[SpectralView, SpectralView]:
+    """Cluster each side into k groups, k being the scree's first elbow plus `extra`."""
+    return _fit_side(sold, seed, extra), _fit_side(bought, seed, extra)
+
+
+def _fit_side(flows: SideFlows, seed: int, extra: int) -> SpectralView:
     _, values, right = np.linalg.svd(flows.table)
     top = values[:VIEW_SCREE_LENGTH]
     elbow = elbows(top, 1)[0]

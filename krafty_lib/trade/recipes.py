@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.trade.blocs import fit_blocs
 from krafty_lib.trade.joint import Joint, join_blocs
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.paper import fit_spectral_view, join_spectral_views
+from krafty_lib.trade.paper import fit_spectral_views, join_spectral_views
 from krafty_lib.trade.results import CrossYearFit
 from krafty_lib.trade.sides import SideFlows, View, by_trade
 
@@ -27,11 +28,9 @@ def cluster_year(matrix: TradeMatrix, recipe: Recipe) -> tuple[View, View, Joint
     """The export view, the import view and their joint clusters."""
     sides = SideFlows.both_sides(matrix)
     if recipe.name == "paper":
-        first, second = _with_room(
-            lambda flows, extra: fit_spectral_view(flows, recipe.seed, extra), sides, recipe.k
-        )
+        first, second = _with_room(partial(fit_spectral_views, *sides, recipe.seed), recipe.k)
         return first, second, join_spectral_views(first, second, recipe.k)
-    exports, imports = _with_room(fit_blocs, sides, recipe.k)
+    exports, imports = _with_room(partial(fit_blocs, *sides), recipe.k)
     joint = join_blocs(
         (exports.states, imports.states),
         (exports.centres, imports.centres),
@@ -45,47 +44,48 @@ def cluster_year(matrix: TradeMatrix, recipe: Recipe) -> tuple[View, View, Joint
 def cluster_two_years(
     a: TradeMatrix, b: TradeMatrix, both: NDArray[np.int64], recipe: Recipe
 ) -> Iterator[CrossYearFit]:
-    """Each side's two views and their joint clusters, on the countries `both`."""
+    """The export views of two years joined on the countries `both`, then the import views."""
     # The paper fits its views on those countries only. Blocs are fitted on all of a year's, so
     # that they are the ones published for it.
     if recipe.name == "paper":
         a, b = _among(a, both), _among(b, both)
     in_a, in_b = np.searchsorted(a.countries, both), np.searchsorted(b.countries, both)
-    sides = list(zip(SideFlows.both_sides(a), SideFlows.both_sides(b), strict=True))
-    sizes = np.array([old.sizes[in_a] + new.sizes[in_b] for old, new in sides])
-    for (old, new), size in zip(sides, sizes, strict=True):
-        if recipe.name == "paper":
-            first, second = (fit_spectral_view(flows, recipe.seed) for flows in (old, new))
-            states = first.states, second.states
-            joint = join_spectral_views(first, second, None)
-        else:
-            before, after = fit_blocs(old), fit_blocs(new)
-            states = before.states, after.states
-            shared = before.states[in_a], after.states[in_b]
-            joint = join_blocs(shared, (before.centres, after.centres), sizes.sum(axis=0), 1, None)
-        yield CrossYearFit(
-            side=old.side,
+    sides_a, sides_b = SideFlows.both_sides(a), SideFlows.both_sides(b)
+
+    def described(old: View, new: View, joint: Joint) -> CrossYearFit:
+        sizes = old.flows.sizes[in_a] + new.flows.sizes[in_b]
+        return CrossYearFit(
+            side=old.flows.side,
             from_year=a.year,
             to_year=b.year,
             countries=both,
-            from_labels=by_trade(states[0], old.sizes)[in_a],
-            to_labels=by_trade(states[1], new.sizes)[in_b],
-            krafty_labels=by_trade(joint.labels, size),
-            mase_labels=by_trade(joint.mase_labels, size),
+            from_labels=by_trade(old.states, old.flows.sizes)[in_a],
+            to_labels=by_trade(new.states, new.flows.sizes)[in_b],
+            krafty_labels=by_trade(joint.labels, sizes),
+            mase_labels=by_trade(joint.mase_labels, sizes),
         )
 
+    if recipe.name == "paper":
+        spectral = (fit_spectral_views(*sides, recipe.seed) for sides in (sides_a, sides_b))
+        for first, second in zip(*spectral, strict=True):
+            yield described(first, second, join_spectral_views(first, second, None))
+    else:
+        trade = sides_a[0].sizes[in_a] + sides_a[1].sizes[in_a]
+        trade += sides_b[0].sizes[in_b] + sides_b[1].sizes[in_b]
+        for old, new in zip(fit_blocs(*sides_a), fit_blocs(*sides_b), strict=True):
+            states = old.states[in_a], new.states[in_b]
+            yield described(old, new, join_blocs(states, (old.centres, new.centres), trade))
 
-def _with_room(
-    fit: Callable[[SideFlows, int], V], sides: tuple[SideFlows, SideFlows], k: int | None
-) -> tuple[V, V]:
-    """Fit both views, with more clusters than usual if `k` needs more cells than those make."""
+
+def _with_room(fit: Callable[[int], tuple[V, V]], k: int | None) -> tuple[V, V]:
+    """Fit both views, with extra clusters if `k` needs more cells than the usual ones make."""
 
     def n_cells(views: tuple[V, V]) -> int:
         return len(set(zip(views[0].states, views[1].states, strict=True)))
 
-    best, extra = (fit(sides[0], 0), fit(sides[1], 0)), 1
-    while k is not None and n_cells(best) < k and extra < 2 * min(k, sides[0].n_countries):
-        best = max(best, (fit(sides[0], extra), fit(sides[1], extra)), key=n_cells)
+    best, extra = fit(0), 1
+    while k is not None and n_cells(best) < k and extra < 2 * min(k, len(best[0].states)):
+        best = max(best, fit(extra), key=n_cells)
         extra *= 2
     return best
 
