@@ -35,7 +35,12 @@ class ReportFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.n_written = 0
-        path.mkdir(parents=True, exist_ok=True)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise KraftyError(
+                f"Can't use {path} as the reports folder: {error.strerror}."
+            ) from error
         self.stamps = {stamp.name: stamp for stamp in map(_read_stamp, path.iterdir()) if stamp}
 
     def is_current(self, name: str, digest: str) -> bool:

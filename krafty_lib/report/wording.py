@@ -50,7 +50,10 @@ def movement(before: float, after: float) -> str:
         return "fell to nothing"
     if after >= 3 * before:
         return f"rose {figure(after / before, 2)}-fold"
-    return f"{'rose' if after > before else 'fell'} by {percent(abs(after / before - 1))}"
+    if after < before:
+        return f"fell by {percent(1 - after / before)}"
+    rise = after / before - 1
+    return f"rose by {percent(rise)}" if rise < 0.5 else f"rose by {rise:.0%}"
 
 
 def counted(n: int, one: str, many: str | None = None) -> str:

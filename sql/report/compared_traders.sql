@@ -1,6 +1,6 @@
 -- One row per country and side, between any two years of an item, the largest first.
 select
-    traders.country_code,
+    country_code,
     side,
     coalesce(columns('^(from|to)_(comparable_|unobserved_)?(amount|world_share)$'), 0) as '\0',
     greatest(traders.from_unobserved_amount, traders.to_unobserved_amount)
@@ -10,10 +10,9 @@ select
     coalesce(traders.to_comparable_world_share - traders.from_comparable_world_share, 0)
         as share_gain,
     amount_redirected,
-    partner.country_code as top_unobserved_partner_code,
+    top_unobserved_partner_code,
     from_has_reported,
     to_has_reported,
     has_state_changed
 from compare_trade($item, $from_year, $to_year) as traders
-left join krafty_internal.areas as partner on partner.country = top_unobserved_partner
-order by size desc, traders.country_code, side;
+order by size desc, country_code, side;
