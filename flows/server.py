@@ -12,10 +12,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
+from prefect.settings import get_current_settings
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.flows.settings import unset
+from krafty_lib.flows.settings import unset, using_local_server
 from krafty_lib.progress import progress
 
 LOOPBACK = "127.0.0.1"
@@ -38,10 +38,7 @@ def prefect_server(*, runs_schedules: bool = False, port: int | None = None) -> 
             with progress("Starting Prefect"):
                 import_module("krafty_lib.flows.refresh_flow")
                 _await_start(server, port, log)
-            # A proxy can't reach this machine's loopback.
-            bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-            os.environ["no_proxy"] = ",".join(filter(None, [bypassed, LOOPBACK]))
-            with temporary_settings({PREFECT_API_URL: f"{address}/api"}):
+            with using_local_server(LOOPBACK, port):
                 try:
                     yield
                 finally:

@@ -16,10 +16,15 @@ PATIENCE_SECONDS = 180
 @contextmanager
 def started(*arguments, cwd, program=KRAFTY, env=(), **options):
     """A running command; everything that it starts can be found by `left_behind(cwd)`."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name == "PREFECT_HOME" or not name.startswith("PREFECT_")
+    }
     process = subprocess.Popen(
         [program, *map(str, arguments)],
         cwd=cwd,
-        env=os.environ | {"STARTED_BY_TEST": str(cwd)} | dict(env),
+        env=inherited | {"STARTED_BY_TEST": str(cwd)} | dict(env),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

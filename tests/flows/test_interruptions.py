@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from krafty_lib.warehouse.state import StateFolder
-from tests.processes import left_behind, read_until, run, started, wait_until
+from tests.processes import PATIENCE_SECONDS, left_behind, read_until, run, started, wait_until
 from tests.trade_tables import groups, query, trade_rows, write_table
 
 pytestmark = pytest.mark.slow
@@ -86,7 +86,7 @@ def test_no_server_or_worker_stays_and_finished_fits_are_kept(db, tmp_path, refr
         assert len(left_behind(tmp_path)) >= 4
         # A terminal sends Ctrl-C to the whole group; `kill` reaches the one process.
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
-        _, errors = process.communicate()
+        _, errors = process.communicate(timeout=PATIENCE_SECONDS)
     wait_until(lambda: not left_behind(tmp_path))
     assert process.returncode != 0
     assert "Traceback" not in errors
