@@ -51,3 +51,9 @@ def softmax(scores: Floats) -> tuple[Floats, Floats]:
     totals = odds.sum(axis=0)
     odds /= totals
     return odds, top + np.log(totals)
+
+
+def effective(weights: Floats) -> Floats:
+    """Scale weights to sum to Kish's effective sample size: uneven ones hold less evidence."""
+    scaled: Floats = weights * (weights.sum() / (weights @ weights))
+    return scaled

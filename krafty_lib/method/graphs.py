@@ -127,9 +127,11 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _above_noise(matrix: Matrix) -> tuple[Floats, Floats]:
-    # A matrix of independent entries has about this norm once its mean is taken out.
+    # Random edges give a bulk that ends at twice the root of a neighbour's mean degree, and a hub
+    # a value near the root of its own. Sums of squares stand for degrees, to allow for weights.
     squares = matrix**2
-    edge = np.sqrt(squares.sum(axis=0).max()) + np.sqrt(squares.sum(axis=1).max())
+    degrees = np.append(squares.sum(axis=0), squares.sum(axis=1))
+    edge = np.sqrt(4 * (degrees @ degrees) / degrees.sum() + degrees.max())
     rank = FIRST_RANK
     values, vectors = top_spectrum(matrix, rank)
     while len(values) == rank and values[-1] > edge:

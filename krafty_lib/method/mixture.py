@@ -21,6 +21,8 @@ LEAST_VARIANCE = 1e-12
 PRIOR_ROWS = 2.0
 # Variances differ only by what exceeds this multiple of their chance variation.
 CHANCE_MULTIPLE = 4.0
+# With fewer rows an axis than this, any cloud looks flat.
+ROWS_PER_SHAPE_AXIS = 4
 MAX_ITERATIONS = 100
 # Gains in log-likelihood per row at which EM stops: to compare fits, and to finish one.
 ROUGH, FINE = 2e-3, 5e-5
@@ -136,6 +138,8 @@ def _squares(centres: Floats, points: Floats, whitening: Floats | None) -> Float
 def _whitening(points: Floats, pulls: Floats, centres: Floats, n: float) -> Floats | None:
     """The map that makes the clusters round, if BIC finds it worth its parameters."""
     d = points.shape[1]
+    if n < ROWS_PER_SHAPE_AXIS * d:
+        return None
     moments = (points.T * pulls.sum(axis=0)) @ points
     scatter = moments - (centres.T * pulls.sum(axis=1)) @ centres
     if scatter.trace() <= n * d * 1e-2:  # the variances are at their floor: nothing has a shape

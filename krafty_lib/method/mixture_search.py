@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, effective
 from krafty_lib.method.kmeans import kmeans, nearest, squared_distances
 from krafty_lib.method.mixture import FINE, ROUGH, Mixture, Scored, converge
 from krafty_lib.method.valleys import merge_without_valleys
@@ -21,6 +21,8 @@ HEAVY_TAILS = 6.0
 OUTLIER_RADIUS = 3.0
 OUTLIER_ISOLATION = 0.6
 MOST_OUTLIERS = 0.05
+# When clusters are counted, a row at this quantile of the weights or above counts as one.
+FULL_ROW = 0.9
 # Standard errors within which a mixture's kurtosis passes for normal.
 NORMAL_KURTOSIS = 3.0
 
@@ -29,6 +31,7 @@ def find_mixture(
     points: Floats, weights: Floats, k: int | None, n_init: int, rng: np.random.Generator
 ) -> Scored:
     """Fit `k` clusters, or as many as there are, to points of median radius one."""
+    weights = _as_evidence(weights, k)
     inliers = np.delete(np.arange(len(points)), _outliers(points))
     if len(inliers) < (k or 1):
         inliers = np.arange(len(points))
@@ -37,10 +40,17 @@ def find_mixture(
     return converge(start, points, weights, FINE, shaped=True)
 
 
-def gain_over_one_cluster(fit: Scored, points: Floats, weights: Floats) -> float:
-    """How much structure the fit found, in a measure that no linear map of the points changes."""
-    one = Mixture.of_groups(points, weights[None])
-    return fit.score - converge(one, points, weights, FINE, shaped=True).score
+def one_cluster(points: Floats, weights: Floats, k: int | None) -> Scored:
+    """The fit against which that of `k` clusters shows how much structure it found."""
+    weights = _as_evidence(weights, k)
+    return converge(Mixture.of_groups(points, weights[None]), points, weights, FINE, shaped=True)
+
+
+def _as_evidence(weights: Floats, k: int | None) -> Floats:
+    if k is None:
+        # One heavy or much repeated row isn't a cluster, so no row counts as more than one.
+        return np.minimum(weights / np.quantile(weights, FULL_ROW), 1)
+    return effective(weights)
 
 
 def _of_count(
@@ -78,8 +88,9 @@ def _of_unknown_count(points: Floats, weights: Floats, rng: np.random.Generator)
         return pieces
     merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1)
     # Round normal clusters can be told apart even where they overlap too much to leave a valley.
+    # With more pieces than axes that proves nothing: enough round pieces tile any cloud.
     fit = converge(pieces, points, weights, FINE, shaped=True)
-    if _is_round_and_normal(fit.mixture, points, weights):
+    if len(pieces) <= points.shape[1] and _is_round_and_normal(fit.mixture, points, weights):
         rival = converge(merged, points, weights, FINE, shaped=True)
         return max(rival, fit, key=lambda fit: fit.score).mixture
     return merged

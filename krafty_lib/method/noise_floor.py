@@ -103,7 +103,10 @@ def _above_overlap(scree: Scree, price: float) -> CellModel:
     k = len(scree.cells)
     weights = scree.weights
     likelihoods = softmax(scree.top(k).log_likelihoods(scree.evidence))[0]
-    needed = np.maximum(price, LEAST_GAIN_PER_ROW * scree.sizes)
+    # A cell's gain is counted in its own rows' weight, so that one heavy stray doesn't make it.
+    members = likelihoods * scree.sizes[:, None] / (scree.sizes @ likelihoods)
+    units = (members @ weights**2) / (members @ weights)
+    needed = np.maximum(price * units, LEAST_GAIN_PER_ROW * scree.sizes)
     # Without refitting, one pass prices every cell. Refitting only lowers the loss.
     nested = np.log((likelihoods * scree.sizes[:, None]).cumsum(axis=0)) @ weights
     gains = np.diff(nested - weights.sum() * np.log(scree.sizes.cumsum()), prepend=-np.inf)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, effective
 from krafty_lib.method.assignment import (
     Assigner,
     ByCell,
@@ -112,6 +112,7 @@ def solve_by_vectors(views: ClusteredViews, matrix: JointMatrix, settings: Setti
     own, centres, variance = cluster_vectors(
         points, distinct, k, agglomerate, settings.n_init, settings.seed
     )
+    _check_room(views, settings.n_clusters or 1, len(centres))
     assign = ByCentre(spectrum, centres, variance)
     labels, weightless = own[places], np.flatnonzero(places < 0)
     if len(weightless):
@@ -150,7 +151,7 @@ def _refinements(
 ) -> list[ByLikelihood]:
     """Models of `k` clusters fitted to all views at once, best first."""
     rows = [part[scree.sample] for part in views.rows]
-    weights = scree.weights / scree.weights.mean()
+    weights = effective(scree.weights)
     tied = refine(views.models, model, rows, weights)
     fits = [tied] if len(model) == k else []
     if settings.n_clusters is not None:

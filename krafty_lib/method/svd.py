@@ -8,10 +8,11 @@ from scipy.sparse.linalg import svds
 
 from krafty_lib.method.arrays import Floats, Matrix, row_blocks
 
-# Up to this side a Gram matrix is decomposed in full, faster than ARPACK finds a part of it.
-LARGEST_FULL_GRAM = 500
+# Up to this shorter side a matrix is decomposed in full, faster than ARPACK finds a part of it.
+LARGEST_FULL = 500
 # A Gram matrix holds squares, so singular values below this share of the first are rounding.
 ROUNDING = 1e-7
+DIRECT_ROUNDING = 1e-12
 # A sparse matrix of up to this many entries is made dense, and gives the dense result exactly.
 LARGEST_DENSE = 10_000_000
 
@@ -43,11 +44,15 @@ def top_spectrum(matrix: Matrix, rank: int) -> tuple[Floats, Floats]:
     if not largest:
         return np.zeros(0), np.zeros((n_columns, 0))
     matrix = matrix / largest  # squares must neither overflow nor vanish
-    if min(matrix.shape) > max(LARGEST_FULL_GRAM, 2 * rank):
+    if min(matrix.shape) > max(LARGEST_FULL, 2 * rank):
         start = np.random.default_rng(0).normal(size=min(matrix.shape))
         _, values, rows = svds(matrix, rank, v0=start, return_singular_vectors="vh")
         order = np.argsort(-values, kind="stable")
         values, vectors = _non_zero(values[order], rows[order].T)
+    elif not sparse.issparse(matrix):
+        square = np.linalg.qr(matrix, mode="r") if n_rows > n_columns else matrix
+        _, values, rows = np.linalg.svd(square, full_matrices=False)
+        values, vectors = _non_zero(values, rows.T, DIRECT_ROUNDING)
     elif n_columns <= n_rows:
         values, vectors = gram_spectrum(dense(matrix.T @ matrix))
     else:
@@ -70,9 +75,9 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
     return scaled.tocsr() if sparse.issparse(scaled) else scaled
 
 
-def _non_zero(values: Floats, vectors: Floats) -> tuple[Floats, Floats]:
+def _non_zero(values: Floats, vectors: Floats, rounding: float = ROUNDING) -> tuple[Floats, Floats]:
     """Drop what is rounding, and make each vector's largest entry positive."""
-    kept = values > ROUNDING * values[0]
+    kept = values > rounding * values[0]
     vectors = vectors[:, kept]
     peaks = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
     return values[kept], vectors * np.sign(peaks)

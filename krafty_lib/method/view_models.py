@@ -9,7 +9,7 @@ import pandas as pd
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
 from krafty_lib.method.fingerprints import Distinct
 from krafty_lib.method.mixture import Mixture
-from krafty_lib.method.mixture_search import PIECE_COUNTS, find_mixture, gain_over_one_cluster
+from krafty_lib.method.mixture_search import PIECE_COUNTS, find_mixture, one_cluster
 from krafty_lib.method.principal_axes import plausible_units, principal_axes
 from krafty_lib.method.svd import Projection, dense_if_small
 from krafty_lib.method.views import View
@@ -100,7 +100,8 @@ def cluster_view(view: View, distinct: Distinct, k: int | None, n_init: int, see
         fits.append((fit, points, Clusters(projection, fit.mixture.by_size())))
     if len(fits) == 1:
         return fits[0][2]
-    return max(fits, key=lambda fit: gain_over_one_cluster(fit[0], fit[1], weights))[2]
+    # No change of units alters the gain over a single cluster, so it can choose between them.
+    return max(fits, key=lambda fit: fit[0].score - one_cluster(fit[1], weights, k).score)[2]
 
 
 def _few_points_repeated(view: View, distinct: Distinct) -> bool:
