@@ -8,14 +8,14 @@ from krafty_lib.report.alluvial import alluvial
 from krafty_lib.report.geography import is_on_map, map_frame, place
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Member
-from krafty_lib.report.wording import percent
+from krafty_lib.report.wording import listed, percent
 
 
 def chart_data(history: History, years: Sequence[int]) -> dict[str, Any]:
     codes = sorted({code for year in years for code in history.members[year]})
     return map_frame() | {
         "places": {code: place(history.areas[code], history.areas) for code in codes},
-        "colours": {cluster_id: asdict(colour) for cluster_id, colour in history.colours.items()},
+        "colours": {group: asdict(colour) for group, colour in history.colours.items()},
         "alluvial": alluvial(history, years),
         "years": {
             year: {
@@ -44,16 +44,17 @@ def _member(history: History, member: Member) -> dict[str, Any]:
         if partner is not None
     ]
     lines.append(f"Confidence in its cluster: {member.confidence:.0%}")
-    lines += [
-        f"It did not report its {silence.side}s, so it may belong elsewhere"
-        for silence in history.silences[member.year]
-        if silence.country_code == member.country_code
-    ]
+    silences = history.silences[member.year]
+    silent_sides = [f"{s.side}s" for s in silences if s.country_code == member.country_code]
+    if silent_sides:
+        lines.append(f"It did not report its {listed(silent_sides)}")
     if member.is_likely_hub:
         lines.append("A likely re-export hub")
     return {
         "code": member.country_code,
         "cluster": member.cluster_id,
+        "group": history.group(member.year, member.cluster_id),
+        "isSilent": bool(silent_sides),
         "share": round(member.trade_share, 6),
         "x": round(member.fastmap_x, 4),
         "y": round(member.fastmap_y, 4),

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
-from krafty_lib.report.rows import Event, Member
+from krafty_lib.report.rows import Member
 
 PALETTE = (
     *("#3569b5", "#c24a1a", "#1f8261", "#b52a6b", "#eeb930", "#74499e", "#62c0e0", "#7d5226"),
@@ -56,36 +57,26 @@ def cluster_colours(members: Iterable[Member]) -> dict[int, Colour]:
                 else:
                     rested = [f for f in free if step - last_used[f] > REST_YEARS]
                     candidates = rested or [min(free, key=last_used.__getitem__)]
-                    fills[cluster_id] = max(candidates, key=lambda f: _contrast(f, taken))
+                    fills[cluster_id] = max(candidates, key=partial(_contrast, others=taken))
                 taken.add(fills[cluster_id])
             last_members[fills[cluster_id]], last_used[fills[cluster_id]] = codes, step
     return {cluster_id: Colour(fill, _ink(fill)) for cluster_id, fill in fills.items()}
 
 
 def paired_colours(
-    colours: Mapping[int, Colour],
-    earlier: Collection[int],
-    later: Collection[int],
-    events: Iterable[Event],
+    colours: Mapping[int, Colour], later: Collection[int], ended: Collection[int]
 ) -> dict[int, Colour]:
-    """Colours for two years side by side, where one colour must mean one group.
-
-    Across many years, a cluster may have carried over under a new id, or its colour may have
-    passed to a stranger. Only such clusters of the earlier year leave their lasting colour.
+    """Colours for two years side by side: the later year's by id, and by minus its id each of the
+    earlier year's that didn't carry over. One of those changes colour only if a stranger has it.
     """
     paired = {cluster_id: colours[cluster_id] for cluster_id in later}
-    for event in events:
-        old, new = event.from_cluster_id, event.to_cluster_id
-        if event.event == "continued" and old and new and old not in later and new not in earlier:
-            paired[old] = colours[new]
-    for cluster_id in earlier:
-        if cluster_id not in paired:
-            fill = colours[cluster_id].fill
-            if fill in {colour.fill for colour in paired.values()}:
-                taken = {colours[other].fill for other in earlier}
-                taken |= {colour.fill for colour in paired.values()}
-                fill = max(PALETTE, key=lambda candidate: _contrast(candidate, taken))
-            paired[cluster_id] = Colour(fill, _ink(fill))
+    for cluster_id in ended:
+        fill = colours[cluster_id].fill
+        taken = {colour.fill for colour in paired.values()}
+        if fill in taken:
+            taken |= {colours[other].fill for other in ended}
+            fill = max(PALETTE, key=partial(_contrast, others=taken))
+        paired[-cluster_id] = Colour(fill, _ink(fill))
     return paired
 
 

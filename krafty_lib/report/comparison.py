@@ -1,12 +1,11 @@
 """Two years of an item, and which of their differences are worth a reader's time."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.colours import paired_colours
 from krafty_lib.report.history import LARGE_SHARE, History
 from krafty_lib.report.rows import CrossYearCluster, Event, Move, Route, Trader, fetch
 
@@ -105,8 +104,13 @@ class Comparison:
     @cached_property
     def quiet_switches(self) -> list[Switch]:
         """The switches of countries that stayed in their cluster."""
-        stayed = {move.country_code for move in self.moves if move.change == "stayed"}
-        return [switch for switch in self.switches if switch.trader.country_code in stayed]
+        return self._switches_of(move for move in self.moves if move.change == "stayed")
+
+    @cached_property
+    def unconfirmed_switches(self) -> list[Switch]:
+        """The switches of countries whose move is not confirmed, though these changes are real."""
+        doubts = {"uncertain", "reporting_gap"}
+        return self._switches_of(move for move in self.moves if move.verdict in doubts)
 
     @cached_property
     def changed_routes(self) -> list[Route]:
@@ -118,6 +122,10 @@ class Comparison:
         return [
             route for route in self.routes if route.size >= LARGE_ROUTE_SHARE and route.is_disputed
         ]
+
+    def _switches_of(self, moves: Iterable[Move]) -> list[Switch]:
+        codes = {move.country_code for move in moves}
+        return [switch for switch in self.switches if switch.trader.country_code in codes]
 
     def _partner_changes(self, trader: Trader) -> list[PartnerChange]:
         if trader.side == "export":
@@ -146,9 +154,8 @@ class Comparison:
 def compare(con: DuckDBPyConnection, history: History, from_year: int, to_year: int) -> Comparison:
     pair = {"item": history.item.item_code, "from_year": from_year, "to_year": to_year}
     events = fetch(con, Event, "compared_events", **pair)
-    earlier, later = history.clusters[from_year], history.clusters[to_year]
     return Comparison(
-        replace(history, colours=paired_colours(history.colours, earlier, later, events)),
+        history.side_by_side(from_year, to_year, events),
         from_year,
         to_year,
         moves=fetch(con, Move, "compared_moves", **pair),

@@ -14,11 +14,12 @@ NEGLIGIBLE_UNOBSERVED = 0.01
 
 
 def comparison_findings(comparison: Comparison) -> list[str]:
-    """Paragraphs: volume and who was silent; shares and partners; clusters."""
+    """Paragraphs: volume and who was silent; shares; suppliers; clusters."""
     c = comparison
     paragraphs = [
         [*_volume(c), *_silent_traders(c), *_hidden_changes(c), *_provisional(c)],
         _winners_and_losers(c),
+        _new_suppliers(c),
         regrouping(c.history, c.from_year, c.to_year, c.moves, c.events),
     ]
     return [" ".join(sentences) for sentences in paragraphs]
@@ -200,9 +201,6 @@ def _winners_and_losers(c: Comparison) -> list[str]:
             named += [trader.country_code for trader in shifts]
     opening = "Shares of world trade are like for like."
     sentences.insert(0, opening if sentences else "No share that can be compared changed much.")
-    if switch := next((s for s in c.switches if s.trader.side == "import"), None):
-        sentences.append(_new_suppliers(c.history, switch))
-        named += [switch.loser.partner_code, switch.gainer.partner_code]
     if hubs := [c.history.mention(code) for code in dict.fromkeys(named) if c.is_hub(code)]:
         verb = "is a likely re-export hub" if len(hubs) == 1 else "are likely re-export hubs"
         sentences.append(sentence(f"{listed(hubs)} {verb}"))
@@ -216,11 +214,18 @@ def _share_shift(c: Comparison, trader: Trader) -> str:
     return f"{name} {verb} most ({percent(before)} to {percent(after)})"
 
 
-def _new_suppliers(history: History, switch: Switch) -> str:
-    trader, loser, gainer = switch.trader, switch.loser, switch.gainer
-    return sentence(
-        f"{history.mention(trader.country_code)} changed suppliers most: "
-        f"{history.mention(loser.partner_code)} went from {percent(loser.before)} of its imports "
-        f"to {percent(loser.after)}, and {history.mention(gainer.partner_code)} "
-        f"from {percent(gainer.before)} to {percent(gainer.after)}"
-    )
+def _new_suppliers(c: Comparison) -> list[str]:
+    def told(switch: Switch) -> str:
+        loser, gainer = switch.loser, switch.gainer
+        return (
+            f"{c.history.mention(loser.partner_code)} went from {percent(loser.before)} of its "
+            f"imports to {percent(loser.after)}, and {c.history.mention(gainer.partner_code)} "
+            f"from {percent(gainer.before)} to {percent(gainer.after)}"
+        )
+
+    importers = [switch for switch in c.switches if switch.trader.side == "import"]
+    sentences = [
+        sentence(f"{c.history.mention(switch.trader.country_code)} {rank}: {told(switch)}")
+        for switch, rank in zip(importers, ("changed suppliers most", "came next"), strict=False)
+    ]
+    return sentences or ["No large importer that can be compared changed its suppliers much."]

@@ -1,16 +1,17 @@
 """An item's clusters over the years: what all of its reports share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.report import wording
-from krafty_lib.report.colours import Colour, cluster_colours
+from krafty_lib.report.colours import Colour, cluster_colours, paired_colours
 from krafty_lib.report.rows import (
     Area,
     Cluster,
     Coverage,
+    Event,
     Item,
     Member,
     Revision,
@@ -26,7 +27,10 @@ LARGE_SHARE = 0.01
 
 @dataclass(frozen=True)
 class History:
-    """`members` are by year and country, `clusters` by year and id; both the largest first."""
+    """`members` are by year and country, `clusters` by year and id; both the largest first.
+
+    `colours` are by group: a cluster's id, unless `regrouped` has another for its year and id.
+    """
 
     source: Source
     item: Item
@@ -37,6 +41,23 @@ class History:
     coverage: dict[int, Coverage]
     silences: dict[int, list[Silence]]
     revisions: dict[int, list[Revision]]
+    regrouped: dict[tuple[int, int], int] = field(default_factory=dict)
+
+    def group(self, year: int, cluster_id: int) -> int:
+        return self.regrouped.get((year, cluster_id), cluster_id)
+
+    def side_by_side(self, earlier: int, later: int, events: Iterable[Event]) -> "History":
+        """The same, coloured so that in these two years one colour means one group.
+
+        Over many years, ids drift from the direct match: a group may return under a new id.
+        """
+        heirs = {e.from_cluster_id: e.to_cluster_id for e in events if e.event == "continued"}
+        ended = [old for old in self.clusters[earlier] if old not in heirs]
+        return replace(
+            self,
+            colours=paired_colours(self.colours, self.clusters[later], ended),
+            regrouped={(earlier, old): heirs.get(old) or -old for old in self.clusters[earlier]},
+        )
 
     def name(self, country_code: int) -> str:
         return self.areas[country_code].name

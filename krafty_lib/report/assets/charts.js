@@ -20,7 +20,7 @@ function debounce(milliseconds, action) {
   };
 }
 
-const coloured = (row) => ({ ...row, ...page.colours[row.cluster] });
+const coloured = (row) => ({ ...row, ...page.colours[row.group] });
 const percent = (share) => (share < 0.0001 ? "under 0.01%" : `${+(100 * share).toPrecision(2)}%`);
 
 function members(year) {
@@ -112,8 +112,8 @@ function setHighlight(change) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const cluster = target.closest("[data-focus]")?.dataset.focus;
-  if (cluster) setHighlight({ focus: +cluster === state.focus ? null : +cluster });
+  const group = target.closest("[data-focus]")?.dataset.focus;
+  if (group) setHighlight({ focus: +group === state.focus ? null : +group });
 });
 document.addEventListener("scroll", () => ($("#tooltip").hidden = true), true);
 $("#region").addEventListener("change", () => drawAll("[data-chart=map]"));

@@ -36,7 +36,7 @@ function search(text) {
 function historyButton(year, member) {
   const button = $("#history-year").content.firstElementChild.cloneNode(true);
   const [chip, label] = button.children;
-  if (member) chip.classList.add(`c${member.cluster}`);
+  if (member) chip.classList.add(`c${member.group}`);
   chip.textContent = member?.cluster ?? "–";
   label.textContent = year;
   button.title = page.years[year].clusters[member?.cluster] ?? "No trade";

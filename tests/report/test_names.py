@@ -1,0 +1,47 @@
+"""Names from a user's file stay text. The browser tests do the same for running pages."""
+
+import html
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from krafty_lib.report.pages import markdown_text
+from tests.report.drawing import HOSTILE, HOSTILE_UNIT, publish, text_of
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def test_file_names_are_plain_and_stay_in_the_folder(hostile, tmp_path):
+    published = publish(hostile, tmp_path / "reports")
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert len(files) == published.n_drawn == 4
+    for path in files:
+        assert path.parent == published.index.parent
+        assert re.fullmatch(r"[a-z0-9][a-z0-9_-]*\.(html|md)", path.name)
+    assert publish(hostile, tmp_path / "reports").n_drawn == 0
+
+
+def test_pages_show_names_as_written(hostile, tmp_path):
+    publish(hostile, tmp_path)
+    for path in tmp_path.glob("*.html"):
+        assert HOSTILE in text_of(path)
+        assert HOSTILE_UNIT in text_of(path)
+        assert "<b>[x](y).csv" in text_of(path)
+        assert "<img src=x" not in path.read_text(encoding="utf-8")
+
+
+def test_markdown_shows_names_as_written(hostile, tmp_path):
+    report = publish(hostile, tmp_path).change_reports[0]
+    shown = MARKDOWN.render(report.markdown.read_text(encoding="utf-8"))
+    assert html.unescape(re.search("<h1>(.*)</h1>", shown)[1]) == f"{HOSTILE}, 2020 to 2021"
+    assert not {"a", "b", "i", "img", "code", "script"} & set(re.findall(r"<(\w+)", shown))
+
+
+@given(st.text(alphabet="ab1 \n\\`*_[]()<>|~$#@&;:/!-", min_size=1).filter(str.strip))
+def test_any_text_survives_a_markdown_table(text):
+    shown = MARKDOWN.render(f"| x |\n|---|\n| {markdown_text(text)} |")
+    cell = re.search("<td>(.*)</td>", shown)[1]
+    assert "<" not in cell
+    assert html.unescape(cell) == " ".join(text.split())
