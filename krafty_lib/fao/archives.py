@@ -1,5 +1,7 @@
 """Finds the tables in a file, and streams packed ones without unpacking them to disk."""
 
+import math
+import os
 import re
 import struct
 import zipfile
@@ -24,7 +26,6 @@ MAX_IN_MEMORY_BYTES = 10**9
 
 # Polars parses smaller pieces more slowly, and larger ones only take memory.
 PIECE_BYTES = 8 * 2**20
-_PACKED_READ_BYTES = PIECE_BYTES // 24
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx")
 _NOT_A_TABLE = re.compile(
@@ -36,7 +37,7 @@ _WHOLE_RELEASE = re.compile(
     r"Trade_DetailedTradeMatrix_E_All_Data(_\(Normalized\)|_NOFLAG)?\.csv", re.IGNORECASE
 )
 # isal's stubs declare its error as an instance.
-_DAMAGE = cast(type[Exception], isal_zlib.error), igzip.BadGzipFile, EOFError, struct.error
+_DAMAGE = cast(type[Exception], isal_zlib.error), OSError, EOFError, struct.error
 
 Format = Literal["text", "parquet", "workbook"]
 Advance = Callable[[float], None]
@@ -183,20 +184,29 @@ def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[byt
 
 def _inflate(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[bytes]:
     """`zipfile` can only inflate with zlib, which takes several times as long as ISA-L."""
-    inflater = isal_zlib.decompressobj(wbits=-15)
     with path.open("rb") as file:
         file.seek(entry.header_offset)
         name_length, extra_length = struct.unpack("<26xHH", file.read(30))
-        file.seek(name_length + extra_length, 1)
-        for start in range(0, entry.compress_size, _PACKED_READ_BYTES):
-            packed = file.read(min(_PACKED_READ_BYTES, entry.compress_size - start))
+        end = file.seek(name_length + extra_length, os.SEEK_CUR) + entry.compress_size
+
+        def read(size: int) -> bytes:
+            packed = file.read(max(0, min(size, end - file.tell())))
             advance(len(packed))
-            if entry.compress_type == zipfile.ZIP_STORED:
-                yield packed
-                continue
-            while not inflater.eof and (piece := inflater.decompress(packed, PIECE_BYTES)):
+            return packed
+
+        if entry.compress_type == zipfile.ZIP_STORED:
+            yield from iter(partial(read, PIECE_BYTES), b"")
+            return
+        # Half as much again as an average piece needs, so that nearly every piece is full.
+        share = min(1, entry.compress_size / max(entry.file_size, 1))
+        ample = math.ceil(1.5 * share * PIECE_BYTES)
+        inflater = isal_zlib.decompressobj(wbits=-15)
+        while not inflater.eof:
+            fresh = read(ample - len(inflater.unconsumed_tail))
+            if piece := inflater.decompress(inflater.unconsumed_tail + fresh, PIECE_BYTES):
                 yield piece
-                packed = inflater.unconsumed_tail
+            elif not (fresh or inflater.eof):
+                raise EOFError(f"{entry.filename} ends early")
 
 
 def _unpacked_limit(path: Path) -> int:

@@ -21,7 +21,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.fao.archives import Advance, Member
 from krafty_lib.fao.layouts import MAX_ROWS_ABOVE_HEADER, Header, NoHeaderError, find_header
 from krafty_lib.fao.prefetch import prefetched
-from krafty_lib.fao.tables import Rows, Table
+from krafty_lib.fao.tables import POLARS_ERRORS, Rows, Table
 
 # FAO's longest lines, in the wide layout, have about 1,000 bytes.
 MAX_LINE_BYTES = 100_000
@@ -175,10 +175,11 @@ class _Block:
     is_utf8: bool = False
 
     def parse(self, first_row: int) -> Rows:
-        if b"\0" not in self.data[:MAX_LINE_BYTES]:
+        # Polars would misread UTF-16, and can panic on a line that is cut short.
+        if b"\0" not in self.data[:MAX_LINE_BYTES] and self.data.endswith(b"\n"):
             try:
                 frame = self.parser.parse(self.data)
-            except pl.exceptions.PolarsError:
+            except POLARS_ERRORS:
                 pass
             else:
                 return Rows(
@@ -218,7 +219,7 @@ class _Block:
         if len(self._line_starts) != n_rows + 1:  # Some cell holds a line break.
             return self._all_cells[at]
         line = decode(self.data[self._line_starts[at] : self._line_starts[at + 1]])
-        return next(_reader(iter([line]), self.parser.separator, strict=False), [])
+        return next(_reader(io.StringIO(line, newline=""), self.parser.separator, strict=False), [])
 
     @cached_property
     def _line_starts(self) -> NDArray[np.intp]:

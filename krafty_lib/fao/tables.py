@@ -14,6 +14,8 @@ from krafty_lib.fao.layouts import Layout, NoHeaderError, find_header
 if TYPE_CHECKING:
     import fastexcel
 
+POLARS_ERRORS = pl.exceptions.PolarsError, pl.exceptions.PanicException
+
 # Ten times FAO's.
 MAX_PARQUET_ROWS = 500_000_000
 _ROWS_AT_ONCE = 500_000
@@ -58,7 +60,7 @@ def read_parquet(member: Member, advance: Advance) -> Iterator[Rows]:
         scan = scan.with_columns((used - pl.selectors.numeric()).cast(pl.String))
         for start in range(0, n_rows, _ROWS_AT_ONCE):
             yield _rows(table, start + 1, scan.slice(start, _ROWS_AT_ONCE).collect())
-    except pl.exceptions.PolarsError as error:
+    except POLARS_ERRORS as error:
         cause = str(error).splitlines()[0]
         raise KraftyError(f"{member.name} is not a readable Parquet file ({cause}).") from error
 

@@ -1,4 +1,4 @@
-"""Sorts reports into flows in little memory: each item's wait in a file of their own."""
+"""Sorts reports into flows in little memory: they wait on disk, in one file per item."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -16,8 +16,9 @@ from krafty_lib.fao.reports import Reports
 # The stored columns, in the order of a report's `figure`.
 FIGURES = [f"{side.name}_{measure.name}".lower() for measure in Measure for side in Side]
 
-# Reports held in memory at once, on their way to disk and from it: about 40 MB.
+# Reports that wait in memory on their way to disk, and flows on their way to DuckDB: 50 MB each.
 _BATCH_SIZE = 2_000_000
+_FLOWS_AT_ONCE = 500_000
 
 # A key is one integer, because those sort fastest. Its fields, as (shift, bits):
 _YEAR, _EXPORTER, _IMPORTER, _FIGURE, _TABLE = (49, 12), (36, 13), (23, 13), (20, 3), (0, 20)
@@ -66,16 +67,16 @@ class FlowSorter:
     def flows(self, codes: dict[int, int]) -> Iterator[pl.DataFrame]:
         """Batches of rows for `reported_flows`, in its order, given each item's code."""
         batch: list[pl.DataFrame] = []
-        n_reports = 0
+        n_flows = 0
         for item in sorted(codes, key=codes.__getitem__):
             path = self._scratch / str(item)
             packed = np.fromfile(path, _REPORT)
             path.unlink()
             batch.append(self._flows_of(item, codes[item], packed))
-            n_reports += packed.size
-            if n_reports >= _BATCH_SIZE:
+            n_flows += batch[-1].height
+            if n_flows >= _FLOWS_AT_ONCE:
                 yield pl.concat(batch, rechunk=True)
-                batch, n_reports = [], 0
+                batch, n_flows = [], 0
         if batch:
             yield pl.concat(batch, rechunk=True)
 

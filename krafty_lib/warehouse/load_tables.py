@@ -23,7 +23,7 @@ from krafty_lib.warehouse.load_flows import FlowSorter
 from krafty_lib.warehouse.sql_files import read_sql
 
 # DuckDB's share of the gigabyte that a load may take. It caches what it writes up to this.
-_MEMORY_LIMIT = "300MB"
+_MEMORY_LIMIT = "250MB"
 
 
 def fill_tables(con: DuckDBPyConnection, source: Source) -> tuple[str, ...]:

@@ -167,6 +167,7 @@ def test_numbers_in_a_workbook_keep_their_digits(tmp_path):
         ("a.csv", "exporter;year;amount\n", "lacks importer"),
         ("a.csv", "exporter,importer,year,amount,Amount\n", "two columns are named"),
         ("a.csv", "Reporter Countries,Partner Countries,Item,Year,Unit,Value\n", "lacks Element"),
+        ("a.csv", long_csv(REPORTS, NAMES).rpartition("7.0")[0], "row 9: .*cut short"),
         ("a.zip", bulk_zip(REPORTS)[:500], "damaged or incomplete"),
         ("a.zip", zipped({"a.pdf": "x"}), "holds no table"),
         ("a.zip", zipped({"a.csv": "x"}, method=zipfile.ZIP_BZIP2), "Unzip it"),

@@ -164,6 +164,7 @@ def test_tables_dont_depend_on_row_order_layout_or_batches(con, file, monkeypatc
     in_order = tables(file("a.zip", bulk_zip(reports)))
     random.Random(0).shuffle(reports)
     monkeypatch.setattr(load_flows, "_BATCH_SIZE", 100)
+    monkeypatch.setattr(load_flows, "_FLOWS_AT_ONCE", 100)
     assert tables(file("b.zip", wide_zip(reports))) == in_order
 
 
