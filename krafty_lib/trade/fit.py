@@ -47,6 +47,8 @@ def fit_year(matrix: TradeMatrix, recipe: Recipe) -> YearFit:
             import_names=name_view_clusters(import_labels, imports, matrix.names),
             screes=(exports.scree, imports.scree, joint.scree, joint.mase_scree),
             note=_note(sold, bought, joint.n_clusters, recipe.k),
+            is_in_export_bloc=exports.states > 0 if exports.has_few else None,
+            is_in_import_bloc=imports.states > 0 if imports.has_few else None,
             export_rule=_rule(exports, export_labels),
             import_rule=_rule(imports, import_labels),
         )

@@ -11,17 +11,13 @@ from numpy.typing import NDArray
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.trade.blocs import fit_blocs
-from krafty_lib.trade.joint import Joint, join_blocs
+from krafty_lib.trade.joint import Joint, join_sides, join_years
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 from krafty_lib.trade.paper import fit_spectral_views, join_spectral_views
 from krafty_lib.trade.results import CrossYearFit
 from krafty_lib.trade.sides import SideFlows, View, by_trade
 
 V = TypeVar("V", bound=View)
-
-# What a seller buys is usually a small and fickle part of its trade: when cells merge, distances
-# between its suppliers count this much.
-SELLERS_IMPORTS_SCALE = 0.3
 
 
 def cluster_year(matrix: TradeMatrix, recipe: Recipe) -> tuple[View, View, Joint]:
@@ -31,14 +27,7 @@ def cluster_year(matrix: TradeMatrix, recipe: Recipe) -> tuple[View, View, Joint
         first, second = _with_room(partial(fit_spectral_views, *sides, recipe.seed), recipe.k)
         return first, second, join_spectral_views(first, second, recipe.k)
     exports, imports = _with_room(partial(fit_blocs, *sides), recipe.k)
-    joint = join_blocs(
-        (exports.states, imports.states),
-        (exports.centres, imports.centres),
-        exports.flows.sizes + imports.flows.sizes,
-        SELLERS_IMPORTS_SCALE,
-        recipe.k,
-    )
-    return exports, imports, joint
+    return exports, imports, join_sides(exports, imports, recipe.k)
 
 
 def cluster_two_years(
@@ -73,8 +62,7 @@ def cluster_two_years(
         trade = sides_a[0].sizes[in_a] + sides_a[1].sizes[in_a]
         trade += sides_b[0].sizes[in_b] + sides_b[1].sizes[in_b]
         for old, new in zip(fit_blocs(*sides_a), fit_blocs(*sides_b), strict=True):
-            states = old.states[in_a], new.states[in_b]
-            yield described(old, new, join_blocs(states, (old.centres, new.centres), trade))
+            yield described(old, new, join_years(old, new, in_a, in_b, trade))
 
 
 def _with_room(fit: Callable[[int], tuple[V, V]], k: int | None) -> tuple[V, V]:

@@ -44,7 +44,8 @@ class YearFit:
 
     `labels` are positions in `clusters`; `export_labels` and `import_labels` are positions in
     `export_names` and `import_names`. `coordinates` is (n, 2), from FastMap. `note` says why a
-    thin year got a simpler answer. The paper's recipe has no blocs, and so no rules.
+    thin year got a simpler answer. A country in no bloc has "few exports" or "few imports"; the
+    paper's recipe has no such states, and leaves those two arrays out.
     """
 
     year: int
@@ -59,6 +60,8 @@ class YearFit:
     import_names: tuple[str, ...]
     screes: tuple[Scree, ...]
     note: str | None = None
+    is_in_export_bloc: NDArray[np.bool_] | None = None
+    is_in_import_bloc: NDArray[np.bool_] | None = None
     export_rule: BlocRule | None = None
     import_rule: BlocRule | None = None
 
