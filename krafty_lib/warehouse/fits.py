@@ -9,7 +9,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
-from krafty_lib.trade.results import BlocRule, CrossYearFit, YearFit
+from krafty_lib.trade.results import CrossYearFit, YearFit
 from krafty_lib.warehouse.cluster_ids import Match, lasting_ids
 from krafty_lib.warehouse.history import Why, archive_assignments, delete_history
 from krafty_lib.warehouse.sql_files import read_sql
@@ -128,8 +128,8 @@ def _country_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Tabl
                 "export_cluster_name": [fit.export_names[each] for each in fit.export_labels],
                 "import_cluster": fit.import_labels + 1,
                 "import_cluster_name": [fit.import_names[each] for each in fit.import_labels],
-                "is_in_export_bloc": _is_in_bloc(fit.export_labels, fit.export_rule),
-                "is_in_import_bloc": _is_in_bloc(fit.import_labels, fit.import_rule),
+                "is_in_export_bloc": _is_in_bloc(fit, fit.is_in_export_bloc),
+                "is_in_import_bloc": _is_in_bloc(fit, fit.is_in_import_bloc),
                 "confidence": fit.confidence,
                 "fastmap_x": fit.coordinates[:, 0],
                 "fastmap_y": fit.coordinates[:, 1],
@@ -139,9 +139,9 @@ def _country_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Tabl
     ).combine_chunks()
 
 
-def _is_in_bloc(labels: NDArray[np.int64], rule: BlocRule | None) -> list[bool]:
-    few_label = rule.few_label if rule else None
-    return [label != few_label for label in labels.tolist()]
+def _is_in_bloc(fit: YearFit, flags: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
+    """A recipe with no "few" state places everyone by partners."""
+    return np.ones(len(fit.countries), dtype=bool) if flags is None else flags
 
 
 def _cluster_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Table:

@@ -33,6 +33,9 @@ traders as (
             as from_unobserved_amount,
         krafty_internal.exact_sum(case when compared_by is null then to_amount else 0 end)
             as to_unobserved_amount,
+        krafty_internal.exact_sum(
+            case when compared_by is null then greatest(from_amount, to_amount) else 0 end
+        ) as unobserved,
         first(country order by from_amount desc, partner_code) filter (from_amount > 0)
             as from_top_partner,
         first(country order by to_amount desc, partner_code) filter (to_amount > 0)
@@ -101,9 +104,8 @@ select
     to_comparable_total / to_comparable_world as to_comparable_world_share,
     from_unobserved_amount,
     to_unobserved_amount,
-    greatest(
-        from_unobserved_amount / nullif(from_total, 0), to_unobserved_amount / nullif(to_total, 0)
-    ) as unobserved_share,
+    unobserved / (unobserved + coalesce(greatest(from_comparable_total, to_comparable_total), 0))
+        as unobserved_share,
     top_unobserved_partner_code,
     top_unobserved_partner,
     partner_shift,

@@ -51,13 +51,13 @@ select
         when verdict = 'reporting_gap'
             then concat_ws(' ', gap_text, case when amount_compared > 0 then change_text end)
         else format(
-            '{}: {}. {}',
+            '{}, and {}. {}',
             case
                 when has_changed then 'Its own change doesn''t explain the move'
                 else 'It trades much as before'
             end,
             case
-                when from_n_clusters = to_n_clusters then 'a boundary between clusters shifted'
+                when from_n_clusters = to_n_clusters then 'it lies near a shifting boundary'
                 else format(
                     'the number of clusters went from {} to {}', from_n_clusters, to_n_clusters
                 )

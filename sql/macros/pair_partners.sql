@@ -3,6 +3,7 @@
 --   published    as the clusters saw it;
 --   comparable   like for like, and 0 where the route can't be compared;
 --   held         comparable, but such a route is held at one figure in both years.
+-- `artefact` is the part of its published change that isn't there like for like.
 create or replace macro krafty_internal.pair_partners(paired_routes) as table
 with territory_routes as (
     select

@@ -40,6 +40,9 @@ heirs as (
         heir_code as country_code,
         arg_max(forebear_code, depth) as forebear_code
     from lineage
+    -- A user's table may give a successor's name to earlier years too.
+    anti join krafty_internal.fit_countries
+        on item_code = for_item and year = from_year and fit_countries.country_code = heir_code
     group by all
 ),
 

@@ -10,7 +10,7 @@ with limits as (
         -- A boundary lies about halfway between two clusters, and most members well inside it.
         0.25 as least_progress,
         -- Closer than this, the old and new cluster are one group with much the same partners.
-        0.1 as least_separation,
+        0.2 as least_separation,
         -- A side counts if it is this much of the country's trade, or of the world's.
         0.1 as least_own_share,
         0.005 as least_world_share
@@ -46,7 +46,6 @@ tested as (
             as has_shrunk,
         coalesce(separation >= least_separation, false) as has_crossed,
         travel >= least_progress * separation as has_travelled,
-        travel, separation,
         artefact >= least_shift * size as is_distorted
     from scaled
     cross join limits
@@ -59,8 +58,10 @@ select
     is_weighty and (has_shifted or has_grown or has_shrunk) as has_changed,
     case
         when not (is_weighty and has_crossed) then null
-        when is_in_bloc and not was_in_bloc and has_grown then side || '_size'
-        when was_in_bloc and not is_in_bloc and has_shrunk then side || '_size'
+        -- With a partner out of sight, trade that seems to start or stop may have switched to it.
+        when is_in_bloc <> was_in_bloc
+            and case when is_in_bloc then has_grown else has_shrunk end
+            then case when not is_distorted then side || '_size' end
         when has_shifted and has_travelled then side || '_partners'
     end as cause,
     is_weighty and is_distorted and (has_crossed or 2 * artefact > size) as is_gap

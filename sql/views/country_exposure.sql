@@ -2,16 +2,10 @@
 create or replace view country_exposure as
 with partnered as (
     select
-        item_code,
-        year,
-        country_code,
-        cluster_id,
-        partner_code,
-        is_in_cluster,
-        coalesce(max(amount) filter (side = 'export'), 0) as sold,
-        coalesce(max(amount) filter (side = 'import'), 0) as bought
+        *,
+        case side when 'export' then amount else 0 end as sold,
+        case side when 'import' then amount else 0 end as bought
     from krafty_internal.clustered_sides
-    group by all
 ),
 
 totalled as (
@@ -41,9 +35,7 @@ traders as (
         arg_min(partner_code, (-sold, partner_code)) filter (sold > 0) as top_buyer_code,
         max(buyer_share) as top_buyer_share,
         krafty_internal.exact_sum(buyer_share ^ 2) as buyer_concentration,
-        krafty_internal.exact_sum(case when is_in_cluster then sold + bought else 0 end)
-            as in_cluster,
-        krafty_internal.exact_sum(least(sold, bought)) as two_way
+        krafty_internal.exact_sum(case when is_in_cluster then amount else 0 end) as in_cluster
     from totalled
     group by all
 ),
@@ -79,8 +71,12 @@ select
     top_buyer_share,
     buyer_concentration,
     in_cluster / (exports + imports) as in_cluster_share,
-    krafty_internal.is_likely_hub(shared.country_code, exports, imports, two_way, world)
-        as is_likely_hub
+    -- By its trade alone a hub looks like a grower that also buys, such as Brazil in wheat. So
+    -- this asks for a known entrepot (Belgium-Luxembourg, Djibouti, Hong Kong, Macao, the
+    -- Netherlands, Panama, Singapore, the UAE, Belgium) whose imports could supply half its exports.
+    shared.country_code in (15, 72, 96, 128, 150, 166, 200, 225, 255)
+        and exports >= 0.001 * world
+        and exports between 0.1 * imports and 2 * imports as is_likely_hub
 from shared
 join krafty_internal.fit_clusters using (item_code, year, cluster_id)
 join krafty_internal.item_measures using (item_code)

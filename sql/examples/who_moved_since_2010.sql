@@ -1,0 +1,5 @@
+-- Who moved to another chicken cluster between 2010 and 2023, by a change in its own trade?
+select country, from_cluster_name, to_cluster_name, round(amount_redirected) as tonnes, reason
+from compare_years(1058, 2010, 2023)
+where change = 'moved' and verdict = 'confirmed'
+order by amount_redirected desc, country;

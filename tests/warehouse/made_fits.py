@@ -1,0 +1,103 @@
+"""Fits and flows written by hand, for tests of what comes after a fit."""
+
+from contextlib import contextmanager
+
+import numpy as np
+
+from krafty_lib.fao.sources import SourceRequest, obtain
+from krafty_lib.trade.results import Cluster, CrossYearFit, Scree, YearFit
+from krafty_lib.warehouse.changes import rebuild_changes
+from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.fits import store_fits
+from krafty_lib.warehouse.load import load
+
+ITEM = 7
+
+
+@contextmanager
+def sample_warehouse(folder):
+    with open_for_writing(folder / "sample.duckdb") as con:
+        load(con, obtain(SourceRequest("sample")))
+        yield con
+
+
+@contextmanager
+def made_warehouse(folder):
+    """One item, and countries 1 to 99 named C1 to C99."""
+    with open_for_writing(folder / "made.duckdb") as con:
+        con.execute(f"""
+            insert into krafty_internal.catalogue
+                (item_code, item, has_tonnes, has_value, has_head_count)
+            values ({ITEM}, 'Beans', true, false, false);
+            insert into krafty_internal.areas (country_code, country, short_name)
+            select range, 'C' || range, 'C' || range from range(1, 100)
+        """)
+        yield con
+
+
+@contextmanager
+def rolled_back(con):
+    con.begin()
+    try:
+        yield con
+    finally:
+        con.rollback()
+
+
+def made_fit(year, *groups, note=None):
+    """Each group of country codes is a cluster, and a bloc on both sides."""
+    label_of = {code: label for label, group in enumerate(groups) for code in group}
+    countries = np.array(sorted(label_of))
+    labels = np.array([label_of[code] for code in countries])
+    names = tuple(f"Group of {min(group)}" for group in groups)
+    return YearFit(
+        year,
+        countries,
+        labels,
+        labels,
+        labels,
+        confidence=np.full(len(countries), 0.5),
+        coordinates=np.column_stack([countries, -countries]) / 10,
+        clusters=tuple(
+            Cluster(name, min(group), 0.75) for name, group in zip(names, groups, strict=True)
+        ),
+        export_names=names,
+        import_names=names,
+        screes=(Scree("joint", (3.0, 2.0, 0.5), 2),),
+        note=note,
+    )
+
+
+def made_cross_year(from_year, to_year):
+    labels = np.array([0, 1])
+    return CrossYearFit("export", from_year, to_year, np.array([1, 2]), *[labels] * 4)
+
+
+def publish(con, *fits, run_id=1):
+    store_fits(con, ITEM, [(f"run {run_id}", fit) for fit in fits], run_id)
+    rebuild_changes(con, ITEM)
+
+
+def add_flows(con, year, flows, silent=()):
+    """`flows` maps (exporter, importer) to both sides' tonnes: one figure, or a pair."""
+    for (exporter, importer), tonnes in flows.items():
+        by_exporter, by_importer = tonnes if isinstance(tonnes, tuple) else (tonnes, tonnes)
+        con.execute(
+            "insert into krafty_internal.reported_flows (item_code, year, exporter_code, "
+            "importer_code, exporter_tonnes, importer_tonnes) values (?, ?, ?, ?, ?, ?)",
+            [
+                *(ITEM, year, exporter, importer),
+                None if exporter in silent else by_exporter,
+                None if importer in silent else by_importer,
+            ],
+        )
+    con.execute(
+        "insert into krafty_internal.reporters select range, ?, true, true from range(1, 100) "
+        "where not list_contains(?::integer[], range)",
+        [year, list(silent)],
+    )
+    con.execute("insert into krafty_internal.source_years values (?, 99, false)", [year])
+
+
+def rows(con, query):
+    return con.execute(query).fetchall()

@@ -1,0 +1,173 @@
+"""Verdicts and comparisons on the sample, through the real recipes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.verdicts import SIDES, Trial
+from benchmarks.verdicts_years import World, judge
+from krafty_lib.trade.fit import fit_year
+from krafty_lib.trade.matrix import Recipe
+from krafty_lib.warehouse.changes import rebuild_changes
+from krafty_lib.warehouse.fits import store_fits
+from krafty_lib.warehouse.matrices import read_matrices
+from krafty_lib.warehouse.sql_files import read_sql_folder
+from tests.warehouse.made_fits import rolled_back, rows, sample_warehouse
+
+CHICKEN, WHEAT = 1058, 15
+RUSSIA, EGYPT, TURKIYE, BANGLADESH, MEXICO = 185, 59, 223, 16, 138
+YEARS = (2010, 2013, 2015, 2020, 2021, 2022, 2023)
+
+
+def analyse(con, item_code, years, recipe):
+    matrices = read_matrices(con, item_code, years)
+    store_fits(con, item_code, [("", fit_year(matrix, recipe)) for matrix in matrices], 1)
+    rebuild_changes(con, item_code)
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    with sample_warehouse(tmp_path_factory.mktemp("changes")) as con:
+        for item_code in CHICKEN, WHEAT:
+            analyse(con, item_code, YEARS, Recipe())
+        yield con
+
+
+@pytest.fixture
+def con(sample):
+    with rolled_back(sample):
+        yield sample
+
+
+def is_confirmed_move(verdicts):
+    return (verdicts["change"] == "moved") & (verdicts["verdict"] == "confirmed")
+
+
+def trials(con, item_code, recipe):
+    """On the exporters' reports, and on both sides'."""
+    rng = np.random.default_rng(0)
+    world = World.read(con, item_code, 2021)
+    return [Trial(con, each, Recipe(recipe), rng) for each in (world, world.two_sided(rng))]
+
+
+@pytest.mark.parametrize("item_code", [CHICKEN, WHEAT])
+@pytest.mark.parametrize("recipe", ["default", pytest.param("paper", marks=pytest.mark.slow)])
+def test_noise_and_silence_confirm_next_to_nobody(con, item_code, recipe):
+    for trial in trials(con, item_code, recipe):
+        assert is_confirmed_move(trial.noise()).mean() <= 0.01
+        assert is_confirmed_move(trial.silence()).mean() <= 0.01
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("item_code", [CHICKEN, WHEAT])
+def test_planted_switches_are_confirmed(con, item_code):
+    for trial in trials(con, item_code, "default"):
+        verdicts = pd.concat(trial.switches(side) for side in SIDES)
+        assert len(verdicts) > 30
+        assert is_confirmed_move(verdicts).mean() >= 0.9
+        assert is_confirmed_move(verdicts[verdicts["change"] == "moved"]).mean() >= 0.97
+
+
+def test_a_trader_that_stops_is_confirmed_by_size(con):
+    verdicts = trials(con, WHEAT, "default")[0].collapses("export")
+    assert set(verdicts["cause"]) == {"export_size"}
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_russias_silence_confirms_no_mover(con, recipe):
+    world = World.read(con, WHEAT, 2021)
+    verdicts = judge(con, world, [world.without([RUSSIA])], Recipe(recipe))
+    assert "confirmed" not in set(verdicts["verdict"])
+    assert "reporting_gap" in set(verdicts["verdict"])
+
+
+def test_a_switch_in_russias_customers_shows_through_its_silence(con):
+    world = World.read(con, WHEAT, 2021)
+    customers = [EGYPT, TURKIYE, BANGLADESH]
+    planted = [world.with_partners_of(c, MEXICO, "import").without([RUSSIA]) for c in customers]
+    verdicts = judge(con, world, planted, Recipe()).set_index(["trial", "country_code"])
+    assert list(verdicts.loc[list(enumerate(customers)), "cause"]) == ["import_partners"] * 3
+
+
+def test_russias_chicken_ban(con):
+    query = "select trade_change from compare_years(1058, 2013, 2015) where iso3 = 'RUS'"
+    assert rows(con, query)[0][0] == (
+        "Like for like, its imports went from 531,000 t to 257,000 t; the share of United States "
+        "fell from 52% to 0%, and that of Belarus rose from 19% to 51%."
+    )
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_the_chicken_giants_did_not_move_in_2023(con, recipe):
+    analyse(con, CHICKEN, [2022, 2023], Recipe(recipe))
+    query = """select verdict = 'confirmed' from compare_years(1058, 2022, 2023)
+        where iso3 in ('BRA', 'USA', 'NLD', 'POL')"""
+    assert [bool(confirmed) for (confirmed,) in rows(con, query)] == [False] * 4
+
+
+@pytest.mark.parametrize(
+    ("macro", "table"),
+    [("years", "country_changes"), ("clusters", "cluster_changes"), ("summary", "year_changes")],
+)
+def test_macros_give_the_stored_changes_in_either_order(con, macro, table):
+    stored = rows(con, f"from {table} where item_code = 15 and to_year = 2022 order by all")
+    assert stored
+    for years in "2021, 2022", "2022, 2021":
+        assert rows(con, f"from compare_{macro}(15, {years}) order by all") == stored
+
+
+def test_a_year_against_itself_shows_no_change(con):
+    query = "select ari, n_moved, redirected_share from compare_summary(15, 2021, 2021)"
+    assert rows(con, query) == [(1, 0, 0)]
+
+
+def test_threads_change_no_bit(sample):
+    results = []
+    for threads in 1, 4:
+        sample.execute(f"set threads = {threads}")
+        macros = [f"compare_{name}(1058, 2010, 2023)" for name in ("years", "trade", "flows")]
+        relations = [*macros, "country_exposure", "clusters", "year_changes"]
+        results.append([rows(sample, f"from {each} order by all") for each in relations])
+    sample.execute("reset threads")
+    assert results[0] == results[1]
+
+
+def test_sudan_ended_and_did_not_move(con):
+    query = """select country, change, cause from compare_years(15, 2010, 2023)
+        where country in ('Sudan', 'Sudan (former)') order by country"""
+    assert rows(con, query) == [
+        ("Sudan", "entered", "succession"),
+        ("Sudan (former)", "left", "succession"),
+    ]
+
+
+def test_stories_that_are_no_cluster_move(con):
+    poland = """select from_world_share, to_world_share from compare_trade(1058, 2010, 2023)
+        where iso3 = 'POL' and side = 'export'"""
+    assert rows(con, poland)[0] == pytest.approx((0.025, 0.073), abs=0.0005)
+    spain = """select from_share_of_imports, to_share_of_imports from compare_flows(15, 2010, 2023)
+        where exporter = 'Ukraine' and importer = 'Spain'"""
+    assert rows(con, spain)[0] == pytest.approx((0.01, 0.43), abs=0.005)
+
+
+def test_silence_is_kept_out_of_like_for_like_amounts(con):
+    trade = con.sql("from compare_trade(15, 2010, 2023)").df().set_index(["iso3", "side"])
+    egypt, kazakhstan = (
+        trade.sort_index().loc[key].squeeze() for key in [("EGY", "import"), ("KAZ", "export")]
+    )
+    assert egypt["to_amount"] / egypt["from_amount"] == pytest.approx(0.3, abs=0.01)
+    assert egypt["top_unobserved_partner_code"] == RUSSIA
+    assert egypt["unobserved_share"] > 0.4
+    assert (kazakhstan["from_has_reported"], kazakhstan["unobserved_share"]) == (False, 1)
+    assert pd.isna(kazakhstan["comparable_change"])
+
+
+def test_hubs_are_entrepots_and_not_growers_that_also_buy(con):
+    hubs = set(rows(con, "select item_code, year, iso3 from country_exposure where is_likely_hub"))
+    assert (CHICKEN, 2010, "HKG") in hubs
+    assert not {(WHEAT, 2023, "BRA"), (CHICKEN, 2010, "NLD"), (CHICKEN, 2010, "FRA")} & hubs
+
+
+@pytest.mark.parametrize("name", read_sql_folder("examples"))
+def test_example_has_an_answer(con, name):
+    assert rows(con, read_sql_folder("examples")[name])
