@@ -36,6 +36,8 @@ class AmountReader:
         texts = [column for column in columns if column.dtype == pl.String]
         if texts and not self._mark:
             self._mark = self._find_mark(rows, texts)
+        elif not self._mark and any((column % 1 > 0).any() for column in columns):
+            self._mark = "."
         return [
             (self._numbers(column).to_numpy(), column.is_not_null().to_numpy())
             for column in columns

@@ -76,17 +76,18 @@ def _reader(lines: Iterator[str], separator: str, *, strict: bool) -> Iterator[l
 
 
 def _blocks(name: str, pieces: Iterator[bytes]) -> Iterator[bytes]:
-    rest = b""
+    """The last line stays with its block, so that a small file is judged as a whole."""
+    block = rest = b""
     for piece in pieces:
         _refuse_long_lines(name, rest + piece[:MAX_LINE_BYTES])
         _refuse_long_lines(name, piece)
         end = _end_of_last_row(rest, piece)
         if end:
-            yield b"".join((rest, memoryview(piece)[:end]))
-            rest = b""
+            if block:
+                yield block
+            block, rest = b"".join((rest, memoryview(piece)[:end])), b""
         rest += piece[end:]
-    if rest:
-        yield rest
+    yield block + rest
 
 
 def _refuse_long_lines(name: str, data: bytes) -> None:

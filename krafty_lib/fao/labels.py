@@ -31,32 +31,34 @@ class Labels:
 
     def area(self, role: str, cells: Cells) -> Area:
         layout = self.table.layout
-        column = layout.identifier(role) or role
-        label, name = cells[column], cells[role]
+        key = layout.key(role)
+        if not any(cells[column] for column in key):
+            raise LabelError(f"'{layout.header[layout.columns[key[0]]]}' is empty")
+        label, name = cells[key[0]], cells[role]
         number = whole_number(label)
         named = areas.area_named(name) if layout.is_plain else areas.area_named_by_fao(name)
-        if not label:
-            raise LabelError(f"'{layout.header[layout.columns[column]]}' is empty")
 
-        if column == role:
+        if key[0] == role:
             area = named if number is None else self._numbered(number)
-        elif number is None:
-            area = areas.area_named(label)
         elif named and number in (named.code, int(named.m49 or 0)):
             area = named  # Also when the header names the wrong numbering.
+        elif number is not None and key[0] == f"{role}_fao":
+            area = areas.area_numbered(number, "fao") or (None if self.is_release else named)
+            if not area and not layout.is_plain:
+                area = _new_area(number, name, cells[f"{role}_m49"])
+        elif named and named.is_aggregate:
+            area = named  # FAO's sum of China may carry the mainland's ISO or M49 code.
         else:
-            area = areas.area_numbered(number, "fao" if column.endswith("fao") else "m49")
-
-        if column.endswith("fao"):
-            if not area and number and not layout.is_plain:
-                is_new = self.is_release or not named
-                area = _new_area(number, name, cells[f"{role}_m49"]) if is_new else named
-        elif named and (not area or named.is_aggregate):
-            area = named  # FAO has given its sum of China the mainland's ISO and M49 codes.
+            coded = (
+                areas.area_named(label) if number is None else areas.area_numbered(number, "m49")
+            )
+            area = coded or named
         if not area:
             similar = areas.similar_countries(name or label)
-            advice = f"Did you mean {' or '.join(similar)}" if similar else "Use a name or ISO code"
-            raise LabelError(f"unknown country '{label}'. {advice}")
+            advice = (
+                f"Did you mean {' or '.join(similar)}?" if similar else "Use a name or ISO code"
+            )
+            raise LabelError(f"unknown country '{name or label}'. {advice}")
         return area
 
     def _numbered(self, number: int) -> Area | None:
@@ -69,7 +71,7 @@ class Labels:
 
     def item(self, cells: Cells) -> Item:
         column = self.table.layout.identifier("item")
-        if column and not cells[column]:
+        if column and not any(cells[role] for role in self.table.layout.key("item")):
             raise LabelError("the item is empty")
         name = cells["item"] if column else self.table.default_item
         code, cpc = whole_number(cells["item_fao"]), cells["item_cpc"].removeprefix("'") or None

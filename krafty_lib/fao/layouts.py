@@ -98,10 +98,19 @@ class Layout:
         """The role of the column that identifies a row's reporter, item, and so on."""
         return next((role for role in _IDENTIFIERS[thing] if role in self.columns), None)
 
+    def key(self, thing: str) -> list[str]:
+        """The roles in which two rows agree when they name the same thing.
+
+        Codes other than FAO's own can be blank or shared, so the name must agree too.
+        """
+        role = self.identifier(thing)
+        if role and role.endswith(("_m49", "_iso", "_cpc")) and thing in self.columns:
+            return [role, thing]
+        return [role] if role else []
+
     @property
     def identifiers(self) -> dict[str, int]:
-        roles = filter(None, map(self.identifier, _IDENTIFIERS))
-        return {role: self.columns[role] for role in roles}
+        return {role: self.columns[role] for thing in _IDENTIFIERS for role in self.key(thing)}
 
     @property
     def amounts(self) -> list[int]:

@@ -72,16 +72,17 @@ class _Lookup:
     """Looks up each distinct label of a column once, from the first row that has it."""
 
     def __init__(self, table: Table, thing: str, find: Callable[[Cells], int]) -> None:
-        role = table.layout.identifier(thing)
-        self._position = table.layout.columns[role] if role else None
+        self._positions = [table.layout.columns[role] for role in table.layout.key(thing)]
         self._find = find
         self._by_text: dict[str, int] = {}
         self._by_number = np.full(2**16, _UNSEEN, np.int32)
 
     def __call__(self, rows: Rows) -> Codes:
-        if self._position is None:
+        if not self._positions:
             return np.full(rows.frame.height, self._find(defaultdict(str)), np.int32)
-        column = rows.column(self._position)
+        column, *others = map(rows.column, self._positions)
+        for other in others:
+            column = _text(column) + "|" + _text(other)
         if column.dtype == pl.UInt16 and not column.has_nulls():
             numbers = column.to_numpy()
             codes = self._by_number.take(numbers)
@@ -93,7 +94,7 @@ class _Lookup:
             return self._by_number.take(numbers)
 
         if column.dtype != pl.Categorical or column.has_nulls():
-            column = column.cast(pl.String).fill_null("").cast(pl.Categorical)
+            column = _text(column).cast(pl.Categorical)
         numbers = column.to_physical().to_numpy()
         by_number = np.empty(numbers.max() + 1, np.int32)
         firsts = column.arg_unique()
@@ -117,6 +118,10 @@ class _Lookup:
             return self._find(_cells_by_role(rows, at))
         except LabelError:
             return _WRONG
+
+
+def _text(column: pl.Series) -> pl.Series:
+    return column.cast(pl.String).fill_null("")
 
 
 def _cells_by_role(rows: Rows, at: int) -> Cells:

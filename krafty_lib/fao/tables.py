@@ -31,7 +31,8 @@ class Table:
     """False where "1.234" could as well be over a thousand, as in files with semicolons."""
 
     def error(self, row: int, cause: object) -> KraftyError:
-        return KraftyError(f"{self.name}, row {row}: {cause}.")
+        stop = "" if str(cause).endswith("?") else "."
+        return KraftyError(f"{self.name}, row {row}: {cause}{stop}")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 
 import polars as pl
@@ -93,6 +94,9 @@ FILES = {
     "m49.csv": website,
     "fao.csv": lambda: website("FAO", "FAO"),
     "iso3.csv": lambda: website("ISO3", "ISO3"),
+    "iso3-gaps.csv": lambda: re.sub('"F(15|228)"', "", website("ISO3", "ISO3")).replace(
+        "F351", "CHN"
+    ),
     "mixed.csv": lambda: website("FAO", "M49"),
     "mislabelled.csv": lambda: website().replace(" (M49)", ""),
     "cpc-as-code.csv": lambda: website().replace(" (CPC)", ""),

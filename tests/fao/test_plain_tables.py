@@ -33,6 +33,7 @@ SAVED = {
     "m49 codes": HEADER + "792,156,2020,1234.5\n516,604,2021,12000\n",
     "thousands": HEADER + 'TUR,CHN,2020,"1,234.5"\nNA,PE,2021,"12,000"\n',
     "german": "sep=;\nexporter;importer;year;amount\nTUR;CHN;2020;1.234,5\nNA;PE;2021;12.000\n",
+    "late proof": "exporter;importer;year;amount\nNA;PE;2021;12.000\nTUR;CHN;2020;1234,5\n",
     "french": "exportateur;importateur;année;quantité\nTurquie;Chine;2020;1\u202f234,5\n"
     "Namibie;Pérou;2021;12\u00a0000\n",
     "kilograms": "year,importer,exporter,Amount (kg),\n2020,CN,TR,1234500,\n2021,PE,NA,12000000,\n",
