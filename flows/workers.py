@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,12 +15,10 @@ from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
-from prefect.utilities.annotations import opaque
 
 from krafty_lib.errors import KraftyError, explain
 from krafty_lib.flows.steps import fit_years
-from krafty_lib.pipeline.fitting import FitResults, Workers
-from krafty_lib.trade.matrix import Recipe, TradeMatrix
+from krafty_lib.pipeline.fitting import FitJob, FitResults, Workers
 
 # A worker takes about as long to start as this many fits take.
 FITS_TO_PAY_FOR_A_WORKER = 100
@@ -30,8 +28,8 @@ _SCHEDULER_TIMEOUT_SECONDS = 10
 class _ThisProcess:
     count = 1
 
-    def submit(self, matrices: Sequence[TradeMatrix], recipe: Recipe) -> Callable[[], FitResults]:
-        return partial(fit_years, opaque(matrices), recipe)
+    def submit(self, job: FitJob) -> Callable[[], FitResults]:
+        return partial(fit_years, job)
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,11 @@ class _OnRunner:
     runner: TaskRunner[Any]
     count: int
 
-    def submit(self, matrices: Sequence[TradeMatrix], recipe: Recipe) -> Callable[[], FitResults]:
+    def submit(self, job: FitJob) -> Callable[[], FitResults]:
         # Processes started here inherit the mask, so Ctrl-C reaches only this one.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            future = self.runner.submit(fit_years, {"matrices": opaque(matrices), "recipe": recipe})
+            future = self.runner.submit(fit_years, {"job": job})
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return partial(_results, future)

@@ -18,22 +18,29 @@ class FitFailure:
 FitResults = list[YearFit] | FitFailure
 
 
+class FitJob:
+    """No dataclass, since Prefect would search every field of one for futures, several times."""
+
+    def __init__(self, matrices: Sequence[TradeMatrix], recipe: Recipe) -> None:
+        self.matrices, self.recipe = matrices, recipe
+
+
 class Workers(Protocol):
     @property
     def count(self) -> int: ...
 
-    def submit(self, matrices: Sequence[TradeMatrix], recipe: Recipe) -> Callable[[], FitResults]:
+    def submit(self, job: FitJob) -> Callable[[], FitResults]:
         """Start fitting; the function returned waits for the results."""
 
 
-def fit_matrices(matrices: Sequence[TradeMatrix], recipe: Recipe) -> FitResults:
+def fit_matrices(job: FitJob) -> FitResults:
     # scikit-learn takes a second to import, which a refresh with nothing to fit shouldn't pay.
     from krafty_lib.trade.fit import fit_year
 
     fits = []
-    for matrix in matrices:
+    for matrix in job.matrices:
         try:
-            fits.append(fit_year(matrix, recipe))
+            fits.append(fit_year(matrix, job.recipe))
         except Exception as error:
             return FitFailure(f"Clustering {matrix.year} failed. {explain(error)}")
     return fits

@@ -8,7 +8,7 @@ import duckdb
 
 from krafty_lib.errors import KraftyError, explain
 from krafty_lib.pipeline.finished_fits import FinishedFits
-from krafty_lib.pipeline.fitting import FitFailure, FitResults, Workers, fit_digest
+from krafty_lib.pipeline.fitting import FitFailure, FitJob, FitResults, Workers, fit_digest
 from krafty_lib.pipeline.plan import OutdatedItem, Plan
 from krafty_lib.pipeline.run import Run
 from krafty_lib.progress import progress
@@ -86,7 +86,8 @@ class Update:
         n_tasks = -(-len(to_fit) // YEARS_PER_TASK)
         # Dealt out like cards, since recent years are larger.
         work.pending = [
-            self._workers.submit(to_fit[first::n_tasks], wanted.recipe) for first in range(n_tasks)
+            self._workers.submit(FitJob(to_fit[first::n_tasks], wanted.recipe))
+            for first in range(n_tasks)
         ]
         return work
 
