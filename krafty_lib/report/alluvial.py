@@ -78,7 +78,8 @@ def alluvial(history: History, years: Sequence[int]) -> dict[str, Any]:
         {"year": year, "label": f"{year}*" if year in history.item.provisional_years else str(year)}
         for year in years
     ]
-    return {"columns": columns, "nodes": nodes, "ribbons": ribbons}
+    most_countries = max(len(history.members[year]) for year in years)
+    return {"columns": columns, "mostCountries": most_countries, "nodes": nodes, "ribbons": ribbons}
 
 
 def _bands(history: History, earlier: int, later: int) -> Bands:

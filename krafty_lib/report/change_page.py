@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from krafty_lib.report.chart_data import chart_data, off_the_map
+from krafty_lib.report.cluster_findings import confirmed_movers
 from krafty_lib.report.comparison import Comparison
-from krafty_lib.report.findings import confirmed_movers, seeming_change, why_obscured
+from krafty_lib.report.findings import seeming_change, why_obscured
 from krafty_lib.report.pages import pack, render
 from krafty_lib.report.provenance import item_provenance
 from krafty_lib.report.wording import percent

@@ -1,14 +1,11 @@
-"""What a report opens with: a year or a comparison in a few plain sentences."""
+"""What a change report opens with: two years' differences in a few plain sentences."""
 
-from collections import Counter
-from collections.abc import Sequence
-
+from krafty_lib.report.cluster_findings import confirmed_movers, did_not_report, regrouping
 from krafty_lib.report.comparison import Comparison, Switch
-from krafty_lib.report.history import LARGE_SHARE, History
-from krafty_lib.report.rows import Event, Move, Silence, Trader
+from krafty_lib.report.history import LARGE_SHARE
+from krafty_lib.report.rows import Silence, Trader
 from krafty_lib.report.wording import counted, listed, movement, percent, possessive, sentence
 
-MOST_NAMED = 3
 # Below this share of trade, routes that can't be compared don't merit a second figure.
 NEGLIGIBLE_UNOBSERVED = 0.01
 
@@ -32,58 +29,6 @@ def headline(comparison: Comparison) -> str:
     if not before and not after:
         return f"No route can be compared; {moved}."
     return f"Trade {movement(before, after)} like for like; {moved}."
-
-
-def year_findings(history: History, year: int) -> str:
-    members = list(history.members[year].values())
-    clusters = history.clusters[year]
-    world = sum(member.exports for member in members)
-    traded = f" traded {history.amount(world)}. They" if world else ""
-    sentences = [
-        f"In {year}, {len(members)} countries{traded} fall into "
-        f"{counted(len(clusters), 'cluster')} by whom they sell to and buy from."
-    ]
-    if world:
-        seller = max(members, key=lambda member: member.exports)
-        buyer = max(members, key=lambda member: member.imports)
-        sentences.append(
-            f"The largest exporter was {history.mention(seller.country_code)}, with "
-            f"{percent(seller.exports / world)} of the total, and the largest importer "
-            f"{history.mention(buyer.country_code)}, with {percent(buyer.imports / world)}."
-        )
-    return " ".join(sentences + _silences(history, history.silences[year], f"for {year}"))
-
-
-def regrouping(
-    history: History, from_year: int, to_year: int, moves: Sequence[Move], events: Sequence[Event]
-) -> list[str]:
-    before, after = len(history.clusters[from_year]), len(history.clusters[to_year])
-    n_continued = sum(event.event == "continued" for event in events)
-    changes = Counter(move.change for move in moves)
-    sentences = [
-        f"Countries formed {counted(before, 'cluster')} in {from_year} and {after} in {to_year}, "
-        f"of which {n_continued or 'none'} carried over."
-    ]
-    n_both = changes["stayed"] + changes["moved"]
-    if not changes["moved"]:
-        return [*sentences, "No country changed cluster."]
-    sentences.append(
-        f"Of the {n_both} countries that traded in both years, {changes['moved']} changed cluster."
-    )
-    if movers := confirmed_movers(moves):
-        names = listed((history.mention(move.country_code) for move in movers), MOST_NAMED)
-        sentences.append(
-            f"A change in the country's own trade confirms {len(movers)} of these moves: {names}."
-        )
-    else:
-        sentences.append("No move is confirmed by a change in the country's own trade.")
-    if n_gaps := sum(move.change == "moved" and move.verdict == "reporting_gap" for move in moves):
-        sentences.append(f"Gaps in reporting account for {counted(n_gaps, 'move')}.")
-    return sentences
-
-
-def confirmed_movers(moves: Sequence[Move]) -> list[Move]:
-    return [move for move in moves if move.change == "moved" and move.verdict == "confirmed"]
 
 
 def seeming_change(trader: Trader) -> str:
@@ -155,33 +100,21 @@ def _silent_traders(c: Comparison) -> list[str]:
         f"for {c.from_year}": [row for key, row in earlier.items() if key not in later],
         "for either year": [row for key, row in later.items() if key in earlier],
     }
-    told = [text for when, rows in groups.items() for text in _silences(c.history, rows, when)]
+    told = [text for when, rows in groups.items() for text in did_not_report(c.history, rows, when)]
     coverage = c.history.coverage.get(c.to_year)
     if told and c.history.item.reported_by == "both" and coverage and coverage.both_sides_share:
         told.append("Partners' reports stand in where there are any.")
     return told
 
 
-def _silences(history: History, silences: Sequence[Silence], when: str) -> list[str]:
-    largest: dict[int, Silence] = {}
-    for silence in sorted(silences, key=lambda row: -row.share):
-        largest.setdefault(silence.country_code, silence)
-    names = [
-        f"{history.mention(row.country_code)} "
-        f"({percent(row.share)} of world {row.side}s in {row.share_year})"
-        if place < MOST_NAMED
-        else history.mention(row.country_code)
-        for place, row in enumerate(largest.values())
-    ]
-    return [sentence(f"{listed(names)} did not report {when}")] if names else []
-
-
 def _hidden_changes(c: Comparison) -> list[str]:
     """The largest doubtful change on each side, which the raw figures would pass off as real."""
     hidden = []
+    large = LARGE_SHARE * max(_totals(c, like_for_like=False))
     for side in ("import", "export"):
-        if obscured := [trader for trader in c.obscured if trader.side == side]:
-            trader = max(obscured, key=lambda t: abs(t.to_amount - t.from_amount))
+        changes = {t: abs(t.to_amount - t.from_amount) for t in c.obscured if t.side == side}
+        if changes and max(changes.values()) >= large:
+            trader = max(changes, key=changes.__getitem__)
             hidden.append(f"{possessive(c.history.mention(trader.country_code))} {side}s")
     if not hidden:
         return []

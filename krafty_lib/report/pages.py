@@ -89,6 +89,7 @@ def _environment(*, is_markdown: bool) -> Environment:
         auto_reload=False,
     )
     environment.filters |= {
+        "amount": wording.amount,
         "percent": wording.percent,
         "counted": wording.counted,
         "listed": wording.listed,

@@ -14,16 +14,14 @@ from krafty_lib.report.drawings import Drawing, standing_comparisons
 from krafty_lib.report.findings import comparison_findings, headline
 from krafty_lib.report.folder import ReportFolder, Stamp
 from krafty_lib.report.history import History, read_history
+from krafty_lib.report.index_page import index_page, ranked_items
 from krafty_lib.report.item_page import item_page
-from krafty_lib.report.pages import digest_of, render
-from krafty_lib.report.provenance import index_provenance
-from krafty_lib.report.rows import Item, Source, fetch, grouped
+from krafty_lib.report.pages import digest_of
+from krafty_lib.report.rows import Source, fetch, grouped
 
 INDEX = "index.html"
-# An item's reports take a few seconds and 3 MB, so of hundreds only these are drawn unasked.
-MOST_CHANGED = 20
-# With fewer countries than this, one shipment can redirect most of an item's trade.
-THIN_BELOW = 20
+# An item's reports take over a second and 5 MB, so of hundreds only these are drawn unasked.
+MOST_CHANGED = 10
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ class _Publisher:
         if not sources:
             raise KraftyError("The warehouse is empty. Fill it with `krafty refresh`.")
         self.source = sources[0]
-        self.items = {i.item_code: i for i in fetch(con, Item, "items", thin_below=THIN_BELOW)}
+        self.items = {item.item_code: item for item in ranked_items(con)}
         query = "select path from duckdb_databases() where database_name = current_database()"
         self.warehouse = Path(con.execute(query).fetchall()[0][0] or "").name
         self.folder = ReportFolder(folder)
@@ -165,13 +163,7 @@ class _Publisher:
         items = list(self.items.values())
         digest = digest_of(self.source, items, sorted(present))
         if force or not self.folder.is_current(INDEX, digest):
-            text = render(
-                "index.html",
-                statements=index_provenance(self.source, items),
-                items=items,
-                drawings=grouped(drawings, lambda drawing: drawing.item.item_code),
-                thin_below=THIN_BELOW,
-            )
+            text = index_page(self.con, self.source, items, drawings)
             self.folder.write(Stamp(INDEX, self.warehouse, digest), text)
 
     def change_report(self, drawing: Drawing) -> ChangeReport:

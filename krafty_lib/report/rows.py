@@ -84,6 +84,12 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Volume:
+    item_code: int
+    amount: float
+
+
+@dataclass(frozen=True)
 class Member:
     """`trade_share` is the mean of the country's shares of world exports and imports."""
 
@@ -196,6 +202,10 @@ class Event:
             if self.from_cluster_id in {None, move.from_cluster_id}
             and self.to_cluster_id in {None, move.to_cluster_id}
         ]
+
+    def is_reporting_gap(self, moves: Iterable[Move]) -> bool:
+        verdicts = [move.verdict for move in self.involved(moves)]
+        return 2 * verdicts.count("reporting_gap") > len(verdicts)
 
 
 @dataclass(frozen=True)

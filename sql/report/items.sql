@@ -59,4 +59,9 @@ left join fitted using (item_code)
 left join sizes using (item_code)
 left join crossed using (item_code)
 left join krafty_internal.summarise_changes('main_changes') using (item_code)
-order by redirected_share is null, is_thin, redirected_share desc, name, item_code;
+order by
+    redirected_share is null,
+    is_thin or main_year < max(main_year) over (),
+    redirected_share desc,
+    name,
+    item_code;

@@ -9,7 +9,8 @@ from krafty_lib.report.colours import cluster_colours
 from krafty_lib.report.comparison import compare
 from krafty_lib.report.geography import is_on_map, place
 from krafty_lib.report.history import read_history
-from krafty_lib.report.rows import Item, Source, fetch
+from krafty_lib.report.index_page import ranked_items
+from krafty_lib.report.rows import Source, fetch
 from krafty_lib.warehouse.connection import open_for_reading
 
 
@@ -21,7 +22,7 @@ def con(refreshed_sample):
 
 @pytest.fixture(scope="module", params=[15, 1058])
 def history(con, request):
-    items = {item.item_code: item for item in fetch(con, Item, "items", thin_below=0)}
+    items = {item.item_code: item for item in ranked_items(con)}
     return read_history(con, fetch(con, Source, "source")[0], items[request.param])
 
 

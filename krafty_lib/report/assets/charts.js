@@ -43,9 +43,9 @@ const inputs = {
     return [{ outlines: page.outlines, painted, members: all }, { region }];
   },
   alluvial(year, { isPair }) {
-    const { columns, nodes, ribbons } = page.alluvial;
+    const { columns, mostCountries, nodes, ribbons } = page.alluvial;
     const data = { nodes: nodes.map(coloured), ribbons: ribbons.map(coloured) };
-    return [data, { columns, year, isPair: isPair !== undefined }];
+    return [data, { columns, mostCountries, year, isPair: isPair !== undefined }];
   },
   scree(year, { matrix }) {
     const { values, elbow } = page.years[year].screes[matrix];

@@ -1,0 +1,33 @@
+"""The index: every item, ranked by how much its trade changed."""
+
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.report.drawings import Drawing
+from krafty_lib.report.pages import render
+from krafty_lib.report.provenance import index_provenance
+from krafty_lib.report.rows import Item, Source, Volume, fetch, grouped
+
+# With fewer countries than this, one shipment can redirect most of an item's trade.
+THIN_BELOW = 20
+
+
+def ranked_items(con: DuckDBPyConnection) -> list[Item]:
+    return fetch(con, Item, "items", thin_below=THIN_BELOW)
+
+
+def index_page(
+    con: DuckDBPyConnection, source: Source, items: Sequence[Item], drawings: Sequence[Drawing]
+) -> str:
+    """`drawings` are those in the folder, to link to."""
+    codes, years = [item.item_code for item in items], [item.main_year for item in items]
+    volumes = fetch(con, Volume, "volumes", items=codes, years=years)
+    return render(
+        "index.html",
+        statements=index_provenance(source, items),
+        items=items,
+        volumes={volume.item_code: volume.amount for volume in volumes},
+        drawings=grouped(drawings, lambda drawing: drawing.item.item_code),
+        thin_below=THIN_BELOW,
+    )
