@@ -3,15 +3,14 @@
 import numpy as np
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.method.arrays import Ints, one_thread
-from krafty_lib.trade.blocs import TUNING, BlocView
+from krafty_lib.method.arrays import one_thread
 from krafty_lib.trade.confidence import confidence, perturbed_labels, stability
 from krafty_lib.trade.geometry import clustroid, map_countries, trade_profiles
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 from krafty_lib.trade.names import name_clusters, name_view_clusters
 from krafty_lib.trade.recipes import cluster_two_years, cluster_year
-from krafty_lib.trade.results import BlocRule, Cluster, CrossYearFit, YearFit
-from krafty_lib.trade.sides import SideFlows, View, by_trade, numbering_by_trade
+from krafty_lib.trade.results import Cluster, CrossYearFit, YearFit
+from krafty_lib.trade.sides import SideFlows, by_trade, numbering_by_trade
 
 # With fewer countries than this, a year's fit carries a warning.
 FEW_COUNTRIES = 10
@@ -49,8 +48,6 @@ def fit_year(matrix: TradeMatrix, recipe: Recipe) -> YearFit:
             note=_note(sold, bought, joint.n_clusters, recipe.k),
             is_in_export_bloc=exports.states > 0 if exports.has_few else None,
             is_in_import_bloc=imports.states > 0 if imports.has_few else None,
-            export_rule=_rule(exports, export_labels),
-            import_rule=_rule(imports, import_labels),
         )
 
 
@@ -68,13 +65,6 @@ def fit_across_years(
     with one_thread():
         exports, imports = cluster_two_years(a, b, both, recipe)
     return exports, imports
-
-
-def _rule(view: View, labels: Ints) -> BlocRule | None:
-    if not isinstance(view, BlocView):
-        return None
-    few = labels[view.states == 0]
-    return BlocRule(TUNING[view.flows.side].power, view.pivot, int(few[0]) if few.size else None)
 
 
 def _note(sold: SideFlows, bought: SideFlows, n_clusters: int, k: int | None) -> str | None:

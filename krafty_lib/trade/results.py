@@ -25,19 +25,6 @@ class Scree:
     elbow: int
 
 
-@dataclass(frozen=True)
-class BlocRule:
-    """What decided, on one side, who is in a bloc; see `krafty_lib.trade.blocs`.
-
-    Profiles are partner shares raised to `power`. `pivot` is the share of world trade around which
-    countries begin to count. `few_label` is the view label of those in no bloc, if there are any.
-    """
-
-    power: float
-    pivot: float
-    few_label: int | None
-
-
 @dataclass(frozen=True, eq=False)
 class YearFit:
     """One year's clusters. Each array has a row per entry of `countries`.
@@ -62,8 +49,6 @@ class YearFit:
     note: str | None = None
     is_in_export_bloc: NDArray[np.bool_] | None = None
     is_in_import_bloc: NDArray[np.bool_] | None = None
-    export_rule: BlocRule | None = None
-    import_rule: BlocRule | None = None
 
 
 @dataclass(frozen=True, eq=False)
