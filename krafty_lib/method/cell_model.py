@@ -15,7 +15,9 @@ from krafty_lib.method.view_models import ViewModel
 
 # No view is trusted without limit, which keeps every logarithm finite.
 LEAST_RATE = 1e-30
-STARTING_RATE = 0.05
+# Where the data can't tell which view is wrong, EM keeps the ratio that it starts from. Labels take
+# the blame, since features have their overlap to explain strays.
+LABEL_RATE, FEATURE_RATE = 0.05, 0.005
 MAX_ITERATIONS = 30
 # EM stops at this gain in log-likelihood per row.
 TOLERANCE = 1e-4
@@ -76,7 +78,8 @@ class CellModel:
     def with_mislabelling(self, evidence: Evidence, weights: Floats) -> tuple[Self, float]:
         """Fit the rates and shares by EM; also return the log-likelihood."""
         n = weights.sum()
-        model = replace(self, rates=np.full_like(self.rates, STARTING_RATE))
+        rates = [LABEL_RATE if seen.ndim == 1 else FEATURE_RATE for seen in evidence.observed]
+        model = replace(self, rates=np.array(rates))
         members, likelihoods = model.memberships(evidence)
         for _ in range(MAX_ITERATIONS):
             before = likelihoods @ weights

@@ -32,6 +32,9 @@ class Layout:
         """Put one item per view back in the user's order."""
         return [items[self.order.index(position)] for position in range(len(self.order))]
 
+    def cells_as_given(self, cells: Ints) -> Ints:
+        return cells[:, np.argsort(self.order)]
+
     def rows_of(self, views: Sequence[View]) -> list[Matrix]:
         """Check new views against the fitted ones; return their features or label codes."""
         by_name = {view.name: view for view in views}
@@ -103,7 +106,9 @@ class ClusteredViews:
     def main_cells(self, labels: Ints) -> Ints:
         """The heaviest cell among the rows of each joint cluster."""
         pairs = Table.of([labels, self.cell_of_row], self.weights).cells
-        return self.table.cells[pairs[np.unique(pairs[:, 0], return_index=True)[1], 1]]
+        heaviest = np.unique(pairs[:, 0], return_index=True)[1]
+        cells: Ints = self.table.cells[pairs[heaviest, 1]]
+        return cells
 
     @property
     def models(self) -> tuple[ViewModel, ...]:

@@ -175,7 +175,7 @@ def clustroids(
         if embedding is not None:
             offsets = np.linalg.norm(points[members] - points[members].mean(axis=0), axis=1)
             candidates = members[np.sort(np.argsort(offsets, kind="stable")[:n_candidates])]
-        sums = [space.distances_to(space.reference(i), members).sum() for i in candidates]
+        sums = [space.distances_to(space.reference(i), members).sum() for i in candidates.tolist()]
         central.append(candidates[np.argmin(sums)])
     return np.array(central, dtype=np.intp)
 

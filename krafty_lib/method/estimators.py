@@ -61,7 +61,7 @@ class _JointClusterer(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
         self.view_categories_ = layout.as_given(
             [model.values if isinstance(model, Categories) else None for model in layout.models]
         )
-        self.cells_ = np.column_stack(layout.as_given(clustered.main_cells(solution.labels).T))
+        self.cells_ = layout.cells_as_given(clustered.main_cells(solution.labels))
         self._layout, self._assign = layout, solution.assign
         return self
 

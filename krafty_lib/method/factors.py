@@ -70,7 +70,7 @@ def _vectors(
     roots = np.sqrt(weights)
     matrix = scale_rows(dense_if_small(view[rows]), roots)
     values, axes = top_spectrum(matrix, dims or n_clusters)
-    constant_held = (((roots @ matrix) @ axes / values) ** 2).sum() / weights.sum()
+    constant_held = ((roots / np.linalg.norm(roots) @ matrix @ axes / values) ** 2).sum()
     offset = np.zeros(len(values))
     # Centred or narrow data has centres of too low a rank: rows x and -x would give the same
     # product. A constant column restores it.

@@ -123,7 +123,7 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         lengths = np.linalg.norm(points, axis=1, keepdims=True)
         # A node that the top vectors miss holds only rounding, which must not become a direction.
         is_placed = lengths > 1e-10 * np.sqrt(self.singular_values_[0])
-        return np.divide(points, lengths, out=np.zeros_like(points), where=is_placed)
+        return points / np.where(is_placed, lengths, np.inf)
 
 
 def _above_noise(matrix: Matrix) -> tuple[Floats, Floats]:

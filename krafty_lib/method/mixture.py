@@ -55,7 +55,7 @@ class Mixture:
     @property
     def n_parameters(self) -> int:
         k, d = self.centres.shape
-        return k * (d + 2) + (0 if self.whitening is None else d * (d + 1) // 2 - 1)
+        return int(k * (d + 2) + (0 if self.whitening is None else d * (d + 1) // 2 - 1))
 
     def distances(self, points: Floats) -> Floats:
         """The (k, n) squared distances to the centres, in each cluster's own spread."""

@@ -140,4 +140,4 @@ def _outliers(points: Floats) -> Ints:
     if not 0 < len(far) <= MOST_OUTLIERS * len(points):
         return far[:0]
     third = np.partition(squared_distances(points[far], points), 3, axis=1)[:, 3]
-    return far[third > OUTLIER_ISOLATION**2 * radii[far]]
+    return np.compress(third > OUTLIER_ISOLATION**2 * radii[far], far)

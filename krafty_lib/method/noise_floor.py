@@ -23,8 +23,11 @@ TOLERANCE = 2e-6
 # With very many rows, any misfit is significant. A cell must also gain this much per member.
 LEAST_GAIN_PER_ROW = 0.05
 # A cut for mislabelling must be at a visible step: by this ratio, and this many standard errors.
-STEP_RATIO = 1.5
+STEP_RATIO = 2.0
 STEP_ERRORS = 1.5
+# The cells below it must be too small for small clusters: the logarithms of their ratios to the
+# last one kept must sum to this. A nearly full table has too few empty cells to tell by likelihood.
+LEAST_DEPTH = 4.0
 # Where this share of the cells or less is occupied, the empty ones pin the rates down, and cuts
 # are also tried without a step, each this much further than the last.
 SPARSE_TABLE = 0.1
@@ -90,7 +93,9 @@ def above_floor(scree: Scree) -> CellModel:
         likelihood = best.memberships(scree.evidence)[1] @ scree.weights
     best_score = likelihood - price * len(best)
     n_rates = max(2, sum(count > 1 for count in scree.evidence.counts))
-    for k in _possible_cuts(scree, min(len(best), MOST_CELLS + 1)):
+    for k in _possible_cuts(scree, len(best)):
+        if k > 2 * len(best):  # well past a cut that worked, scores only fall
+            break
         model, likelihood = scree.top(k).with_mislabelling(scree.evidence, scree.weights)
         score = likelihood - price * (k + RATE_PRICE * n_rates)
         if score > best_score and model.rates.mean() <= MOST_MISLABELLING:
@@ -135,10 +140,12 @@ def _fit_shares(likelihoods: Floats, weights: Floats, start: Floats) -> tuple[Fl
 
 def _possible_cuts(scree: Scree, n_cells: int) -> list[int]:
     """The ranks, short of `n_cells`, at which mislabelling may take over."""
-    above, below = scree.sizes[: n_cells - 1], scree.sizes[1:n_cells]
+    sizes = scree.sizes[:n_cells]
+    above, below = sizes[:-1][:MOST_CELLS], sizes[1:][:MOST_CELLS]
     steps = (above >= STEP_RATIO * below) & (above - below >= STEP_ERRORS * np.sqrt(above + below))
     cuts = {int(rank) + 1 for rank in np.flatnonzero(steps)}
     if len(scree.cells) / prod(scree.evidence.counts) <= SPARSE_TABLE:
         repeated = np.count_nonzero(above > 2)  # a cluster is more than a row or two
         cuts |= {round(LADDER**rung) for rung in range(int(log(repeated + 1, LADDER)))}
-    return sorted(cuts)
+    depths = np.log(sizes)
+    return [k for k in sorted(cuts) if (depths[k - 1] - depths[k:]).sum() >= LEAST_DEPTH]

@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Matrix, softmax
-from krafty_lib.method.cell_model import LEAST_RATE, STARTING_RATE, CellModel, Evidence
+from krafty_lib.method.cell_model import LABEL_RATE, LEAST_RATE, CellModel, Evidence
 from krafty_lib.method.kmeans import kmeans, nearest
 from krafty_lib.method.mixture import Mixture
 from krafty_lib.method.view_models import Clusters, ViewModel
@@ -40,9 +40,9 @@ def refine(
         before, likelihood = likelihood, 0.0
         for v in clusters:
             observed[v], totals = softmax(mixtures[v].log_densities(distances[v]))
-            likelihood += totals @ weights
+            likelihood += float(totals @ weights)
         members, likelihoods = model.memberships(evidence)
-        likelihood += likelihoods @ weights
+        likelihood += float(likelihoods @ weights)
         if likelihood - before < TOLERANCE * n:
             break
         members *= weights
@@ -76,7 +76,7 @@ def untied(
             own.append(view)
             columns.append(np.array([np.bincount(part, row).argmax() for row in members]))
     model = CellModel.faithful(np.column_stack(columns), members.sum(axis=1) + 1e-12)
-    rates = [LEAST_RATE if isinstance(view, Clusters) else STARTING_RATE for view in views]
+    rates = [LEAST_RATE if isinstance(view, Clusters) else LABEL_RATE for view in views]
     fit = refine(own, replace(model, rates=np.array(rates)), rows, weights)
     return replace(fit, model=fit.model.select(np.argsort(-fit.model.shares, kind="stable")))
 

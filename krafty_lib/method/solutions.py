@@ -83,10 +83,11 @@ def solve_by_cells(views: ClusteredViews, settings: Settings) -> Solution:
         _check_room(views, k, len(table))
 
     if callable(settings.final_step):
-        cells = np.column_stack(views.layout.as_given(table.cells.T))
+        cells = views.layout.cells_as_given(table.cells)
         clusters = merged_cells(settings.final_step, cells, table.sizes, len(model))
         heads = table.cells[np.unique(clusters, return_index=True)[1]]
-        model = _explaining(scree, CellModel.faithful(heads, np.bincount(clusters, table.sizes)))
+        sizes = np.bincount(clusters, table.sizes).astype(float)
+        model = _explaining(scree, CellModel.faithful(heads, sizes))
     else:
         clusters = kept_cells(table, model)
         if settings.final_step != "likelihood":

@@ -13,7 +13,7 @@ LARGEST_FULL = 500
 # A Gram matrix holds squares, so singular values below this share of the first are rounding.
 ROUNDING = 1e-7
 DIRECT_ROUNDING = 1e-12
-# A sparse matrix of up to this many entries is made dense, and gives the dense result exactly.
+# A sparse matrix of up to this many entries is made dense, and is clustered just as a dense one.
 LARGEST_DENSE = 10_000_000
 
 

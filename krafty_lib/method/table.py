@@ -24,7 +24,7 @@ class Table:
         distinct = Distinct.among(_hashes(labels), weights)
         cells = np.column_stack([column[distinct.rows] for column in labels])
         # Of two cells that tie, the one in smaller view clusters is less likely to be a spill.
-        crowding = sum(np.bincount(column, distinct.weights)[column] for column in cells.T)
+        crowding = np.sum([np.bincount(view, distinct.weights)[view] for view in cells.T], axis=0)
         order = np.lexsort((crowding, -distinct.weights))
         return cls(cells[order], distinct.weights[order], distinct, np.argsort(order))
 

@@ -1,0 +1,19 @@
+"""Comparing partitions, whatever their labels."""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+
+def same_partition(first, second):
+    return np.array_equal(pd.factorize(np.asarray(first))[0], pd.factorize(np.asarray(second))[0])
+
+
+def n_mislabelled(truth, labels):
+    table = pd.crosstab(truth, labels).to_numpy()
+    return len(truth) - table[linear_sum_assignment(-table)].sum()
+
+
+def flipped(labels, rate, rng):
+    count = labels.max() + 1
+    return (labels + (rng.random(len(labels)) < rate) * rng.integers(1, count, len(labels))) % count

@@ -1,0 +1,126 @@
+"""The default settings on planted clusters."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.method_accuracy import SETTINGS, measure
+from benchmarks.method_cases import CASES
+from krafty_lib import Krafty, make_labels, make_mixture
+from tests.method.partitions import flipped, same_partition
+
+# Where some rows truly lie nearer to another cluster, or are labelled wrongly, 1 is out of reach.
+LEAST_ARI = {
+    "heavy-tailed rows": 0.93,
+    "heavy-tailed entries": 0.9,
+    "2% gross outliers": 0.93,
+    "overlapping clusters": 0.65,
+    "labels, 5% wrong": 0.75,
+    "labels, five views, 15% wrong": 0.75,
+}
+KNOWN_LIMITS = {"features that are mostly zero"}
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if case.name not in KNOWN_LIMITS], ids=lambda case: case.name
+)
+def test_k_and_the_clusters_are_found_with_nothing_given(case):
+    data = case.draw(np.random.default_rng(1))
+    model = Krafty().fit(data.views)
+    assert model.n_clusters_ == len(set(data.labels))
+    assert adjusted_rand_score(data.labels, model.labels_) >= LEAST_ARI.get(case.name, 0.97)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("setting", "least_ari", "most_k_error"),
+    [
+        (SETTINGS[1], 0.976, 0),
+        (SETTINGS[3], 0.99, 0.1),
+        (SETTINGS[4], 0.98, 0.2),
+        (SETTINGS[5], 0.8, 1.1),
+    ],
+    ids=["paper", "counts given", "nothing given", "vary_features"],
+)
+def test_the_papers_grids(setting, least_ari, most_k_error):
+    ari, k_error = measure(setting, trials=3).mean(axis=0)
+    assert ari >= least_ari
+    assert k_error <= most_k_error
+
+
+def test_the_default_k_is_a_cut_on_the_scree():
+    data = make_mixture(variance=2, random_state=0)
+    model = Krafty(view_clusters=4).fit(data.views)
+    sizes = model.singular_values_**2
+    assert (np.diff(sizes) <= 0).all()
+    assert sizes.sum() == pytest.approx(1000)
+    assert sizes[: model.n_clusters_] == pytest.approx(np.bincount(model.labels_), abs=15)
+    assert sizes[model.n_clusters_ :].max() < 5
+
+
+def test_confidence_is_the_chance_of_being_right():
+    data = make_mixture(4000, n_features=6, variance=1.5, random_state=0)
+    model = Krafty(view_clusters=4).fit(data.views)
+    meaning = np.array([np.bincount(data.labels[model.labels_ == c]).argmax() for c in range(8)])
+    is_right = meaning[model.labels_] == data.labels
+    for rows in np.array_split(np.argsort(model.confidence_), 4):
+        assert model.confidence_[rows].mean() == pytest.approx(is_right[rows].mean(), abs=0.05)
+
+
+def test_a_lone_small_cell_of_exact_labels_is_a_cluster():
+    cells = np.repeat([[0, 0], [1, 1], [0, 1]], [500, 499, 1], axis=0)
+    assert Krafty().fit(list(cells.T)).n_clusters_ == 3
+
+
+def test_a_table_of_counts_is_cut_like_the_rows_that_it_counts():
+    rng = np.random.default_rng(0)
+    rows = np.array([flipped(z, 0.05, rng) for z in make_labels(random_state=rng).views])
+    cells, counts = np.unique(rows, axis=1, return_counts=True)
+    assert Krafty().fit(list(cells), sample_weight=counts).n_clusters_ == 8
+
+
+def test_features_correct_a_view_of_noisy_labels():
+    rng = np.random.default_rng(0)
+    data = make_mixture(1000, 4, random_state=rng)
+    labels = Krafty().fit_predict([data.views[0], flipped(data.view_labels[1], 0.1, rng)])
+    assert adjusted_rand_score(data.labels, labels) > 0.99
+
+
+@pytest.mark.parametrize("view_clusters", ["auto", 4])
+def test_a_few_heavy_rows_make_no_clusters(view_clusters):
+    data = make_mixture(random_state=0)
+    weights = np.random.default_rng(1).lognormal(0, 2, 1000)
+    labels = Krafty(view_clusters=view_clusters).fit_predict(data.views, sample_weight=weights)
+    assert same_partition(labels, data.labels)
+
+
+def test_weights_decide_which_cells_are_kept():
+    views = [list("aaabbc"), list("xxxyyz")]
+    model = Krafty(2).fit(views, sample_weight=[1, 1, 1, 1, 1, 50])
+    assert model.cells_.tolist() == [[2, 2], [0, 0]]
+    assert model.singular_values_[:3] ** 2 == pytest.approx([50, 3, 2])
+
+
+@pytest.mark.parametrize("kind", ["labels", "vectors", "scaled"])
+def test_the_last_of_many_views_counts(kind):
+    data = make_mixture(400, 4, (2, 2), random_state=0)
+    labels = Krafty(input=kind).fit_predict([data.views[0]] * 4 + [data.views[1]])
+    assert same_partition(labels, data.labels)
+
+
+@pytest.mark.parametrize("kind", ["labels", "vectors", "scaled"])
+def test_noise_and_constant_views_do_no_harm(kind):
+    data = make_mixture(400, random_state=0)
+    idle = [np.random.default_rng(0).normal(size=(400, 10)), np.zeros((400, 2)), ["a"] * 400]
+    labels = Krafty(input=kind).fit_predict([*data.views, *idle])
+    assert adjusted_rand_score(data.labels, labels) > 0.97
+
+
+def test_a_sparse_view_too_wide_to_make_dense():
+    rng = np.random.default_rng(0)
+    data = make_labels(600, 5, (3, 2), random_state=rng)
+    words = rng.integers(40, size=(600, 60)) + 30 * data.views[0][:, None]
+    words[:, :5] = rng.integers(50_000, size=(600, 5))
+    counts = sparse.coo_array((np.ones(words.size), (np.repeat(range(600), 60), words.ravel())))
+    assert same_partition(Krafty(view_clusters=3).fit_predict([counts, data.views[1]]), data.labels)

@@ -1,0 +1,165 @@
+"""scikit-learn's conventions, new rows, and the options."""
+
+import pickle
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.metrics import adjusted_rand_score
+
+from krafty_lib import Krafty, Mase, make_mixture
+from tests.method.partitions import same_partition
+
+DATA = make_mixture(400, 6, (3, 3), variance=0.1, random_state=0)
+TRAIN, NEW = [view[:300] for view in DATA.views], [view[300:] for view in DATA.views]
+MODELS = [
+    Krafty(),
+    Krafty(6),
+    Krafty(6, final_step="kmeans"),
+    Krafty(input="vectors"),
+    Krafty(6, input="scaled", final_step="agglomerative"),
+    Mase(6),
+    Mase(6, input="vectors"),
+]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_a_cloned_and_pickled_model_places_new_rows(model):
+    fitted = pickle.loads(pickle.dumps(clone(model).fit(TRAIN)))
+    assert fitted.get_params() == model.get_params()
+    assert np.array_equal(fitted.predict(TRAIN), fitted.labels_)
+    assert fitted.predict_confidence(TRAIN) == pytest.approx(fitted.confidence_)
+    assert same_partition(np.append(fitted.labels_, fitted.predict(NEW)), DATA.labels)
+    assert fitted.predict([view[:1] for view in NEW]) == fitted.predict(NEW)[0]
+
+
+def test_each_views_own_clusters_are_exposed():
+    data = make_mixture(300, 6, (2, 5), variance=0.1, random_state=0)
+    model = Krafty().fit(data.views)
+    assert model.view_clusters_ == [2, 5]
+    assert all(map(same_partition, model.view_labels_, data.view_labels))
+    assert np.array_equal(model.cells_[model.labels_], np.column_stack(model.view_labels_))
+
+
+@pytest.mark.parametrize("seed", [int, np.random.default_rng, np.random.RandomState])
+def test_the_random_state_decides_the_starts(seed):
+    noise = list(np.random.default_rng(0).random((2, 100, 5)))
+    fits = [Krafty(6, view_clusters=5, random_state=seed(s)).fit_predict(noise) for s in (1, 1, 2)]
+    assert np.array_equal(fits[0], fits[1])
+    assert not np.array_equal(fits[0], fits[2])
+
+
+def test_an_unseen_label_leaves_the_choice_to_the_other_views():
+    model = Krafty().fit([list("aaabb"), list("xxxyy")])
+    assert model.predict([["new", "new"], ["x", "y"]]).tolist() == [0, 1]
+    assert model.predict_confidence([["new"], ["new"]]) == pytest.approx([0.6])
+
+
+def test_new_views_and_columns_are_matched_by_name():
+    frames = {"a": pd.DataFrame(TRAIN[0]), "b": pd.DataFrame(TRAIN[1])}
+    model = Krafty().fit(frames)
+    shuffled = {"b": frames["b"], "a": frames["a"].iloc[:, ::-1]}
+    assert np.array_equal(model.predict(shuffled), model.labels_)
+    with pytest.raises(ValueError, match="columns of view 'a'"):
+        model.predict({**frames, "a": frames["a"].add_prefix("x")})
+    with pytest.raises(ValueError, match="but got view 'a', view 'c'"):
+        model.predict({"a": frames["a"], "c": frames["b"]})
+
+
+@pytest.mark.parametrize(
+    ("views", "cause"),
+    [
+        ([*NEW, NEW[0]], "Fitted on 2 views, but got 3"),
+        ([NEW[0], NEW[1][:, :5]], "view 1 has 5 features, but was fitted with 20"),
+        ([NEW[0], DATA.labels[300:]], "view 1 was fitted as features"),
+    ],
+)
+def test_new_views_must_be_like_the_fitted_ones(views, cause):
+    with pytest.raises(NotFittedError):
+        Krafty().predict(views)
+    with pytest.raises(ValueError, match=cause):
+        Krafty(view_clusters=3).fit(TRAIN).predict(views)
+
+
+def test_callables_choose_k_and_merge_the_cells():
+    def by_first_view(cells, k):
+        assert (cells.tolist(), k) == ([[1, 0], [0, 1], [0, 2]], 2)
+        return cells[:, 0]
+
+    views = [[1] * 4 + [0] * 5, [0] * 4 + [1] * 3 + [2] * 2]
+    model = Krafty(k_rule=lambda scree: len(scree) - 1, final_step=by_first_view).fit(views)
+    assert model.labels_.tolist() == views[0]
+
+
+@pytest.mark.parametrize("k", [1, 4, 9, 12])
+def test_a_given_k_is_met_whatever_the_views_show(k):
+    model = Krafty(k).fit(TRAIN)
+    assert model.n_clusters_ == len(set(model.labels_)) == k
+
+
+def test_a_given_k_frees_clusters_from_views_cut_too_coarsely():
+    data = make_mixture(600, 6, (6, 6), variance=0.5, random_state=0)
+    labels = Krafty(6, view_clusters=3).fit_predict(data.views)
+    assert adjusted_rand_score(data.labels, labels) > 0.99
+
+
+@settings(max_examples=150)
+@given(
+    st.integers(0, 99999),
+    st.integers(1, 12),
+    st.sampled_from(MODELS),
+    st.sampled_from(["auto", 1, 2, 3]),
+)
+def test_tiny_and_degenerate_input_fits_or_is_refused_for_its_size(seed, n_rows, model, k):
+    rng = np.random.default_rng(seed)
+    kinds = [
+        rng.integers(3, size=n_rows),
+        rng.integers(2, size=(n_rows, 2)),
+        rng.normal(size=(n_rows, 3)),
+    ]
+    views = [kinds[kind] for kind in rng.integers(3, size=2)]
+    model = clone(model).set_params(n_clusters=k, view_clusters=["auto", 2][seed % 2])
+    with np.errstate(divide="raise", invalid="raise", over="raise"):
+        refusal = None
+        try:
+            model.fit(views)
+        except ValueError as error:
+            refusal = str(error)
+    if refusal:
+        assert "distinct rows" in refusal
+    else:
+        assert set(model.labels_) == set(range(model.n_clusters_ if k == "auto" else k))
+        assert ((model.confidence_ >= 0) & (model.confidence_ <= 1)).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"n_clusters": 0}, "n_clusters must be a positive integer"),
+        ({"n_clusters": 2.5}, "n_clusters must be a positive integer"),
+        ({"view_clusters": [3]}, "view_clusters has 1 entries, but there are 2 views"),
+        ({"input": "Z"}, "input must be one of 'labels'"),
+        ({"k_rule": "knee"}, "k_rule must be one of"),
+        ({"k_rule": lambda scree: 0}, "k_rule's result must be a positive integer"),
+        ({"input": "vectors", "final_step": "likelihood"}, "With input='vectors', final_step"),
+        ({"final_step": lambda cells, k: [0]}, "a cluster for each of the 6 cells"),
+    ],
+)
+def test_bad_options_are_refused_by_fit(options, cause):
+    model = Krafty(**options)
+    with pytest.raises(ValueError, match=cause):
+        model.fit(DATA.view_labels)
+
+
+def test_the_scree_plot_shows_the_values_and_the_cut():
+    model = Krafty().fit(DATA.view_labels)
+    ax = model.plot_scree()
+    _, kept, cut, line = ax.lines
+    plt.close(ax.figure)
+    assert np.array_equal(np.append(kept.get_ydata(), cut.get_ydata()), model.singular_values_)
+    assert line.get_xdata()[0] == 6.5

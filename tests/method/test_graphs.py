@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from krafty_lib import AdjacencyEmbedding, Krafty, make_block_graph, make_labels
+
+LINKS = 0.05 + 0.25 * np.eye(3)
+DATA = make_labels(450, 6, (3, 3), shares=np.ones(6), random_state=0)
+DIRECTED = make_block_graph(
+    DATA.views[0], LINKS, target_blocks=DATA.views[1], directed=True, random_state=0
+)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("degree_spread", [0, 0.5])
+def test_two_block_models_give_their_joint_clusters(directed, degree_spread):
+    rng = np.random.default_rng(0)
+    degrees = rng.lognormal(0, degree_spread, 450)
+    graphs = [
+        make_block_graph(blocks, LINKS, degrees=degrees, directed=directed, random_state=rng)
+        for blocks in DATA.views
+    ]
+    views = [AdjacencyEmbedding().fit_transform(graph) for graph in graphs]
+    assert views[0].shape == (450, 6 if directed else 3)
+    assert adjusted_rand_score(DATA.labels, Krafty().fit_predict(views)) > 0.95
+
+
+def test_one_directed_graph_is_two_views():
+    views = [AdjacencyEmbedding(side=side).fit_transform(DIRECTED) for side in ("out", "in")]
+    model = Krafty().fit(views)
+    assert adjusted_rand_score(DATA.views[0], model.view_labels_[0]) > 0.99
+    assert adjusted_rand_score(DATA.labels, model.labels_) > 0.99
+
+
+@pytest.mark.parametrize("n_nodes", [60, 600])
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_the_sides_multiply_to_the_best_low_rank_matrix(n_nodes, is_sparse):
+    graph = make_block_graph(np.arange(n_nodes) % 3, LINKS, directed=True, random_state=0)
+    left, values, right = np.linalg.svd(graph.toarray())
+    points = AdjacencyEmbedding(3, normalize=False).fit_transform(
+        graph if is_sparse else graph.toarray()
+    )
+    assert np.allclose(points[:, :3] @ points[:, 3:].T, left[:, :3] * values[:3] @ right[:3])
+
+
+def test_the_dimension_has_no_cap():
+    cliques = np.kron(np.eye(30), np.ones((12, 12)))
+    assert AdjacencyEmbedding().fit(cliques).n_components_ == 30
+
+
+def test_nodes_that_the_vectors_miss_stay_at_zero():
+    graph = np.zeros((63, 63))
+    graph[:60, :60] = np.random.default_rng(0).random((60, 60)) * 1e6
+    graph[60, 61] = 1
+    lengths = np.linalg.norm(AdjacencyEmbedding(2, side="out").fit_transform(graph), axis=1)
+    assert lengths.round(12).tolist() == [1] * 60 + [0] * 3
+
+
+@pytest.mark.parametrize("side", ["both", "out", "in"])
+def test_a_dataframe_is_read_by_its_names(side):
+    names = [f"n{i}" for i in range(450)]
+    frame = pd.DataFrame(DIRECTED.toarray(), names, names)
+    points = AdjacencyEmbedding(3, side=side).fit_transform(frame.iloc[:, ::-1])
+    assert np.allclose(points.loc[names], AdjacencyEmbedding(3, side=side).fit_transform(DIRECTED))
+
+
+def test_new_nodes_are_placed_by_their_links():
+    embedding = AdjacencyEmbedding(3, side="out").fit(DIRECTED[:400])
+    model = Krafty().fit([embedding.transform(DIRECTED[:400]), DATA.views[1][:400]])
+    labels = model.predict([embedding.transform(DIRECTED[400:]), DATA.views[1][400:]])
+    assert adjusted_rand_score(DATA.labels, np.append(model.labels_, labels)) > 0.99
+    with pytest.raises(ValueError, match="links with the 450 fitted nodes"):
+        embedding.transform(DIRECTED[:, :9])
+
+
+@pytest.mark.parametrize(
+    ("graph", "cause"),
+    [(np.ones((2, 3)), "two sets of nodes"), (np.zeros((3, 3)), "no edges"), ([[np.nan]], "NaN")],
+)
+def test_bad_graphs_are_refused(graph, cause):
+    with pytest.raises(ValueError, match=cause):
+        AdjacencyEmbedding().fit(graph)
