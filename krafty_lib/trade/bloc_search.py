@@ -22,7 +22,7 @@ NEIGHBOUR_COSINE = 0.5
 SMALLEST_GAP = 0.1
 
 # A giant whose cosine with the rest of its bloc is below this gets a centre of its own, unless
-# it already makes up nearly all of one.
+# it already makes up nearly all of one. The cap keeps K low where many giants go their own ways.
 MISFIT_COSINE = 0.45
 ALONE_ALREADY = 0.9
 MOST_MISFITS = 4
@@ -40,7 +40,7 @@ TOLERANCE = 1e-4
 def find_centres(profiles: Floats, weights: Floats, reach: Floats, k: int, giants: Ints) -> Floats:
     """Return centres for (countries, partners) profiles of length one.
 
-    There are at most `k`, and one more for each of the `giants` that is unlike its bloc.
+    There are at most `k`, and a few more for `giants`, largest first, that are unlike their blocs.
     """
     search = _Search(profiles @ profiles.T, weights / weights.sum(), reach)
     neighbours = _rows_summing_to_one(np.maximum(search.cosines - NEIGHBOUR_COSINE, 0) * weights)

@@ -6,7 +6,6 @@ members. Those that join none are in state 0, "few exports" or "few imports".
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import ceil, sqrt
 
 import numpy as np
@@ -15,7 +14,7 @@ from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.elbow import elbows
 from krafty_lib.trade.bloc_search import find_centres
 from krafty_lib.trade.results import Scree, Side
-from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, unit_rows
+from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, View, unit_rows
 
 
 @dataclass(frozen=True)
@@ -58,29 +57,14 @@ LARGEST_IMPORT_PIVOT = 0.001
 
 
 @dataclass(frozen=True, eq=False)
-class BlocView:
-    """`centres` has a row for each state; that of state 0 is zero.
+class BlocView(View):
+    """State 0 has a centre of zeros. From its `sure_sizes` entry, a country always joins a bloc."""
 
-    `sure_sizes` holds, for each country, the size from which it always joins a bloc.
-    """
-
-    flows: SideFlows
     pivot: float
     sure_sizes: Floats
-    centres: Floats
-    scree: Scree
     has_few = True
 
-    @property
-    def n_states(self) -> int:
-        return len(self.centres)
-
-    @cached_property
-    def states(self) -> Ints:
-        return self.assign(self.flows.shares[:, None])[:, 0]
-
     def assign(self, shares: Floats) -> Ints:
-        """The (countries, draws) states that other (routes, draws) shares would get."""
         flows, blocs = self.flows, self.centres[1:]
         flattened = shares ** TUNING[flows.side].power
         lengths = np.sqrt(flows.totals(flattened**2))
@@ -123,7 +107,7 @@ def _fit_side(flows: SideFlows, pivot: float, sure_sizes: Floats, extra: int) ->
     values = np.linalg.svd(profiles, compute_uv=False)[:VIEW_SCREE_LENGTH]
     scree = Scree(flows.side, tuple(values.tolist()), elbows(values, 2)[-1])
     centres = np.vstack([np.zeros(flows.n_countries), centres])
-    return BlocView(flows, pivot, sure_sizes, centres, scree)
+    return BlocView(flows, centres, scree, pivot, sure_sizes)
 
 
 def _import_pivot(sizes: Floats) -> float:

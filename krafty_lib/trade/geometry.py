@@ -29,4 +29,5 @@ def map_countries(profiles: Floats, labels: Ints, seed: int) -> Floats:
     and the rest fall in a heap between them.
     """
     archetypes = unit_rows(np.eye(labels.max() + 1)[labels].T @ profiles)
-    return FastMap(2, random_state=seed).fit_transform(profiles @ archetypes.T)
+    places: Floats = FastMap(2, random_state=seed).fit_transform(profiles @ archetypes.T)
+    return places

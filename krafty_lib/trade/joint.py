@@ -109,7 +109,7 @@ def _join(
     k: int | None,
 ) -> Joint:
     points = grid.points(first_leads, lesser_scale)
-    masses = np.bincount(cells, trade**MERGE_WEIGHT_POWER, len(grid))
+    masses = np.bincount(cells, trade**MERGE_WEIGHT_POWER, len(grid)).astype(float)
     views = first, second = [states[cells] for states in grid.states]
 
     # Every bloc weighs the same, shared among its members by their trade. A cell that holds much

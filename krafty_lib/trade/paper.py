@@ -1,7 +1,6 @@
 """The trade recipe of Gao, Lubberts and Pensky (arXiv 2603.04608): an SVD of raw amounts."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from krafty_lib.method.estimators import Krafty
 from krafty_lib.method.kmeans import kmeans
 from krafty_lib.trade.joint import Joint, mase_beside
 from krafty_lib.trade.results import Scree
-from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows
+from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, View
 
 # The paper makes one k-means start, and its result moves with the seed. With this many it doesn't.
 STARTS = 200
@@ -22,25 +21,12 @@ NOTHING_LEFT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class SpectralView:
+class SpectralView(View):
     """`axes` (k, partners) takes a country's amounts to its row of U sqrt(S)."""
 
-    flows: SideFlows
     axes: Floats
-    centres: Floats
-    scree: Scree
-    has_few = False
-
-    @property
-    def n_states(self) -> int:
-        return len(self.centres)
-
-    @cached_property
-    def states(self) -> Ints:
-        return self.assign(self.flows.shares[:, None])[:, 0]
 
     def assign(self, shares: Floats) -> Ints:
-        """The (countries, draws) states that other (routes, draws) shares would get."""
         products = np.tensordot(self.centres, _directions(self.flows, self.axes, shares), axes=1)
         nearest: Ints = ((self.centres**2).sum(axis=1)[:, None, None] - 2 * products).argmin(axis=0)
         return nearest
@@ -64,7 +50,7 @@ def _fit_side(flows: SideFlows, seed: int, extra: int) -> SpectralView:
     distinct, counts = np.unique(points, axis=0, return_counts=True)
     rng = np.random.default_rng(seed)
     centres = kmeans(distinct, counts.astype(float), min(k, len(distinct)), STARTS, rng)
-    return SpectralView(flows, axes, centres, Scree(flows.side, tuple(top.tolist()), elbow))
+    return SpectralView(flows, centres, Scree(flows.side, tuple(top.tolist()), elbow), axes)
 
 
 def join_spectral_views(first: SpectralView, second: SpectralView, k: int | None) -> Joint:
@@ -73,7 +59,7 @@ def join_spectral_views(first: SpectralView, second: SpectralView, k: int | None
     model = Krafty(k_rule=(lambda _: k) if k else "zhu-ghodsi", elbow=1, final_step="agglomerative")
     model.fit(views)
     # Agglomeration puts the cells below the cut, and so any empty one, with the largest cluster.
-    cell_labels = np.zeros((first.n_states, second.n_states), dtype=np.intp)
+    cell_labels = np.zeros((len(first.centres), len(second.centres)), dtype=np.intp)
     cell_labels[first.states, second.states] = model.labels_
     scree = Scree("joint", tuple(model.singular_values_.tolist()), model.n_clusters_)
     return Joint(model.labels_, cell_labels, scree, *mase_beside(views))

@@ -1,8 +1,9 @@
 """One side of a year's trade: whom each country sells to, or whom it buys from."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -73,25 +74,22 @@ class SideFlows:
         return projected
 
 
-class View(Protocol):
-    """A fitted model of one side, which puts each country in one of `n_states` states."""
+@dataclass(frozen=True, eq=False)
+class View(ABC):
+    """A fitted model of one side, which puts each country in a state: a row of `centres`."""
 
-    @property
-    def flows(self) -> SideFlows: ...
+    flows: SideFlows
+    centres: Floats
+    scree: Scree
 
-    @property
-    def n_states(self) -> int: ...
+    # Whether state 0 stands for too little trade to count.
+    has_few: ClassVar[bool] = False
 
-    @property
-    def states(self) -> Ints: ...
+    @cached_property
+    def states(self) -> Ints:
+        return self.assign(self.flows.shares[:, None])[:, 0]
 
-    @property
-    def scree(self) -> Scree: ...
-
-    @property
-    def has_few(self) -> bool:
-        """Whether state 0 stands for too little trade to count."""
-
+    @abstractmethod
     def assign(self, shares: Floats) -> Ints:
         """The (countries, draws) states that other (routes, draws) shares would get."""
 
