@@ -52,7 +52,7 @@ class Trial:
         return self._judge([self.world.without(lapse).noisy(self.rng) for lapse in lapses])
 
     def switches(self, side: Side) -> pd.DataFrame:
-        """Each sizeable trader, given the partners of a clearly different one in another cluster."""
+        """Each sizeable trader, with the partners of a clearly different one of another cluster."""
         clusters = self._judge([self.world]).set_index("country_code")["from_cluster_id"]
         rows = self.world.side(side)
         traders = self._sizeable(side)
@@ -143,7 +143,10 @@ def main() -> None:
     trials["moved"] = trials["change"] == "moved"
     trials["confirmed"] = trials["moved"] & (trials["verdict"] == "confirmed")
     rates = trials.groupby(["test", "reports"]).agg(
-        countries=("moved", "size"), moved=("moved", "mean"), confirmed=("confirmed", "mean")
+        countries=("moved", "size"),
+        moved=("moved", "mean"),
+        n_confirmed=("confirmed", "sum"),
+        confirmed=("confirmed", "mean"),
     )
     print(rates.to_string(float_format="{:.1%}".format))
     agreement = real.groupby("verdict").agg(moves=("is_own", "size"), own=("is_own", "mean"))

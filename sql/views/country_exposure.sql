@@ -71,9 +71,9 @@ select
     top_buyer_share,
     buyer_concentration,
     in_cluster / (exports + imports) as in_cluster_share,
-    -- By its trade alone a hub looks like a grower that also buys, such as Brazil in wheat. So
-    -- this asks for a known entrepot (Belgium-Luxembourg, Djibouti, Hong Kong, Macao, the
-    -- Netherlands, Panama, Singapore, the UAE, Belgium) whose imports could supply half its exports.
+    -- By its trade alone a hub looks like a grower that also buys, such as Brazil in wheat. So this
+    -- asks for a known entrepot whose imports could supply half of its exports: Belgium-Luxembourg,
+    -- Djibouti, Hong Kong, Macao, the Netherlands, Panama, Singapore, the UAE or Belgium.
     shared.country_code in (15, 72, 96, 128, 150, 166, 200, 225, 255)
         and exports >= 0.001 * world
         and exports between 0.1 * imports and 2 * imports as is_likely_hub

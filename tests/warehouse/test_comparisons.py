@@ -190,7 +190,7 @@ def test_trade_of_countries_and_clusters(con):
 def test_what_is_not_analysed_is_an_error_whatever_is_selected(con, macro, arguments, message):
     two_years(con, {(1, 13): 1}, {(2, 13): 1})
     with pytest.raises(duckdb.InvalidInputException, match=message):
-        rows(con, f"select count(*) from compare_{macro}({arguments}) where item = 'Rice'")
+        rows(con, f"select count(*) from compare_{macro}({arguments}) where to_year > 0")
 
 
 @pytest.mark.parametrize(

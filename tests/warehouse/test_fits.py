@@ -123,12 +123,10 @@ def test_changes_agree_with_ids_and_with_scikit_learn(warehouse, years):
         publish(con, *[made_fit(year, *groups) for year, groups in enumerate(years)])
         same_id = "coalesce(from_cluster_id = to_cluster_id, false)"
         assert rows(con, f"from country_changes where (change = 'stayed') <> {same_id}") == []
-        for end, ids_column in ("from", "from_cluster_id"), ("to", "to_cluster_id"):
-            linked = f"select {end}_year, {ids_column} from"
-            query = (
-                f"{linked} country_changes where {ids_column} > 0 except {linked} cluster_changes"
-            )
-            assert {each for _, each in rows(con, query)} == set()
+        for end in "from", "to":
+            ends = f"select {end}_year, {end}_cluster_id as id from"
+            unlinked = f"{ends} country_changes where id > 0 except {ends} cluster_changes"
+            assert rows(con, unlinked) == []
         labels = [{c: n for n, group in enumerate(year) for c in group} for year in years]
         aris = rows(con, "select ari from year_changes order by from_year")
         for (a, b), (ari,) in zip(pairwise(labels), aris, strict=True):

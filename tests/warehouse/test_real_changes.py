@@ -6,10 +6,12 @@ import pytest
 
 from benchmarks.verdicts import SIDES, Trial
 from benchmarks.verdicts_years import World, judge
+from krafty_lib.fao.sources import SourceRequest, obtain
 from krafty_lib.trade.fit import fit_year
 from krafty_lib.trade.matrix import Recipe
 from krafty_lib.warehouse.changes import rebuild_changes
 from krafty_lib.warehouse.fits import store_fits
+from krafty_lib.warehouse.load import load
 from krafty_lib.warehouse.matrices import read_matrices
 from krafty_lib.warehouse.sql_files import read_sql_folder
 from tests.warehouse.made_fits import rolled_back, rows, sample_warehouse
@@ -50,7 +52,7 @@ def trials(con, item_code, recipe):
     return [Trial(con, each, Recipe(recipe), rng) for each in (world, world.two_sided(rng))]
 
 
-@pytest.mark.parametrize("item_code", [CHICKEN, WHEAT])
+@pytest.mark.parametrize("item_code", [CHICKEN, pytest.param(WHEAT, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("recipe", ["default", pytest.param("paper", marks=pytest.mark.slow)])
 def test_noise_and_silence_confirm_next_to_nobody(con, item_code, recipe):
     for trial in trials(con, item_code, recipe):
@@ -71,6 +73,13 @@ def test_planted_switches_are_confirmed(con, item_code):
 def test_a_trader_that_stops_is_confirmed_by_size(con):
     verdicts = trials(con, WHEAT, "default")[0].collapses("export")
     assert set(verdicts["cause"]) == {"export_size"}
+
+
+def test_a_trader_that_starts_is_confirmed_by_size(con):
+    world = World.read(con, WHEAT, 2021)
+    earlier = world.with_routes(RUSSIA, "export", world.tonnes[RUSSIA] / 1000)
+    verdicts = judge(con, earlier, [world], Recipe()).set_index("country_code")
+    assert verdicts.loc[RUSSIA, "cause"] == "export_size"
 
 
 @pytest.mark.parametrize("recipe", ["default", "paper"])
@@ -171,3 +180,35 @@ def test_hubs_are_entrepots_and_not_growers_that_also_buy(con):
 @pytest.mark.parametrize("name", read_sql_folder("examples"))
 def test_example_has_an_answer(con, name):
     assert rows(con, read_sql_folder("examples")[name])
+
+
+def test_a_users_table_without_russia_confirms_no_mover(con, empty_warehouse, tmp_path):
+    table = tmp_path / "wheat.csv"
+    con.sql("""
+        select 'Wheat' as item, copy_year as year, exporter, importer, tonnes
+        from trade_flows, (values (2021), (2022)) as copies (copy_year)
+        where item_code = 15 and year = 2021 and (copy_year = 2021 or exporter_iso3 <> 'RUS')
+    """).write_csv(str(table))
+    load(empty_warehouse, obtain(SourceRequest("files", (str(table),))))
+    analyse(empty_warehouse, WHEAT, None, Recipe())
+    verdicts = set(rows(empty_warehouse, "select verdict from country_changes"))
+    assert verdicts - {(None,), ("uncertain",)} == {("reporting_gap",)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("silent", [[RUSSIA], [RUSSIA, EGYPT, TURKIYE], list(range(0, 300, 3))])
+def test_silence_in_real_two_sided_reports_confirms_nobody(shared_data, empty_warehouse, silent):
+    con, path = empty_warehouse, shared_data / "formats" / "wide_names_only_both_sides_2021.csv"
+    load(con, obtain(SourceRequest("files", (str(path),))))
+    con.execute(f"""
+        insert into krafty_internal.reported_flows by name
+        select item_code, 2022 as year, exporter_code, importer_code,
+            case when exporter_code not in {silent} then exporter_tonnes end as exporter_tonnes,
+            case when importer_code not in {silent} then importer_tonnes end as importer_tonnes
+        from krafty_internal.reported_flows where year = 2021;
+        insert into krafty_internal.reporters select * replace (2022 as year)
+        from krafty_internal.reporters where year = 2021 and country_code not in {silent}
+    """)
+    analyse(con, WHEAT, [2021, 2022], Recipe())
+    assert rows(con, "select n_confirmed, redirected_share from year_changes") == [(0, 0)]
+    assert rows(con, "from country_changes where unobserved_share > 0")
