@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
 from krafty_lib.method.cell_model import CellModel, Evidence
 from krafty_lib.method.noise_floor import MOST_CELLS
-from krafty_lib.method.table import Table
+from krafty_lib.method.table import Table, cell_hashes
 from krafty_lib.method.view_models import ViewModel
 
 Merge: TypeAlias = Callable[[Ints, int], ArrayLike]
@@ -51,6 +51,15 @@ class ByCell:
     clusters: Ints  # of each cell, or -1
 
     def __call__(self, rows: Sequence[Matrix]) -> tuple[Ints, Floats]:
+        if any(part.ndim > 1 for part in rows):
+            return self._assign(rows)
+        # Rows of labels repeat, so each combination is weighed once.
+        hashes = cell_hashes(rows)
+        _, firsts, repeats = np.unique(hashes, return_index=True, return_inverse=True)
+        labels, confidence = self._assign([part[firsts] for part in rows])
+        return labels[repeats], confidence[repeats]
+
+    def _assign(self, rows: Sequence[Matrix]) -> tuple[Ints, Floats]:
         views = self.likeliest.views
         cells = self.table.find([view.labels(part) for view, part in zip(views, rows, strict=True)])
         labels = np.where(cells < 0, -1, self.clusters[cells])
@@ -58,7 +67,8 @@ class ByCell:
             return self.likeliest.given(rows, labels)
         # Weighing every row against so many clusters would take quadratic time.
         confidence, open_rows = np.ones(len(labels)), np.flatnonzero(labels < 0)
-        labels[open_rows], confidence[open_rows] = self.likeliest([p[open_rows] for p in rows])
+        if len(open_rows):
+            labels[open_rows], confidence[open_rows] = self.likeliest([p[open_rows] for p in rows])
         return labels, confidence
 
 

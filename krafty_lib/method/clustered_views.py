@@ -18,6 +18,10 @@ Count: TypeAlias = int | Literal["auto"]
 Counts: TypeAlias = Count | Sequence[Count]
 ViewClusterer: TypeAlias = Callable[[View, Distinct, int | None], Clusters]
 
+# The joint model is fitted to this many rows; all rows are then placed and counted.
+SAMPLE_ROWS = 20_000
+SAMPLE_ENTRIES = 4_000_000
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -102,6 +106,16 @@ class ClusteredViews:
                 distinct = Distinct.among(self.hashes[v], self.weights)
                 models[v] = self.clusterer(view, distinct, min(k, len(distinct)))
         return replace(self, layout=replace(self.layout, models=tuple(models)))
+
+    def sample(self, groups: Ints, width: int) -> tuple[list[Matrix], Floats]:
+        """Rows that stand for all, and their weights, drawn evenly from `groups` of cells.
+
+        A rare group thus keeps all its rows. There are fewer rows if each takes `width` numbers.
+        """
+        sizes = np.bincount(groups, self.table.sizes)[groups]
+        favour = sizes.max() / sizes[self.cell_of_row[self.distinct.rows]]
+        chosen, weights = self.distinct.sample(min(SAMPLE_ROWS, SAMPLE_ENTRIES // width), favour)
+        return [rows[chosen] for rows in self.rows], weights
 
     def main_cells(self, labels: Ints) -> Ints:
         """The heaviest cell among the rows of each joint cluster."""

@@ -1,5 +1,7 @@
 """Finding one view's mixture: where EM starts, and how many clusters there are if nobody says."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, effective
@@ -14,6 +16,9 @@ PATIENCE = 3
 # k-means starts for a count that will be pruned: a stuck start only costs one more piece.
 FEW_STARTS = 3
 ROWS_PER_PIECE = 3
+# A new cluster starts from this many neighbours among this many of the worst-fitting rows.
+SEED_ROWS = 4
+MISFITS = 30
 # At or below these degrees of freedom, k-means is tried again with far rows held back.
 HEAVY_TAILS = 6.0
 # An outlier lies this many median radii out, and its third neighbour is at least this share of
@@ -61,7 +66,8 @@ def _of_count(
     spare = max(2, k // 2)
     if k > 1 and (k + spare) * ROWS_PER_PIECE <= len(points):
         fit = _from_kmeans(points, weights, k + spare, FEW_STARTS, rng)
-        for _ in range(spare):
+        fit = _grown(fit.mixture, points, weights)
+        while len(fit.mixture) > k:
             fit = _pruned(fit.mixture, points, weights, shaped=True)
         fits.append(fit.mixture)
     shaped = [converge(fit, points, weights, ROUGH, shaped=True) for fit in fits]
@@ -76,9 +82,12 @@ def _of_unknown_count(points: Floats, weights: Floats, rng: np.random.Generator)
             break
         fit = _from_kmeans(points, weights, k, FEW_STARTS, rng)
         best, misses = (fit, 0) if fit.score > best.score else (best, misses + 1)
+    while len(best.mixture) < min(PIECE_COUNTS[-1], len(points) // ROWS_PER_PIECE):
+        if (more := _grown(best.mixture, points, weights)).score <= best.score:
+            break
+        best = more
     while len(best.mixture) > 1:
-        fewer = _pruned(best.mixture, points, weights)
-        if fewer.score < best.score:
+        if (fewer := _pruned(best.mixture, points, weights)).score < best.score:
             break
         best = fewer
 
@@ -108,6 +117,22 @@ def _from_kmeans(
         return plain
     held_back = weights / (1 + np.einsum("ij,ij->i", points, points)) ** 2
     return max(plain, fitted(held_back), key=lambda fit: fit.score)
+
+
+def _grown(mixture: Mixture, points: Floats, weights: Floats) -> Scored:
+    """Refit with one more cluster, where ill-fitting rows lie thickest: k-means overlooks those."""
+    likelihoods = mixture.memberships(mixture.distances(points))[1]
+    misfits = points[np.argsort(likelihoods, kind="stable")[:MISFITS]]
+    squares = squared_distances(misfits, misfits)
+    neighbours = np.argsort(squares, axis=1, kind="stable")[:, :SEED_ROWS]
+    thickest = neighbours[np.take_along_axis(squares, neighbours, axis=1).sum(axis=1).argmin()]
+    more = replace(
+        mixture,
+        shares=np.append(mixture.shares, SEED_ROWS / len(points)) / (1 + SEED_ROWS / len(points)),
+        centres=np.vstack([mixture.centres, misfits[thickest].mean(axis=0)]),
+        variances=np.append(mixture.variances, mixture.variances @ mixture.shares),
+    )
+    return converge(more, points, weights, ROUGH)
 
 
 def _pruned(mixture: Mixture, points: Floats, weights: Floats, *, shaped: bool = False) -> Scored:

@@ -15,9 +15,6 @@ from krafty_lib.method.clustered_views import ClusteredViews
 
 # Likelihoods are weighed for this many cells at most; past that, views count as hard labels.
 MOST_CELLS = 1000
-# Rows on which cells are weighed, favouring small cells: fewer when there are many cells.
-SAMPLE_ROWS = 20_000
-SAMPLE_ENTRIES = 4_000_000
 MAX_ITERATIONS = 300
 TOLERANCE = 2e-6
 # With very many rows, any misfit is significant. A cell must also gain this much per member.
@@ -46,7 +43,7 @@ class Scree:
     sizes: Floats  # in rows
     evidence: Evidence
     weights: Floats  # in rows too
-    sample: Ints | None = None  # the rows behind soft evidence; otherwise it is the cells
+    is_fitted: bool  # otherwise the sizes are counted, and the evidence is the cells themselves
 
     def top(self, k: int) -> CellModel:
         return CellModel.faithful(self.cells[:k], self.sizes[:k])
@@ -63,34 +60,35 @@ def counted_scree(views: ClusteredViews) -> Scree:
     stride = max(1, len(table) // MOST_CELLS // 2)
     shown = np.r_[: min(len(table), MOST_CELLS), MOST_CELLS : len(table) : stride]
     evidence = Evidence(list(table.cells[shown].T), [len(model) for model in views.models])
-    return Scree(table.cells, sizes, evidence, np.add.reduceat(sizes, shown))
+    return Scree(table.cells, sizes, evidence, np.add.reduceat(sizes, shown), is_fitted=False)
 
 
 def fitted_scree(views: ClusteredViews) -> Scree:
     """The scree of the cells' sizes as EM fits them, which hands overlap back to its source."""
-    table, distinct = views.table, views.distinct
+    table = views.table
     if not views.has_features or len(table) > MOST_CELLS:
         return counted_scree(views)
-    favour = table.sizes[0] / table.sizes[views.cell_of_row[distinct.rows]]
-    sample, weights = distinct.sample(min(SAMPLE_ROWS, SAMPLE_ENTRIES // len(table)), favour)
+    rows, weights = views.sample(np.arange(len(table)), width=len(table))
     weights = weights * (views.n_rows / weights.sum())
-    evidence = Evidence.of(views.models, [rows[sample] for rows in views.rows])
+    evidence = Evidence.of(views.models, rows)
     model = CellModel.faithful(table.cells, table.sizes)
     shares, _ = _fit_shares(softmax(model.log_likelihoods(evidence))[0], weights, model.shares)
     order = np.argsort(-shares, kind="stable")
-    return Scree(table.cells[order], shares[order] * views.n_rows, evidence, weights, sample)
+    return Scree(
+        table.cells[order], shares[order] * views.n_rows, evidence, weights, is_fitted=True
+    )
 
 
 def above_floor(scree: Scree) -> CellModel:
     """Return the model of the cells that stand above the floor: the first K of the scree."""
     n = scree.sizes.sum()
     price = log(max(n, 2))
-    if scree.sample is None:
-        best = scree.top(len(scree.cells))
-        likelihood = scree.sizes @ np.log(scree.sizes / n)
-    else:
+    if scree.is_fitted:
         best = _above_overlap(scree, price)
-        likelihood = best.memberships(scree.evidence)[1] @ scree.weights
+        likelihood = float(best.memberships(scree.evidence)[1] @ scree.weights)
+    else:
+        best = scree.top(len(scree.cells))
+        likelihood = float(scree.sizes @ np.log(scree.sizes / n))
     best_score = likelihood - price * len(best)
     n_rates = max(2, sum(count > 1 for count in scree.evidence.counts))
     for k in _possible_cuts(scree, len(best)):

@@ -62,38 +62,25 @@ def solve_by_cells(views: ClusteredViews, settings: Settings) -> Solution:
     """KRAFTY on Z. Its singular vectors are the cells' indicators, so no SVD is needed."""
     table = views.table
     scree = fitted_scree(views) if settings.k_rule is None else counted_scree(views)
-    sizes = table.sizes if scree.sample is None else scree.sizes * table.sizes.sum() / views.n_rows
+    sizes = scree.sizes * (table.sizes.sum() / views.n_rows) if scree.is_fitted else table.sizes
     values = _padded(np.sqrt(sizes), min(views.n_rows, prod(map(len, views.models))))
-    on_features = settings.final_step == "likelihood" and scree.sample is not None
     if settings.n_clusters is None and settings.k_rule is None:
         model = above_floor(scree)
-        k = len(model)
     else:
-        # Features can fill cells that the hard labels left empty.
-        most = min(len(views.distinct), len(values)) if on_features else len(table)
-        k = _given_or_ruled(views, settings, values, most if settings.n_clusters else len(table))
+        k = settings.n_clusters or _by_rule(settings, values, len(table))
         model = _explaining(scree, scree.top(k))
+    k = settings.n_clusters or len(model)
 
-    if on_features:
-        for candidate in _refinements(views, scree, model, k, settings):
-            labels, confidence = candidate(views.rows)
+    if settings.final_step == "likelihood" and views.has_features and k <= MOST_CELLS:
+        # Features can fill cells that the hard labels left empty.
+        _check_room(views, k, min(len(views.distinct), len(values)))
+        for refined in _refinements(views, model, k, settings):
+            labels, confidence = refined(views.rows)
             if np.bincount(labels, views.weights, k).all():
-                return Solution(values, labels, confidence, candidate)
+                return Solution(values, labels, confidence, refined)
         # A cell that wins no row by likelihood still has the rows that the views put in it.
-        _check_room(views, k, len(table))
-
-    if callable(settings.final_step):
-        cells = views.layout.cells_as_given(table.cells)
-        clusters = merged_cells(settings.final_step, cells, table.sizes, len(model))
-        heads = table.cells[np.unique(clusters, return_index=True)[1]]
-        sizes = np.bincount(clusters, table.sizes).astype(float)
-        model = _explaining(scree, CellModel.faithful(heads, sizes))
-    else:
-        clusters = kept_cells(table, model)
-        if settings.final_step != "likelihood":
-            # Cut rows are zero in the top K vectors, and cheapest to merge with the largest cell.
-            clusters = np.maximum(clusters, 0)
-    assign = ByCell(ByLikelihood(views.models, model), table, clusters)
+    _check_room(views, k, len(table))
+    assign = _following_cells(views, scree, model, settings.final_step)
     return Solution(values, *assign(views.rows), assign)
 
 
@@ -107,7 +94,8 @@ def solve_by_vectors(views: ClusteredViews, matrix: JointMatrix, settings: Setti
     if settings.n_clusters is None and settings.k_rule is None:
         k = len(above_floor(fitted_scree(views)))
     else:
-        k = _given_or_ruled(views, settings, values, len(distinct))
+        k = settings.n_clusters or _by_rule(settings, values, len(distinct))
+    _check_room(views, k, len(distinct))
     spectrum = spectrum.top(k)
     points = spectrum.embed(views.rows)
     own, centres, variance = cluster_vectors(
@@ -121,13 +109,10 @@ def solve_by_vectors(views: ClusteredViews, matrix: JointMatrix, settings: Setti
     return Solution(values, labels, assign.confidence(points, labels), assign, points)
 
 
-def _given_or_ruled(views: ClusteredViews, settings: Settings, scree: Floats, most: int) -> int:
-    if settings.n_clusters is None:
-        if callable(settings.k_rule):
-            return min(check_count("k_rule's result", settings.k_rule(scree[scree > 0])), most)
-        return min(elbows(scree, settings.k_rule or 1)[-1], most)
-    _check_room(views, settings.n_clusters, most)
-    return settings.n_clusters
+def _by_rule(settings: Settings, scree: Floats, most: int) -> int:
+    if callable(settings.k_rule):
+        return min(check_count("k_rule's result", settings.k_rule(scree[scree > 0])), most)
+    return min(elbows(scree, settings.k_rule or 1)[-1], most)
 
 
 def _check_room(views: ClusteredViews, k: int, most: int) -> None:
@@ -147,12 +132,29 @@ def _explaining(scree: Scree, model: CellModel) -> CellModel:
     return model.with_mislabelling(scree.evidence, scree.weights)[0]
 
 
+def _following_cells(
+    views: ClusteredViews, scree: Scree, model: CellModel, final_step: str | Merge
+) -> ByCell:
+    table = views.table
+    clusters = kept_cells(table, model)
+    if callable(final_step):
+        cells = views.layout.cells_as_given(table.cells)
+        clusters = merged_cells(final_step, cells, table.sizes, len(model))
+        heads = table.cells[np.unique(clusters, return_index=True)[1]]
+        sizes = np.bincount(clusters, table.sizes).astype(float)
+        model = _explaining(scree, CellModel.faithful(heads, sizes))
+    elif final_step != "likelihood":
+        # Cut rows are zero in the top K vectors, and cheapest to merge with the largest cell.
+        clusters = np.maximum(clusters, 0)
+    return ByCell(ByLikelihood(views.models, model), table, clusters)
+
+
 def _refinements(
-    views: ClusteredViews, scree: Scree, model: CellModel, k: int, settings: Settings
+    views: ClusteredViews, model: CellModel, k: int, settings: Settings
 ) -> list[ByLikelihood]:
     """Models of `k` clusters fitted to all views at once, best first."""
-    rows = [part[scree.sample] for part in views.rows]
-    weights = effective(scree.weights)
+    rows, weights = views.sample(kept_cells(views.table, model) + 1, width=k)
+    weights = effective(weights)
     tied = refine(views.models, model, rows, weights)
     fits = [tied] if len(model) == k else []
     if settings.n_clusters is not None:

@@ -21,7 +21,7 @@ class Table:
 
     @classmethod
     def of(cls, labels: Sequence[Ints], weights: Floats) -> Self:
-        distinct = Distinct.among(_hashes(labels), weights)
+        distinct = Distinct.among(cell_hashes(labels), weights)
         cells = np.column_stack([column[distinct.rows] for column in labels])
         # Of two cells that tie, the one in smaller view clusters is less likely to be a spill.
         crowding = np.sum([np.bincount(view, distinct.weights)[view] for view in cells.T], axis=0)
@@ -33,9 +33,9 @@ class Table:
 
     def find(self, labels: Sequence[Ints]) -> Ints:
         """Each row's cell, or -1 where that cell is empty."""
-        places = self.distinct.find(_hashes(labels))
+        places = self.distinct.find(cell_hashes(labels))
         return np.where(places < 0, -1, self.ranks[places])
 
 
-def _hashes(labels: Sequence[Ints]) -> Hashes:
+def cell_hashes(labels: Sequence[Ints]) -> Hashes:
     return combined([row_hashes(column) for column in labels])

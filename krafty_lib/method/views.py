@@ -1,6 +1,6 @@
 """Reading what users pass as views, in one place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -114,6 +114,13 @@ def _read(name: str, given: Any) -> View:
         return View(name, read_matrix(name, values), columns)
     if not len(values):
         raise ValueError(f"{name} has no rows.")
+    if values.dtype.kind == "O" and not all(
+        issubclass(kind, Hashable) for kind in set(map(type, values))
+    ):
+        raise ValueError(
+            f"{name} is 1-D, so it is read as labels, but it holds lists or arrays. "
+            "Stack rows of features into a matrix: np.stack(values)."
+        )
     is_float = values.dtype.kind == "f"
     _refuse_missing(name, np.flatnonzero(~np.isfinite(values) if is_float else pd.isna(values)))
     if is_float and (values % 1).any():

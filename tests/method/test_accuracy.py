@@ -124,3 +124,26 @@ def test_a_sparse_view_too_wide_to_make_dense():
     words[:, :5] = rng.integers(50_000, size=(600, 5))
     counts = sparse.coo_array((np.ones(words.size), (np.repeat(range(600), 60), words.ravel())))
     assert same_partition(Krafty(view_clusters=3).fit_predict([counts, data.views[1]]), data.labels)
+
+
+@pytest.mark.parametrize("sentinel", [-9999, 1e20])
+@pytest.mark.parametrize("view_clusters", ["auto", 4])
+def test_a_few_absurd_values_spoil_only_their_own_rows(sentinel, view_clusters):
+    data = make_mixture(random_state=0)
+    data.views[0][[0, 1, 2], [5, 6, 7]] = sentinel
+    model = Krafty(view_clusters=view_clusters).fit(data.views)
+    assert model.n_clusters_ == 8
+    assert same_partition(model.labels_[3:], data.labels[3:])
+
+
+def test_the_small_cells_of_a_full_table_are_not_taken_for_mislabelling():
+    shares = [*np.linspace(90, 35, 13), 22, 18, 15]
+    data = make_mixture(1000, 16, shares=shares, random_state=0)
+    assert Krafty().fit(data.views).n_clusters_ == Krafty().fit(data.view_labels).n_clusters_ == 16
+
+
+@pytest.mark.parametrize("view_clusters", ["auto", 5])
+def test_a_view_cluster_of_three_rows_in_a_thousand_is_found(view_clusters):
+    data = make_mixture(5000, 5, (5, 5), shares=[250] * 4 + [3], variance=0.5, random_state=0)
+    model = Krafty(view_clusters=view_clusters).fit(data.views)
+    assert (model.n_clusters_, model.view_clusters_) == (5, [5, 5])

@@ -64,3 +64,10 @@ def test_a_joint_matrix_too_large_to_decompose_names_its_views():
         Krafty(input="vectors").fit(views)
     with pytest.raises(ValueError, match=r"too large.*view 1 has 6,000"):
         Mase().fit([views[0], np.arange(6000)])
+
+
+def test_a_given_k_is_refined_however_many_cells_the_views_make():
+    data = make_mixture(3000, 3, (3,) * 4, n_features=5, variance=0.3, random_state=0)
+    model = Krafty(3, view_clusters=20, n_init=1).fit(data.views)
+    assert np.count_nonzero(model.singular_values_) > 1000
+    assert adjusted_rand_score(data.labels, model.labels_) > 0.99

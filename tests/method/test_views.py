@@ -96,6 +96,7 @@ def test_fitting_leaves_the_views_untouched():
         ([A, with_value(B, 7, "n/a")], "view 1 is 2-D, so it must hold numbers"),
         ([A, B * 1j], "view 1 .* real numbers"),
         ([A, B[:, 0]], "view 1 is 1-D, so it is read as labels"),
+        ([A, pd.Series(list(B))], "view 1 is 1-D.* holds lists or arrays"),
         ([A, B[:, :0]], "view 1 must have rows and columns"),
         ([A, B[:, :, None]], "view 1 must have rows and columns"),
         ([[], []], "view 0 has no rows"),
