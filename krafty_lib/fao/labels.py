@@ -1,5 +1,6 @@
 """Finds the country, item, side, unit and year that the cells of a row stand for."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -108,7 +109,8 @@ class Labels:
         raise LabelError("the unit is missing")
 
     def year(self, cells: Cells) -> int:
-        year = whole_number(cells["year"])
+        # A spreadsheet that groups thousands in every column writes 2,023.
+        year = whole_number(re.sub(r"^(\d)[,.' ](?=\d{3}$)", r"\1", cells["year"]))
         if year is None or year not in YEARS:
             raise LabelError(f"'{cells['year']}' is not a year, such as 2023")
         return year

@@ -31,7 +31,7 @@ SAVED = {
     "common names": HEADER + "turkey,China,2020.0,1.2345e3\nNAM,PE,2021,12000\nPeru,World,2021,1\n",
     "fao codes": HEADER + "223,41,2020,1234.5\n147,170,2021,12000\n",
     "m49 codes": HEADER + "792,156,2020,1234.5\n516,604,2021,12000\n",
-    "thousands": HEADER + 'TUR,CHN,2020,"1,234.5"\nNA,PE,2021,"12,000"\n',
+    "thousands": HEADER + 'TUR,CHN,"2,020","1,234.5"\nNA,PE,2021,"12,000"\n',
     "german": "sep=;\nexporter;importer;year;amount\nTUR;CHN;2020;1.234,5\nNA;PE;2021;12.000\n",
     "late proof": "exporter;importer;year;amount\nNA;PE;2021;12.000\nTUR;CHN;2020;1234,5\n",
     "french": "exportateur;importateur;année;quantité\nTurquie;Chine;2020;1\u202f234,5\n"
