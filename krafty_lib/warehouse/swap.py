@@ -10,7 +10,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.progress import say
+from krafty_lib.progress import progress, say
 from krafty_lib.warehouse.checks import run_checks
 from krafty_lib.warehouse.connection import WarehouseBusyError, attach, open_for_writing
 from krafty_lib.warehouse.schema import is_up_to_date
@@ -47,8 +47,9 @@ class Edit:
         return self.con
 
     def publish(self) -> None:
-        run_checks(self.con)
-        self.con.execute("checkpoint")
+        with progress("Checking and publishing"):
+            run_checks(self.con)
+            self.con.execute("checkpoint")
         self.con.close()
         if _log_of(self._draft).exists():
             raise KraftyError(f"The new {self._db} could not be written in full. Is the disk full?")
