@@ -1,6 +1,7 @@
 """The peers' side of method_peers.py. It runs in their environment, so it can't import krafty.
 
-Reads one JSON request a line from standard input, and answers each with one line.
+Reads one JSON request a line from standard input, and answers each with one line. An
+argument names a folder in which to remember the answers.
 """
 
 import json
@@ -11,6 +12,7 @@ from contextlib import redirect_stdout
 
 import numpy as np
 from graspologic.embed import MultipleASE
+from joblib import Memory
 from mvlearn import cluster, datasets
 from sklearn.cluster import KMeans
 
@@ -52,7 +54,9 @@ def run(peer, views, k):
 
 def answer(request):
     if request.get("dataset") == "digits":
+        # Every second digit: mvlearn's spectral methods take cubic time.
         views, labels = datasets.load_UCImultifeature()
+        views, labels = [view[::2] for view in views], labels[::2]
     elif request.get("dataset") == "nutrimouse":
         views, traits = datasets.load_nutrimouse(return_Xs_y=True)
         labels = np.unique(traits, axis=0, return_inverse=True)[1]
@@ -64,7 +68,8 @@ def answer(request):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    remembered = Memory(sys.argv[1] if sys.argv[1:] else None, verbose=0).cache(answer)
     for line in sys.stdin:
         with redirect_stdout(sys.stderr):
-            reply = answer(json.loads(line))
+            reply = remembered(json.loads(line))
         print(json.dumps(reply), flush=True)

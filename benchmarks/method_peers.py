@@ -1,6 +1,6 @@
 """ARI beside graspologic, mvlearn and plain k-means, on simulated and real data.
 
-python -m benchmarks.method_peers PEERS_PYTHON [--trials 3]
+python -m benchmarks.method_peers PEERS_PYTHON [--trials 1] [--cache DIR]
 
 PEERS_PYTHON is the interpreter of an environment that has graspologic and mvlearn.
 """
@@ -84,9 +84,11 @@ def print_table(rows: list[dict]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peers_python", type=Path)
-    parser.add_argument("--trials", type=int, default=3, help="per simulated case")
+    parser.add_argument("--trials", type=int, default=1, help="per simulated case")
+    parser.add_argument("--cache", type=Path, help="keeps the peers' results between runs")
     arguments = parser.parse_args()
     command = [arguments.peers_python, Path(__file__).with_name("method_peer_worker.py")]
+    command += [arguments.cache] if arguments.cache else []
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as worker:

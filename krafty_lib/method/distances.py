@@ -1,6 +1,6 @@
 """Objects that have only distances, and the questions that their own metric must answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -160,9 +160,10 @@ def clustroids(
 ) -> Ints:
     """Return the position of each cluster's most central member, in the order of sorted labels.
 
-    That member has the least sum of distances to the others, under `metric`. An `embedding`
-    narrows the search to the `n_candidates` nearest each cluster's mean, so that it takes linear
-    time; the metric still decides among them.
+    That member has the least sum of distances to the others, under `metric`. With an `embedding`
+    the search takes linear time, and may settle for a close second: the embedding proposes the
+    `n_candidates` nearest each cluster's median, the metric adds as many that lie nearest to those,
+    and decides among them all.
     """
     check_count("n_candidates", n_candidates)
     space = Space.among(objects, metric)
@@ -171,13 +172,22 @@ def clustroids(
         points = _one_row_each("embedding", np.asarray(embedding, dtype=float), 2, space)
     central = []
     for group in np.unique(groups):
-        members = candidates = np.flatnonzero(groups == group)
+        members = np.flatnonzero(groups == group)
+        candidates = members
         if embedding is not None:
-            offsets = np.linalg.norm(points[members] - points[members].mean(axis=0), axis=1)
-            candidates = members[np.sort(np.argsort(offsets, kind="stable")[:n_candidates])]
-        sums = [space.distances_to(space.reference(i), members).sum() for i in candidates.tolist()]
+            offsets = np.linalg.norm(points[members] - np.median(points[members], axis=0), axis=1)
+            # Repeats of one object would all have the same offset, and crowd out the others.
+            proposed = members[np.unique(offsets, return_index=True)[1][:n_candidates]]
+            remoteness = sum(_distance_rows(space, proposed, members), np.zeros(len(members)))
+            nearest = members[np.argsort(remoteness, kind="stable")[:n_candidates]]
+            candidates = np.union1d(proposed, nearest)
+        sums = [row.sum() for row in _distance_rows(space, candidates, members)]
         central.append(candidates[np.argmin(sums)])
     return np.array(central, dtype=np.intp)
+
+
+def _distance_rows(space: Space, origins: Ints, targets: Ints) -> Iterator[Floats]:
+    return (space.distances_to(space.reference(origin), targets) for origin in origins.tolist())
 
 
 def _one_row_each(name: str, array: Any, ndim: int, space: Space) -> Any:

@@ -87,7 +87,7 @@ def cluster_view(view: View, distinct: Distinct, k: int | None, n_init: int, see
         )
     chosen, weights = distinct.sample(max(SAMPLE_ROWS, k or 0))
     rows = dense_if_small(view.values[chosen])
-    if k == len(distinct) or (k is None and _few_points_repeated(view, distinct)):
+    if k == len(distinct) or (k is None and _is_free_of_noise(rows, len(view))):
         projection = principal_axes(rows, weights, len(chosen))
         return Clusters(projection, Mixture.of_groups(projection(rows), np.diag(weights)).by_size())
 
@@ -104,6 +104,7 @@ def cluster_view(view: View, distinct: Distinct, k: int | None, n_init: int, see
     return max(fits, key=lambda fit: fit[0].score - one_cluster(fit[1], weights, k).score)[2]
 
 
-def _few_points_repeated(view: View, distinct: Distinct) -> bool:
-    """Whether the view is free of noise, as one-hot labels are: then each point is a cluster."""
-    return len(distinct) == 1 or len(distinct) <= min(PIECE_COUNTS[-1], np.sqrt(2 * len(view)))
+def _is_free_of_noise(points: Matrix, n_rows: int) -> bool:
+    """Whether a view's distinct `points` are one-hot, or few and much repeated."""
+    is_one_hot = ((points == 1).sum(axis=1) == 1).all() and (points != 0).sum() == points.shape[0]
+    return bool(is_one_hot or points.shape[0] <= min(PIECE_COUNTS[-1], np.sqrt(2 * n_rows)))

@@ -118,3 +118,14 @@ def test_the_metric_overrules_the_embedding_on_a_clustroid():
 def test_bad_distances_are_refused(objects, metric, cause):
     with pytest.raises(ValueError, match=cause):
         FastMap(metric=metric).fit(objects)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_embedding_finds_the_true_spelling_in_linear_time(seed):
+    rng = np.random.default_rng(seed)
+    words = [misspelt("sunflower seeds", rng) for _ in range(100)]
+    points = FastMap(2, metric=edit_distance).fit_transform(words)
+    metric = Mock(side_effect=edit_distance)
+    (central,) = clustroids(words, [0] * 100, metric=metric, embedding=points)
+    assert words[central] == "sunflower seeds"
+    assert metric.call_count <= 30 * 100

@@ -134,3 +134,10 @@ def test_k_above_the_distinct_rows_is_refused(model, store):
 def test_a_view_count_above_its_distinct_rows_is_refused():
     with pytest.raises(ValueError, match="view 1 has 3 distinct rows, too few for 4 clusters"):
         Krafty(view_clusters=4).fit([A, np.eye(3)[DATA.view_labels[1]]])
+
+
+@pytest.mark.parametrize(("n_rows", "n_labels"), [(10, 6), (400, 120)])
+def test_a_one_hot_matrix_has_a_cluster_for_each_label(n_rows, n_labels):
+    labels = np.arange(n_rows) % n_labels
+    model = Krafty().fit([sparse.csr_array(np.eye(n_labels)[labels]), np.zeros(n_rows)])
+    assert same_partition(model.labels_, labels)
