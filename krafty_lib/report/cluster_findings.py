@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Event, Move, Silence
-from krafty_lib.report.wording import counted, listed, percent, sentence
+from krafty_lib.report.wording import counted, listed, sentence, spoken
 
 MOST_NAMED = 3
 
@@ -24,8 +24,8 @@ def year_findings(history: History, year: int) -> str:
         buyer = max(members, key=lambda member: member.imports)
         sentences.append(
             f"The largest exporter was {history.mention(seller.country_code)}, with "
-            f"{percent(seller.exports / world)} of the total, and the largest importer "
-            f"{history.mention(buyer.country_code)}, with {percent(buyer.imports / world)}."
+            f"{spoken(seller.exports / world)} of the total, and the largest importer "
+            f"{history.mention(buyer.country_code)}, with {spoken(buyer.imports / world)}."
         )
     return " ".join(sentences + did_not_report(history, history.silences[year], f"for {year}"))
 
@@ -70,7 +70,7 @@ def did_not_report(history: History, silences: Sequence[Silence], when: str) -> 
         largest.setdefault(silence.country_code, silence)
     names = [
         f"{history.mention(row.country_code)} "
-        f"({percent(row.share)} of world {row.side}s in {row.share_year})"
+        f"({spoken(row.share)} of world {row.side}s in {row.share_year})"
         if place < MOST_NAMED
         else history.mention(row.country_code)
         for place, row in enumerate(largest.values())

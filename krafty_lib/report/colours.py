@@ -10,7 +10,7 @@ from krafty_lib.report.rows import Member
 PALETTE = (
     *("#3569b5", "#c24a1a", "#1f8261", "#b52a6b", "#eeb930", "#74499e", "#62c0e0", "#7d5226"),
     *("#a5cc5c", "#f2a0c0", "#14305c", "#801a24", "#1c5230", "#b5a0e8", "#f7a56a", "#0f7a90"),
-    *("#d977d4", "#787818", "#86dbc0", "#f07670", "#adc8f5", "#47204f", "#566070"),
+    *("#c983c9", "#787818", "#86dbc0", "#f07670", "#adc8f5", "#47204f", "#566070"),
 )
 # The crowd of countries that hardly trade is grey, so that it doesn't draw the eye.
 QUIET = "#c4c1b8"

@@ -25,6 +25,10 @@ class PartnerChange:
     before: float
     after: float
 
+    @property
+    def gain(self) -> float:
+        return self.after - self.before
+
 
 @dataclass(frozen=True)
 class Switch:
@@ -96,8 +100,8 @@ class Comparison:
         switches = []
         for trader in sorted(self.measurable, key=lambda trader: -trader.amount_redirected):
             if trader.size >= LARGE_SHARE and trader.partner_shift >= NOTABLE_PARTNER_SHIFT:
-                changes = sorted(self._partner_changes(trader), key=lambda c: c.after - c.before)
-                if len(changes) > 1:
+                changes = sorted(self._partner_changes(trader), key=lambda change: change.gain)
+                if changes and changes[0].gain < 0 < changes[-1].gain:
                     switches.append(Switch(trader, loser=changes[0], gainer=changes[-1]))
         return switches
 
@@ -128,27 +132,21 @@ class Comparison:
         return [switch for switch in self.switches if switch.trader.country_code in codes]
 
     def _partner_changes(self, trader: Trader) -> list[PartnerChange]:
-        if trader.side == "export":
-            shares = [
-                (
-                    r.importer_code,
-                    r.from_comparable_share_of_exports,
-                    r.to_comparable_share_of_exports,
+        changes = []
+        for route in self.routes:
+            if (trader.side, trader.country_code) == ("export", route.exporter_code):
+                shares = (
+                    route.from_comparable_share_of_exports,
+                    route.to_comparable_share_of_exports,
                 )
-                for r in self.changed_routes
-                if r.exporter_code == trader.country_code
-            ]
-        else:
-            shares = [
-                (
-                    r.exporter_code,
-                    r.from_comparable_share_of_imports,
-                    r.to_comparable_share_of_imports,
+                changes.append(PartnerChange(route.importer_code, *shares))
+            elif (trader.side, trader.country_code) == ("import", route.importer_code):
+                shares = (
+                    route.from_comparable_share_of_imports,
+                    route.to_comparable_share_of_imports,
                 )
-                for r in self.changed_routes
-                if r.importer_code == trader.country_code
-            ]
-        return [PartnerChange(code, before or 0, after or 0) for code, before, after in shares]
+                changes.append(PartnerChange(route.exporter_code, *shares))
+        return changes
 
 
 def compare(con: DuckDBPyConnection, history: History, from_year: int, to_year: int) -> Comparison:

@@ -4,7 +4,7 @@ from krafty_lib.report.cluster_findings import confirmed_movers, did_not_report,
 from krafty_lib.report.comparison import Comparison, Switch
 from krafty_lib.report.history import LARGE_SHARE
 from krafty_lib.report.rows import Silence, Trader
-from krafty_lib.report.wording import counted, listed, movement, percent, possessive, sentence
+from krafty_lib.report.wording import counted, listed, movement, possessive, sentence, spoken
 
 # Below this share of trade, routes that can't be compared don't merit a second figure.
 NEGLIGIBLE_UNOBSERVED = 0.01
@@ -46,7 +46,7 @@ def why_obscured(c: Comparison, trader: Trader) -> str:
     way = "to" if trader.side == "export" else "from"
     chiefly = f", chiefly those {way} {c.history.mention(partner)}" if partner is not None else ""
     return (
-        f"{percent(unobserved / total)} of its {year} {trader.side}s have no like report "
+        f"{spoken(unobserved / total)} of its {year} {trader.side}s have no like report "
         f"for {other}{chiefly}."
     )
 
@@ -67,13 +67,14 @@ def _volume(c: Comparison) -> list[str]:
         f"from {c.history.amount(before)} in {c.from_year} "
         f"to {c.history.amount(after)} in {c.to_year}"
     )
+    trade = "world trade" if c.history.source.is_whole_world else "trade in this source"
     if not like_before and not like_after:
-        return [f"Recorded world trade went {span}, but no route can be compared between them."]
+        return [f"Recorded {trade} went {span}, but no route can be compared between them."]
     doubtful = abs(before - like_before) + abs(after - like_after)
     if doubtful <= NEGLIGIBLE_UNOBSERVED * max(before, after):
-        return [f"World trade {movement(like_before, like_after)}, {span}."]
+        return [sentence(f"{trade} {movement(like_before, like_after)}, {span}")]
     return [
-        f"Recorded world trade went {span}.",
+        f"Recorded {trade} went {span}.",
         f"Like for like, on routes reported in both years, it {movement(like_before, like_after)}.",
     ]
 
@@ -123,7 +124,7 @@ def _hidden_changes(c: Comparison) -> list[str]:
 
 def _provisional(c: Comparison) -> list[str]:
     years = [year for year in (c.from_year, c.to_year) if year in c.history.item.provisional_years]
-    return [f"{year} is provisional: many countries have yet to report." for year in years]
+    return [f"Many countries have yet to report, so {year} is provisional." for year in years]
 
 
 def _winners_and_losers(c: Comparison) -> list[str]:
@@ -132,7 +133,8 @@ def _winners_and_losers(c: Comparison) -> list[str]:
         if shifts := c.share_shifts(side, most=1):
             sentences.append(f"Among {side}ers, {listed(_share_shift(c, t) for t in shifts)}.")
             named += [trader.country_code for trader in shifts]
-    opening = "Shares of world trade are like for like."
+    whole = "world trade" if c.history.source.is_whole_world else "the source's trade"
+    opening = f"Shares of {whole} are like for like."
     sentences.insert(0, opening if sentences else "No share that can be compared changed much.")
     if hubs := [c.history.mention(code) for code in dict.fromkeys(named) if c.is_hub(code)]:
         verb = "is a likely re-export hub" if len(hubs) == 1 else "are likely re-export hubs"
@@ -144,16 +146,16 @@ def _share_shift(c: Comparison, trader: Trader) -> str:
     before, after = trader.from_comparable_world_share, trader.to_comparable_world_share
     verb = "gained" if trader.share_gain > 0 else "lost"
     name = c.history.mention(trader.country_code)
-    return f"{name} {verb} most ({percent(before)} to {percent(after)})"
+    return f"{name} {verb} most ({spoken(before)} to {spoken(after)})"
 
 
 def _new_suppliers(c: Comparison) -> list[str]:
     def told(switch: Switch) -> str:
         loser, gainer = switch.loser, switch.gainer
         return (
-            f"{c.history.mention(loser.partner_code)} went from {percent(loser.before)} of its "
-            f"imports to {percent(loser.after)}, and {c.history.mention(gainer.partner_code)} "
-            f"from {percent(gainer.before)} to {percent(gainer.after)}"
+            f"{c.history.mention(loser.partner_code)} went from {spoken(loser.before)} of its "
+            f"imports to {spoken(loser.after)}, and {c.history.mention(gainer.partner_code)} "
+            f"from {spoken(gainer.before)} to {spoken(gainer.after)}"
         )
 
     importers = [switch for switch in c.switches if switch.trader.side == "import"]

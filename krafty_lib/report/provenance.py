@@ -41,6 +41,8 @@ def index_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
 def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[Statement]:
     released = source.release_date
     release = f"{released.day} {released:%B %Y}" if released else "Undated"
+    if not source.is_whole_world:
+        coverage += " “World” means all trade in this source, which may be a part of the world's."
     statements = [
         ("Source", f"From {source.description}."),
         ("Release", f"{release}; checksum {source.checksum[:12]}."),

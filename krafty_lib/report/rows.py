@@ -39,6 +39,7 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Ro
 class Source:
     description: str
     is_fao_data: bool
+    is_whole_world: bool
     release_date: date | None
     accessed_on: date | None
     checksum: str
@@ -246,14 +247,13 @@ class Route:
     size: float
     from_amount: float
     to_amount: float
-    compared_by: str | None
     from_comparable_amount: float
     to_comparable_amount: float
     comparable_change: float | None
-    from_comparable_share_of_exports: float | None
-    to_comparable_share_of_exports: float | None
-    from_comparable_share_of_imports: float | None
-    to_comparable_share_of_imports: float | None
+    from_comparable_share_of_exports: float
+    to_comparable_share_of_exports: float
+    from_comparable_share_of_imports: float
+    to_comparable_share_of_imports: float
     from_is_disputed: bool | None
     to_is_disputed: bool | None
     is_disputed: bool

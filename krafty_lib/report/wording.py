@@ -40,6 +40,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:,.0%}"
 
 
+def spoken(share: float) -> str:
+    """A percentage for a sentence."""
+    return percent(share).replace("<", "under ").replace(">", "over ")
+
+
 def movement(before: float, after: float) -> str:
     """How an amount changed, to follow its subject: "rose by 12%"."""
     if before == after or (before > 0 and abs(after / before - 1) < 0.0005):
@@ -51,9 +56,9 @@ def movement(before: float, after: float) -> str:
     if after >= 3 * before:
         return f"rose {figure(after / before, 2)}-fold"
     if after < before:
-        return f"fell by {percent(1 - after / before)}"
+        return f"fell by {spoken(1 - after / before)}"
     rise = after / before - 1
-    return f"rose by {percent(rise)}" if rise < 0.5 else f"rose by {rise:.0%}"
+    return f"rose by {spoken(rise)}" if rise < 0.5 else f"rose by {rise:.0%}"
 
 
 def counted(n: int, one: str, many: str | None = None) -> str:

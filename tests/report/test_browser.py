@@ -102,6 +102,7 @@ def test_search_finds_a_country_as_people_type_it(visit, reports):
         expect(page.locator("#country h3")).to_have_text(f"{name} in 2010")
     expect(page.locator("#country p")).to_contain_text("re-export hub")
     expect(page.locator(".ring path")).to_have_count(1)
+    expect(page.locator(".trace path")).to_have_count(2023 - 1986)
     page.locator(".history button", has_text="1999").click()
     expect(page.locator("#country h3")).to_have_text("Hong Kong in 1999")
     page.fill("#search", "<b>Atlantis")

@@ -101,6 +101,12 @@ def test_every_page_states_its_provenance(refreshed_sample):
         assert "FAOSTAT: Detailed trade matrix. https://www.fao.org/faostat/en/#data/TM" in text
 
 
+def test_a_users_table_is_not_passed_off_as_the_world(small, tmp_path):
+    report = publish(small, tmp_path).change_reports[0]
+    assert report.findings[0].startswith("Trade in this source")
+    assert "“World” means all trade in this source" in text_of(report.html)
+
+
 def test_only_faos_data_gets_faos_citation(small, two_sided, tmp_path):
     assert "FAO" not in text_of(publish(small, tmp_path / "own").index)
     cited = text_of(publish(two_sided, tmp_path / "fao").index)

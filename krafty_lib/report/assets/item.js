@@ -68,7 +68,12 @@ $("#slider").addEventListener("input", debounce(60, () => chooseYear(years[$("#s
 addEventListener("hashchange", () => showYear(+location.hash.slice(1)));
 $("#search").addEventListener("input", ({ target }) => {
   findCountry(search(target.value));
-  if (target.value) $("#country").scrollIntoView({ block: "nearest" });
+  // A reader who is looking at a chart that traces the country stays there.
+  const isWatching = $$("#years, #matrix, #fastmap").some((section) => {
+    const { top, bottom } = section.getBoundingClientRect();
+    return top < innerHeight / 2 && bottom > innerHeight / 2;
+  });
+  if (target.value && !isWatching) $("#country").scrollIntoView({ block: "nearest" });
 });
 document.addEventListener("pick", ({ detail }) => {
   if (detail.year) chooseYear(detail.year);
