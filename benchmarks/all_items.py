@@ -54,12 +54,9 @@ def main():
         ((n_items, n_fitted),) = con.sql("select n_items, n_fitted from runs").fetchall()
         codes = con.sql("select item_code from analyses order by 1").fetchall()
     reports = sum(path.stat().st_size for path in (folder / "reports").iterdir())
-    print(
-        f"{n_fitted:,} item-years of {n_items} items in {total:.0f} s, {fitting:.0f} s of it clustering"
-    )
-    print(
-        f"peak {peak:.2f} GB; warehouse {db.stat().st_size / 1e6:.0f} MB, reports {reports / 1e6:.0f} MB"
-    )
+    print(f"{n_fitted:,} item-years of {n_items} items in {total:.0f} s, at most {peak:.2f} GB")
+    print(f"clustering took {fitting:.0f} s")
+    print(f"warehouse {db.stat().st_size / 1e6:.0f} MB, reports {reports / 1e6:.0f} MB")
 
     spread = codes[:: max(len(codes) // N_ITEMS_FOR_SCALING, 1)]
     items = [f"--item={code}" for (code,) in spread]

@@ -61,7 +61,7 @@ def refresh(
     with state.turn(), state.recorded_attempt():
         with editing(state, wait) as edit:
             run = Run(edit, "refresh", flow_run.id)
-            data = steps.fetch_source(source_to_use(edit.con, named))
+            data = steps.fetch_source(source_to_use(edit.con, state, named))
             loaded = steps.load_source(run, data, replace=replace, allow_shrink=allow_shrink)
             plan = make_plan(edit.con, request)
             if plan.outdated:

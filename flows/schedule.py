@@ -16,6 +16,7 @@ from prefect.types.entrypoint import EntrypointType
 
 from krafty_lib import flows
 from krafty_lib.errors import KraftyError
+from krafty_lib.fao.locations import absolute
 from krafty_lib.flows.serve_hooks import SERVE_PID_VARIABLE
 from krafty_lib.progress import say
 
@@ -68,14 +69,10 @@ def _deployment_name(db: Path) -> str:
 
 def _with_absolute_paths(parameters: dict[str, Any]) -> dict[str, Any]:
     """Prefect starts each run in a folder of its own."""
-
-    def absolute(path: str | Path) -> str:
-        return str(path) if "://" in str(path) else str(Path(path).expanduser().absolute())
-
     if cache := os.environ.get("KRAFTY_CACHE_DIR"):
         os.environ["KRAFTY_CACHE_DIR"] = absolute(cache)
     return parameters | {
-        "db": absolute(parameters["db"]),
-        "reports": parameters["reports"] and absolute(parameters["reports"]),
+        "db": absolute(str(parameters["db"])),
+        "reports": parameters["reports"] and absolute(str(parameters["reports"])),
         "source": [absolute(location) for location in parameters["source"]],
     }

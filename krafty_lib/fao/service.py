@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.archives import verify
 from krafty_lib.fao.download import Download, download
+from krafty_lib.fao.locations import without_secrets
 from krafty_lib.fao.transport import DownloadError, get_json
 from krafty_lib.progress import say
 
@@ -58,12 +59,6 @@ def find_dataset(catalogue: object) -> tuple[str, date | None]:
                     case {"DatasetCode": code, "FileLocation": str(url)} if code == DATASET_CODE:
                         return url, _day(str(dataset.get("DateUpdate")))
     raise DownloadError("it doesn't list the trade matrix")
-
-
-def without_secrets(url: str) -> str:
-    """An address fit to show: no user name, password or query."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _day(timestamp: str) -> date | None:

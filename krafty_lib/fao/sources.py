@@ -1,7 +1,6 @@
 """Where the data comes from, and getting it onto this machine."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Literal
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.archives import release_in
+from krafty_lib.fao.locations import absolute, is_url, storable
 from krafty_lib.fao.names import DATA_FOLDER
 
 SAMPLE_PATH = DATA_FOLDER / "sample.zip"
@@ -29,7 +29,7 @@ class SourceRequest:
 class Source:
     kind: SourceKind
     locations: tuple[str, ...]
-    """Absolute, so that a request for them works from any folder."""
+    """Absolute, so that they work from any folder, and without passwords or queries."""
     paths: tuple[Path, ...]
     description: str
     checksum: str
@@ -48,13 +48,14 @@ def obtain(request: SourceRequest) -> Source:
 
         bulk = fetch_release()
         return _release("fao", (), bulk.path, bulk.checksum, bulk.published_on)
-    return _files(tuple(sorted({_absolute(location) for location in request.locations})))
+    return _files(tuple(sorted({absolute(location) for location in request.locations})))
 
 
 def _files(locations: tuple[str, ...]) -> Source:
     if not locations:
         raise KraftyError("--source needs at least one file or URL.")
     paths, checksums = zip(*map(_file, locations), strict=True)
+    locations = tuple(map(storable, locations))
     if len(paths) > 1:
         names = ", ".join(path.name for path in paths[:3]) + (", ..." if len(paths) > 3 else "")
         checksum = hashlib.sha256("".join(checksums).encode()).hexdigest()
@@ -74,7 +75,7 @@ def _release(
 
 
 def _file(location: str) -> tuple[Path, str]:
-    if not _is_url(location):
+    if not is_url(location):
         return Path(location), _checksum(Path(location))
     from krafty_lib.fao.service import fetch_file
 
@@ -90,15 +91,3 @@ def _checksum(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise KraftyError(f"Can't read {path}: {error.strerror}.") from error
-
-
-def _is_url(location: str) -> bool:
-    return bool(re.match(r"https?://", location, re.IGNORECASE))
-
-
-def _absolute(location: str) -> str:
-    if _is_url(location):
-        return location
-    # A link to "the latest file" stays a link, so that it is followed anew at each refresh.
-    path = Path(location).expanduser()
-    return str(path.parent.resolve() / path.name)

@@ -17,7 +17,7 @@ def load_source(
 ) -> str:
     state = StateFolder(db)
     with state.turn(), editing(state, wait) as edit:
-        source = obtain(source_to_use(edit.con, named))
+        source = obtain(source_to_use(edit.con, state, named))
         run = Run(edit, "load")
         loaded = load_if_changed(run, source, replace=replace, allow_shrink=allow_shrink)
         run.publish_if_changed()

@@ -6,12 +6,14 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.fao.locations import lacks_its_secrets, storable, without_secrets
 from krafty_lib.fao.sources import Source, SourceRequest
 from krafty_lib.pipeline.run import Run
 from krafty_lib.warehouse import analyses, fits
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.load import LoadSummary, load, needs_loading
 from krafty_lib.warehouse.lookup import traded_items
+from krafty_lib.warehouse.state import StateFolder
 
 
 def named_source(fao: bool, sample: bool, locations: Sequence[str]) -> SourceRequest | None:
@@ -23,15 +25,27 @@ def named_source(fao: bool, sample: bool, locations: Sequence[str]) -> SourceReq
 
 
 def held_source(con: DuckDBPyConnection) -> SourceRequest | None:
-    for kind, places in con.sql(
-        "select kind, locations from krafty_internal.current_source"
-    ).fetchall():
-        return SourceRequest(kind, tuple(places) if kind == "files" else ())
-    return None
+    held = con.sql("select kind, locations from krafty_internal.current_source").fetchall()
+    return SourceRequest(held[0][0], tuple(held[0][1])) if held else None
 
 
-def source_to_use(con: DuckDBPyConnection, named: SourceRequest | None) -> SourceRequest:
-    return named or held_source(con) or SourceRequest("fao")
+def source_to_use(
+    con: DuckDBPyConnection, state: StateFolder, named: SourceRequest | None
+) -> SourceRequest:
+    """A URL's password or token stays beside the warehouse, since warehouses get passed on."""
+    secret_urls = state.secret_urls()
+    if named:
+        if given := {storable(url): url for url in named.locations if storable(url) != url}:
+            state.keep_secret_urls(secret_urls | given)
+        return named
+    held = held_source(con) or SourceRequest("fao")
+    locations = tuple(secret_urls.get(location, location) for location in held.locations)
+    for url in filter(lacks_its_secrets, locations):
+        raise KraftyError(
+            f"The warehouse doesn't keep the password or query of {without_secrets(url)}. "
+            "Give the whole address to --source."
+        )
+    return SourceRequest(held.kind, locations)
 
 
 def refuse_to_schedule_sample(db: Path, named: SourceRequest | None) -> None:

@@ -76,6 +76,14 @@ class StateFolder:
         killed = None if self.running() else self._read("started")
         return killed or self._read("failure")
 
+    def secret_urls(self) -> dict[str, str]:
+        """Whole addresses, by the form in which the warehouse holds them."""
+        path = self.path / "urls.json"
+        return json.loads(path.read_bytes()) if path.exists() else {}
+
+    def keep_secret_urls(self, urls: dict[str, str]) -> None:
+        self._swap_in("urls.json", urls, mode=0o600)
+
     def _is_taken(self) -> bool:
         try:
             with self._lock.acquire(blocking=False):
@@ -90,9 +98,13 @@ class StateFolder:
     def _write(self, outcome: Outcome, attempt: Attempt) -> None:
         # A full disk must not hide the error that is being recorded.
         with suppress(OSError):
-            self.path.mkdir(parents=True, exist_ok=True)
-            unfinished = self.path / "attempt.tmp"
-            unfinished.write_text(json.dumps(asdict(attempt)))
-            unfinished.replace(self.path / f"{outcome}.json")
+            self._swap_in(f"{outcome}.json", asdict(attempt))
             if outcome != "started":
                 (self.path / "started.json").unlink(missing_ok=True)
+
+    def _swap_in(self, name: str, content: dict[str, str], mode: int = 0o666) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        unfinished = self.path / f"{name}.tmp"
+        unfinished.touch(mode)
+        unfinished.write_text(json.dumps(content))
+        unfinished.replace(self.path / name)

@@ -1,28 +1,8 @@
 -- One row per item and year: who reported it, and how much of its trade both sides saw.
 create or replace view coverage as
 with sides as (
-    select
-        item_code,
-        item,
-        unit,
-        year,
-        exporter_code,
-        importer_code,
-        case figure
-            when 'tonnes' then exporter_tonnes
-            when 'value_usd' then exporter_value_usd
-            when 'head_count' then exporter_head_count
-            else exporter_other_quantity
-        end as by_exporter,
-        case figure
-            when 'tonnes' then importer_tonnes
-            when 'value_usd' then importer_value_usd
-            when 'head_count' then importer_head_count
-            else importer_other_quantity
-        end as by_importer,
-        krafty_internal.reconcile(by_exporter, by_importer) as amount
-    from krafty_internal.reported_flows
-    join krafty_internal.item_measures using (item_code)
+    select *, krafty_internal.reconcile(by_exporter, by_importer) as amount
+    from krafty_internal.measured_flows
 ),
 
 totals as (

@@ -8,22 +8,9 @@ with sides as (
         exporter_code,
         importer_code,
         unit,
-        case
-            when reported_by = 'importer' then null
-            when figure = 'tonnes' then exporter_tonnes
-            when figure = 'value_usd' then exporter_value_usd
-            when figure = 'head_count' then exporter_head_count
-            else exporter_other_quantity
-        end as exporter_amount,
-        case
-            when reported_by = 'exporter' then null
-            when figure = 'tonnes' then importer_tonnes
-            when figure = 'value_usd' then importer_value_usd
-            when figure = 'head_count' then importer_head_count
-            else importer_other_quantity
-        end as importer_amount
-    from krafty_internal.reported_flows
-    join krafty_internal.item_measures using (item_code)
+        case when reported_by <> 'importer' then by_exporter end as exporter_amount,
+        case when reported_by <> 'exporter' then by_importer end as importer_amount
+    from krafty_internal.measured_flows
 )
 
 select

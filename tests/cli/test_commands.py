@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from tests import processes
+from tests.fao.fao_server import FaoServer
 from tests.trade_tables import query, trade_rows, write_table
 
 READING = [
@@ -75,7 +76,8 @@ class TestOnTheSample:
         (report,) = (tmp_path / "reports").glob("*2013*2015.md")
         ((largest_mover,),) = query(
             db,
-            """select country from compare_years(1058, 2013, 2015)
+            """select short_name from compare_years(1058, 2013, 2015)
+            join krafty_internal.areas using (country_code)
             where change = 'moved' and verdict = 'confirmed'
             order by amount_redirected desc limit 1""",
         )
@@ -153,3 +155,21 @@ def test_the_shell_completes_commands(tmp_path):
     asked = {"_KRAFTY_COMPLETE": "bash_complete", "COMP_WORDS": "krafty ref", "COMP_CWORD": "1"}
     assert processes.run(cwd=tmp_path, env=asked).stdout == "plain,refresh\n"
     assert "_KRAFTY_COMPLETE" in processes.run("completion", "bash", cwd=tmp_path).stdout
+
+
+def test_a_password_fills_the_warehouse_again_but_is_not_in_it(krafty, tmp_path):
+    def publish(last_year):
+        table = write_table(tmp_path / "nuts.csv", trade_rows(years=range(2019, last_year + 1)))
+        server.put("nuts.csv", table.read_bytes())
+
+    with FaoServer() as server:
+        publish(2020)
+        krafty("load", "--source", server.url.replace("//", "//me:s3cret@") + "nuts.csv?key=s3cret")
+        publish(2021)
+        assert "2019 to 2021" in krafty("load")
+        assert "Authorization" in server.requests[-1].headers
+    assert "s3cret" not in krafty("sql", "from krafty_internal.current_source, runs")
+    kept = tmp_path / "krafty.duckdb.state/urls.json"
+    assert kept.stat().st_mode & 0o077 == 0
+    kept.unlink()
+    assert "Give the whole address" in krafty("load", fails=True)

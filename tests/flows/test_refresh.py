@@ -6,6 +6,8 @@ import pytest
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline import fitting, plan
 from krafty_lib.trade import fit
+from tests.fao.bulk_files import bulk_zip, sample_reports
+from tests.fao.fao_server import FaoServer, Fault
 from tests.trade_tables import groups, published_tables, query, trade_rows, write_table
 
 BOTH = ("nuts", "seeds")
@@ -163,3 +165,22 @@ def test_a_request_that_cannot_be_met_publishes_nothing(refresh, db, table, para
     with pytest.raises(KraftyError, match=message):
         refresh(source=table, **parameters)
     assert not db.exists()
+
+
+def test_fao_is_the_default_source_and_is_downloaded_once(refresh, db, monkeypatch, tmp_path):
+    with FaoServer() as fao:
+        monkeypatch.setenv("KRAFTY_FAO_URL", fao.url)
+        monkeypatch.setenv("KRAFTY_CACHE_DIR", str(tmp_path / "cache"))
+        fao.publish(bulk_zip(sample_reports(years=[2020, 2021])))
+        assert refresh().n_fitted == 2
+        assert refresh().n_fitted == 0
+        assert len(fao.downloads()) == 1
+
+        before = db.read_bytes()
+        fao.publish(bulk_zip(sample_reports(years=[2020, 2021, 2022])), day="2026-12-22")
+        fao.faults.append(Fault(403))
+        with pytest.raises(KraftyError, match="--source"):
+            refresh()
+        assert db.read_bytes() == before
+        assert refresh().n_fitted == 1
+    assert query(db, "select distinct item_code from clusters") == [(1058,)]
