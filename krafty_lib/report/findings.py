@@ -15,7 +15,7 @@ def comparison_findings(comparison: Comparison) -> list[str]:
     c = comparison
     paragraphs = [
         [*_volume(c), *_silent_traders(c), *_hidden_changes(c), *_provisional(c)],
-        _winners_and_losers(c),
+        [*_winners_and_losers(c), *_disputes(c)],
         _new_suppliers(c),
         regrouping(c.history, c.from_year, c.to_year, c.moves, c.events),
     ]
@@ -140,6 +140,16 @@ def _winners_and_losers(c: Comparison) -> list[str]:
         verb = "is a likely re-export hub" if len(hubs) == 1 else "are likely re-export hubs"
         sentences.append(sentence(f"{listed(hubs)} {verb}"))
     return sentences
+
+
+def _disputes(c: Comparison) -> list[str]:
+    if not c.disputed_routes:
+        return []
+    largest, mention = c.disputed_routes[0], c.history.mention
+    route = f"{mention(largest.exporter_code)} to {mention(largest.importer_code)}"
+    others = len(c.disputed_routes) - 1
+    more = f" and {counted(others, 'other large route')}" if others else ""
+    return [f"The two sides' figures differ more than twofold for {route}{more}."]
 
 
 def _share_shift(c: Comparison, trader: Trader) -> str:

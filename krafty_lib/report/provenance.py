@@ -19,20 +19,15 @@ Statement = tuple[str, str]
 
 
 def item_provenance(history: History, years: Sequence[int]) -> list[Statement]:
-    coverage = [
-        f"In {history.item.label(year)}, {counted(row.n_reporters, 'country', 'countries')} "
-        f"reported this item, and both sides saw {percent(row.both_sides_share)} of its trade."
-        for year in years
-        if (row := history.coverage.get(year))
-    ]
-    return _provenance(history.source, [history.item], " ".join(coverage))
+    coverage = " ".join(_coverage(history, year) for year in years)
+    return _provenance(history.source, [history.item], coverage)
 
 
 def index_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
     years = sorted({year for item in items for year in item.years})
     span = " to ".join(dict.fromkeys(map(str, years[:1] + years[-1:]))) or "no year"
     provisional = sorted({str(year) for item in items for year in item.provisional_years})
-    coverage = f"{counted(len(items), 'item')}, {span}. Each item's page says who reported."
+    coverage = f"{counted(len(items), 'item')}, {span}. Each item's page gives its own."
     if provisional:
         coverage += f" {listed(provisional)} is provisional: many countries have yet to report."
     return _provenance(source, items, coverage)
@@ -46,7 +41,7 @@ def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[St
     statements = [
         ("Source", f"From {source.description}."),
         ("Release", f"{release}; checksum {source.checksum[:12]}."),
-        ("Measure", _distinct(map(_measure, items))),
+        ("Measure", _distinct(_measure(source, item) for item in items)),
         ("Coverage", coverage),
         ("Settings", _distinct(map(_settings, items))),
         ("Citation", _citation(source) if source.is_fao_data else ""),
@@ -54,9 +49,21 @@ def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[St
     return [(term, text) for term, text in statements if text]
 
 
-def _measure(item: Item) -> str:
+def _coverage(history: History, year: int) -> str:
+    when, row = history.item.label(year), history.coverage.get(year)
+    # A user's own table doesn't say who reported.
+    if row is None or not history.source.is_fao_data:
+        return f"In {when}, {len(history.members[year])} countries traded this item."
+    return (
+        f"In {when}, {counted(row.n_reporters, 'country', 'countries')} reported this item, "
+        f"and both sides saw {percent(row.both_sides_share)} of its trade."
+    )
+
+
+def _measure(source: Source, item: Item) -> str:
     unit = _UNITS.get(item.unit, item.unit)
-    return sentence(f"{item.measure} in {unit}: {_REPORTS[item.reported_by]}")
+    reports = f": {_REPORTS[item.reported_by]}" if source.is_fao_data else ""
+    return sentence(f"{item.measure} in {unit}{reports}")
 
 
 def _settings(item: Item) -> str:

@@ -91,6 +91,7 @@ def test_mirror_gaps_and_hubs_are_marked(two_sided, tmp_path):
     markdown = report.markdown.read_text(encoding="utf-8")
     assert "Ukraine → Romania (the two sides' figures differ more than twofold)" in markdown
     assert "Hong Kong†" in markdown
+    assert "differ more than twofold for Ukraine to Romania." in report.findings[1]
 
 
 def test_every_page_states_its_provenance(refreshed_sample):
@@ -114,6 +115,7 @@ def test_only_faos_data_gets_faos_citation(small, two_sided, tmp_path):
     assert "FAO. 2025. FAOSTAT" in cited
 
 
+@pytest.mark.slow
 def test_the_cross_year_analyses_show_once_they_exist(small, krafty, prefect_api, tmp_path):
     report = next(r for r in publish(small, tmp_path / "r").change_reports if r.item == "nuts")
     assert "MASE" not in text_of(report.html)

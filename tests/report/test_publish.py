@@ -99,6 +99,7 @@ def test_a_renamed_item_keeps_its_comparisons_under_the_new_name(small, folder, 
     assert len(list(folder.glob("pecans*2019-2021.*"))) == 2
 
 
+@pytest.mark.slow
 def test_new_data_redraws_requested_comparisons_and_marks_revisions(
     small, folder, codes, analyse, tmp_path
 ):
@@ -114,6 +115,7 @@ def test_new_data_redraws_requested_comparisons_and_marks_revisions(
     assert revised in text_of(folder / f"pods_{codes['pods']}.html")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gone", ["false", "year = 2021", "true"])
 def test_a_stale_item_is_marked_even_when_its_trade_is_gone(small, folder, gone):
     publish(small, folder)
