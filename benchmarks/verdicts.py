@@ -23,6 +23,7 @@ from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.load import load
 
 ITEMS = (1058, 15)
+YEARS = (2012, 2016, 2021)
 SIDES: tuple[Side, ...] = ("export", "import")
 N_DRAWS = 5
 # A sizeable trader has this share of the world's trade on its main side.
@@ -121,17 +122,18 @@ def run_trials(con: DuckDBPyConnection, years: list[int], recipe: Recipe) -> Ite
             real = World.read(con, item_code, year)
             for reports, world in ("exporters", real), ("both sides", real.two_sided(rng)):
                 trial = Trial(con, world, recipe, rng)
-                yield trial.noise().assign(test="noise", reports=reports)
-                yield trial.silence().assign(test="silence", reports=reports)
+                tests = {"noise": trial.noise(), "silence": trial.silence()}
                 for side in SIDES:
-                    yield trial.switches(side).assign(test=f"{side} switch", reports=reports)
-                    yield trial.collapses(side).assign(test=f"{side} collapse", reports=reports)
+                    tests[f"{side} switch"] = trial.switches(side)
+                    tests[f"{side} collapse"] = trial.collapses(side)
+                for test, verdicts in tests.items():
+                    yield verdicts.assign(test=test, reports=reports, item=item_code, year=year)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--recipe", choices=["default", "paper"], default="default")
-    parser.add_argument("--years", type=int, nargs="+", default=[2012, 2016, 2021])
+    parser.add_argument("--years", type=int, nargs="+", default=list(YEARS))
     options = parser.parse_args()
     recipe = Recipe(options.recipe)
     with tempfile.TemporaryDirectory() as folder, open_for_writing(Path(folder, "w.duckdb")) as con:
@@ -149,6 +151,9 @@ def main() -> None:
         confirmed=("confirmed", "mean"),
     )
     print(rates.to_string(float_format="{:.1%}".format))
+    switches = trials[trials["test"].str.endswith("switch")]
+    by_year = switches.pivot_table("confirmed", ["item", "year"], "reports")
+    print(f"Switches confirmed:\n{by_year.to_string(float_format='{:.1%}'.format)}")
     agreement = real.groupby("verdict").agg(moves=("is_own", "size"), own=("is_own", "mean"))
     print(agreement.to_string(float_format="{:.0%}".format))
 

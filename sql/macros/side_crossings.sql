@@ -17,14 +17,7 @@ with members as (
     from query_table(moves)
 ),
 
-sizes as (
-    select *, count(*) over (partition by from_year, to_year, side, is_later, bloc) as n_members
-    from members
-    where bloc is not null
-),
-
--- Signed, so that the two ends of an axis add up to it.
-centres as (
+summed as (
     select
         from_year,
         to_year,
@@ -34,11 +27,22 @@ centres as (
         partner_code,
         krafty_internal.exact_sum(
             case when is_later then sqrt(to_published_share) else -sqrt(from_published_share) end
-            / n_members
-        ) as centre
+        ) as signed_sum
     from query_table(partners)
-    join sizes using (from_year, to_year, country_code, side)
+    join members using (from_year, to_year, country_code, side)
+    where bloc is not null
     group by all
+),
+
+-- Of length one, so that loose blocs (as the paper's recipe makes) count like tight ones, and
+-- signed, so that the two ends of an axis add up to it.
+centres as (
+    select
+        *,
+        signed_sum / sqrt(sum((signed_sum ^ 2)::decimal(38, 18)) over same_bloc) as centre
+    from summed
+    where signed_sum <> 0
+    window same_bloc as (partition by from_year, to_year, side, is_later, bloc)
 ),
 
 axes as (

@@ -3,14 +3,14 @@
 create or replace macro krafty_internal.side_findings(moves, partners, crossings) as table
 with limits as (
     select
-        -- Noise of 10% on every route shifts about 0.03 of a country's trade, and rarely 0.1.
+        -- Noise of 10% on every route shifts about 0.02 of a country's trade, and at most 0.1.
         0.15 as least_shift,
         -- Halving or doubling: less is an ordinary year near a boundary drawn by size.
         2 as least_size_ratio,
         -- A boundary lies about halfway between two clusters, and most members well inside it.
-        0.25 as least_progress,
+        0.2 as least_progress,
         -- Closer than this, the old and new cluster are one group with much the same partners.
-        0.2 as least_separation,
+        0.3 as least_separation,
         -- A side counts if it is this much of the country's trade, or of the world's.
         0.1 as least_own_share,
         0.005 as least_world_share

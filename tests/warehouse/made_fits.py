@@ -4,35 +4,11 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from krafty_lib.fao.sources import SourceRequest, obtain
 from krafty_lib.trade.results import Cluster, CrossYearFit, Scree, YearFit
 from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.fits import store_fits
-from krafty_lib.warehouse.load import load
 
 ITEM = 7
-
-
-@contextmanager
-def sample_warehouse(folder):
-    with open_for_writing(folder / "sample.duckdb") as con:
-        load(con, obtain(SourceRequest("sample")))
-        yield con
-
-
-@contextmanager
-def made_warehouse(folder):
-    """One item, and countries 1 to 99 named C1 to C99."""
-    with open_for_writing(folder / "made.duckdb") as con:
-        con.execute(f"""
-            insert into krafty_internal.catalogue
-                (item_code, item, has_tonnes, has_value, has_head_count)
-            values ({ITEM}, 'Beans', true, false, false);
-            insert into krafty_internal.areas (country_code, country, short_name)
-            select range, 'C' || range, 'C' || range from range(1, 100)
-        """)
-        yield con
 
 
 @contextmanager

@@ -10,9 +10,7 @@ from tests.warehouse.made_fits import (
     add_flows,
     made_cross_year,
     made_fit,
-    made_warehouse,
     publish,
-    rolled_back,
     rows,
 )
 
@@ -22,18 +20,6 @@ OTHERS = {route: tonnes for route, tonnes in FLOWS.items() if route != (1, 13)}
 BEFORE = made_fit(2001, (1,), (2,), (11, 12, 13), (21, 22, 23))
 AFTER = made_fit(2002, (1,), (2,), (11, 12), (13, 21, 22, 23))
 YEARS = f"({ITEM}, 2001, 2002)"
-
-
-@pytest.fixture(scope="module")
-def warehouse(tmp_path_factory):
-    with made_warehouse(tmp_path_factory.mktemp("comparisons")) as con:
-        yield con
-
-
-@pytest.fixture
-def con(warehouse):
-    with rolled_back(warehouse):
-        yield warehouse
 
 
 def two_years(con, before, after, silent=(), fits=(BEFORE, AFTER)):

@@ -13,25 +13,12 @@ from tests.warehouse.made_fits import (
     ITEM,
     made_cross_year,
     made_fit,
-    made_warehouse,
     publish,
     rolled_back,
     rows,
 )
 
 A, B, C = (1, 2, 3, 4), (5, 6, 7), (8, 9)
-
-
-@pytest.fixture(scope="module")
-def warehouse(tmp_path_factory):
-    with made_warehouse(tmp_path_factory.mktemp("fits")) as con:
-        yield con
-
-
-@pytest.fixture
-def con(warehouse):
-    with rolled_back(warehouse):
-        yield warehouse
 
 
 def store(con, *year_fits, run_id=1):
@@ -106,8 +93,8 @@ groupings = st.lists(st.integers(0, 4), min_size=10, max_size=10).map(grouped)
 
 @settings(max_examples=12)
 @given(st.lists(groupings, min_size=5, max_size=5), st.permutations(range(5)))
-def test_ids_last_in_whatever_order_years_arrive(warehouse, years, order):
-    with rolled_back(warehouse) as con:
+def test_ids_last_in_whatever_order_years_arrive(made_warehouse, years, order):
+    with rolled_back(made_warehouse) as con:
         first_ids = {}
         for batch in order[:2], order[2:3], order[3:]:
             store(con, *[made_fit(year, *years[year]) for year in batch])
@@ -118,8 +105,8 @@ def test_ids_last_in_whatever_order_years_arrive(warehouse, years, order):
 
 @settings(max_examples=8)
 @given(st.lists(groupings, min_size=3, max_size=3))
-def test_changes_agree_with_ids_and_with_scikit_learn(warehouse, years):
-    with rolled_back(warehouse) as con:
+def test_changes_agree_with_ids_and_with_scikit_learn(made_warehouse, years):
+    with rolled_back(made_warehouse) as con:
         publish(con, *[made_fit(year, *groups) for year, groups in enumerate(years)])
         same_id = "coalesce(from_cluster_id = to_cluster_id, false)"
         assert rows(con, f"from country_changes where (change = 'stayed') <> {same_id}") == []
@@ -166,7 +153,8 @@ def test_a_release_that_revises_the_past(con):
     con.execute("""
         insert into runs (run_id, command, published_at, source, checksum, release_date, version,
             is_new_source, n_items, n_fitted, n_failed)
-        select range, 'refresh', now(), 'FAO', range, make_date(2020 + range, 1, 1), '', true, 1, 1, 0
+        select range, 'refresh', now(), 'FAO', range, make_date(2020 + range, 1, 1), '',
+            true, 1, 1, 0
         from range(1, 4)
     """)
     store(con, made_fit(2001, A, B), made_fit(2002, A, B), made_fit(2003, C))

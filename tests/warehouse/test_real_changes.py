@@ -10,11 +10,12 @@ from krafty_lib.fao.sources import SourceRequest, obtain
 from krafty_lib.trade.fit import fit_year
 from krafty_lib.trade.matrix import Recipe
 from krafty_lib.warehouse.changes import rebuild_changes
+from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.fits import store_fits
 from krafty_lib.warehouse.load import load
 from krafty_lib.warehouse.matrices import read_matrices
 from krafty_lib.warehouse.sql_files import read_sql_folder
-from tests.warehouse.made_fits import rolled_back, rows, sample_warehouse
+from tests.warehouse.made_fits import rolled_back, rows
 
 CHICKEN, WHEAT = 1058, 15
 RUSSIA, EGYPT, TURKIYE, BANGLADESH, MEXICO = 185, 59, 223, 16, 138
@@ -29,7 +30,8 @@ def analyse(con, item_code, years, recipe):
 
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
-    with sample_warehouse(tmp_path_factory.mktemp("changes")) as con:
+    with open_for_writing(tmp_path_factory.mktemp("changes") / "sample.duckdb") as con:
+        load(con, obtain(SourceRequest("sample")))
         for item_code in CHICKEN, WHEAT:
             analyse(con, item_code, YEARS, Recipe())
         yield con
@@ -45,10 +47,10 @@ def is_confirmed_move(verdicts):
     return (verdicts["change"] == "moved") & (verdicts["verdict"] == "confirmed")
 
 
-def trials(con, item_code, recipe):
+def trials(con, item_code, recipe, year=2021):
     """On the exporters' reports, and on both sides'."""
     rng = np.random.default_rng(0)
-    world = World.read(con, item_code, 2021)
+    world = World.read(con, item_code, year)
     return [Trial(con, each, Recipe(recipe), rng) for each in (world, world.two_sided(rng))]
 
 
@@ -63,9 +65,11 @@ def test_noise_and_silence_confirm_next_to_nobody(con, item_code, recipe):
 @pytest.mark.slow
 @pytest.mark.parametrize("item_code", [CHICKEN, WHEAT])
 def test_planted_switches_are_confirmed(con, item_code):
-    for trial in trials(con, item_code, "default"):
-        verdicts = pd.concat(trial.switches(side) for side in SIDES)
-        assert len(verdicts) > 30
+    # One year has about 50 sizeable traders, too few to measure a rate.
+    by_year = [trials(con, item_code, "default", year) for year in (2012, 2016, 2021)]
+    for same_reports in zip(*by_year, strict=True):
+        verdicts = pd.concat(trial.switches(side) for trial in same_reports for side in SIDES)
+        assert len(verdicts) > 150
         assert is_confirmed_move(verdicts).mean() >= 0.9
         assert is_confirmed_move(verdicts[verdicts["change"] == "moved"]).mean() >= 0.97
 
