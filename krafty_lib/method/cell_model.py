@@ -18,6 +18,8 @@ LEAST_RATE = 1e-30
 # Where the data can't tell which view is wrong, EM keeps the ratio that it starts from. Labels take
 # the blame, since features have their overlap to explain strays.
 LABEL_RATE, FEATURE_RATE = 0.05, 0.005
+# Views that are wrong more often than this on average aren't noisy; they disagree.
+MOST_MISLABELLING = 0.35
 MAX_ITERATIONS = 30
 # EM stops at this gain in log-likelihood per row.
 TOLERANCE = 1e-4
@@ -49,6 +51,10 @@ class CellModel:
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    @property
+    def is_coherent(self) -> bool:
+        return bool(self.rates.mean() <= MOST_MISLABELLING)
 
     def select(self, positions: Ints | slice) -> Self:
         shares = self.shares[positions]
@@ -92,8 +98,9 @@ class CellModel:
     def refitted(self, evidence: Evidence, members: Floats) -> Self:
         """EM's M step, from weighted memberships."""
         sizes = members.sum(axis=1) + 1e-12
-        rates = np.empty_like(self.rates)
-        for view, (seen, count) in enumerate(zip(evidence.observed, evidence.counts, strict=True)):
+        rates = self.rates.copy()
+        for view in np.flatnonzero(rates > LEAST_RATE).tolist():  # a faithful view stays so
+            seen, count = evidence.observed[view], evidence.counts[view]
             column = self.cells[:, view]
             if seen.ndim == 1:
                 astray = column[:, None] != seen

@@ -97,15 +97,17 @@ class ClusteredViews:
         )
 
     def with_room_for(self, k: int | None) -> Self:
-        """Cut views whose count is open finer, if they show fewer than `k` clusters together."""
-        if k is None or k <= len(self.table):
-            return self
-        models = list(self.models)
-        for v, view in enumerate(self.views):
-            if not view.is_labels and self.counts[v] is None:
+        """Cut views whose count is open into `k`, richest first, until there are `k` cells."""
+        views = self
+        for v in sorted(range(len(self.views)), key=lambda v: -len(self.models[v])):
+            if k is None or k <= len(views.table):
+                break
+            if not self.views[v].is_labels and self.counts[v] is None:
                 distinct = Distinct.among(self.hashes[v], self.weights)
-                models[v] = self.clusterer(view, distinct, min(k, len(distinct)))
-        return replace(self, layout=replace(self.layout, models=tuple(models)))
+                models = list(views.models)
+                models[v] = self.clusterer(self.views[v], distinct, min(k, len(distinct)))
+                views = replace(views, layout=replace(self.layout, models=tuple(models)))
+        return views
 
     def sample(self, groups: Ints, width: int) -> tuple[list[Matrix], Floats]:
         """Rows that stand for all, and their weights, drawn evenly from `groups` of cells.

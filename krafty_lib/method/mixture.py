@@ -21,7 +21,7 @@ LEAST_VARIANCE = 1e-12
 PRIOR_ROWS = 2.0
 # Variances differ only by what exceeds this multiple of their chance variation.
 CHANCE_MULTIPLE = 4.0
-# With fewer rows an axis than this, any cloud looks flat.
+# With fewer rows an axis than this, beyond one a cluster, any cloud looks flat.
 ROWS_PER_SHAPE_AXIS = 4
 MAX_ITERATIONS = 100
 # Gains in log-likelihood per row at which EM stops: to compare fits, and to finish one.
@@ -37,17 +37,20 @@ class Mixture:
     variances: Floats
     tail: float
     whitening: Floats | None = None  # (d, d), of determinant one; None for round clusters
+    is_plain: bool = False  # held to soft k-means: equal round clusters with normal tails
 
     @classmethod
-    def of_groups(cls, points: Floats, members: Floats) -> Self:
+    def of_groups(cls, points: Floats, members: Floats, is_plain: bool) -> Self:
         """Start from (k, n) weighted memberships."""
         k, d = len(members), points.shape[1]
-        blank = cls(np.ones(k), np.zeros((k, d)), np.ones(k), TAILS[-1])
+        blank = cls(np.ones(k), np.zeros((k, d)), np.ones(k), TAILS[-1], is_plain=is_plain)
         return blank.refitted(points, members, np.zeros_like(members))[0]
 
     @classmethod
-    def of_labels(cls, points: Floats, labels: Ints, weights: Floats, k: int) -> Self:
-        return cls.of_groups(points, (labels == np.arange(k)[:, None]) * weights)
+    def of_labels(
+        cls, points: Floats, labels: Ints, weights: Floats, k: int, is_plain: bool
+    ) -> Self:
+        return cls.of_groups(points, (labels == np.arange(k)[:, None]) * weights, is_plain)
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -56,6 +59,11 @@ class Mixture:
     def n_parameters(self) -> int:
         k, d = self.centres.shape
         return int(k * (d + 2) + (0 if self.whitening is None else d * (d + 1) // 2 - 1))
+
+    def standardised(self, points: Floats) -> Floats:
+        """The points in units that make the average cluster round, of variance one."""
+        rounded = points if self.whitening is None else points @ self.whitening
+        return rounded / float(np.sqrt(self.variances @ self.shares))
 
     def distances(self, points: Floats) -> Floats:
         """The (k, n) squared distances to the centres, in each cluster's own spread."""
@@ -88,14 +96,16 @@ class Mixture:
         totals = pulls.sum(axis=1)
         centres = pulls @ points / totals[:, None]
         whitening = None
-        if shaped:
+        if shaped and not self.is_plain:
             whitening = _whitening(points, pulls / self.variances[:, None], centres, sizes.sum())
         squares = _squares(centres, points, whitening)
         own = np.einsum("kn,kn->k", pulls, squares) / (totals * d)
-        variances = _moderated(np.maximum(own, LEAST_VARIANCE), sizes, d)
+        own = np.maximum(own, LEAST_VARIANCE)
+        shares = sizes / sizes.sum()
+        variances = np.full_like(own, own @ shares) if self.is_plain else _moderated(own, sizes, d)
         distances = squares / variances[:, None]
-        tail = _likeliest_tail(distances, members, d)
-        return type(self)(sizes / sizes.sum(), centres, variances, tail, whitening), distances
+        tail = self.tail if self.is_plain else _likeliest_tail(distances, members, d)
+        return type(self)(shares, centres, variances, tail, whitening, self.is_plain), distances
 
     def select(self, chosen: Ints) -> Self:
         shares = self.shares[chosen] / self.shares[chosen].sum()
@@ -138,7 +148,7 @@ def _squares(centres: Floats, points: Floats, whitening: Floats | None) -> Float
 def _whitening(points: Floats, pulls: Floats, centres: Floats, n: float) -> Floats | None:
     """The map that makes the clusters round, if BIC finds it worth its parameters."""
     d = points.shape[1]
-    if n < ROWS_PER_SHAPE_AXIS * d:
+    if n - len(centres) < ROWS_PER_SHAPE_AXIS * d:
         return None
     moments = (points.T * pulls.sum(axis=0)) @ points
     scatter = moments - (centres.T * pulls.sum(axis=1)) @ centres
@@ -170,7 +180,11 @@ def _likeliest_tail(distances: Floats, members: Floats, d: int) -> float:
     own = distances[members.argmax(axis=0), np.arange(len(weights))]
     peaks = np.array([_log_peak(tail, d) for tail in TAILS])
     falls = np.log1p(own / TAILS[:, None]) @ weights * (TAILS + d) / 2
-    return float(TAILS[(peaks * weights.sum() - falls).argmax()])
+    # A spike on one row per cluster has unbounded likelihood once those rows make up
+    # tail / (tail + d) of all, so tails stay three times clear of that.
+    is_safe = TAILS / (TAILS + d) > 3 * len(members) / weights.sum()
+    scores = np.where(is_safe, peaks * weights.sum() - falls, -np.inf)
+    return float(TAILS[scores.argmax() if is_safe.any() else -1])
 
 
 def _log_peak(tail: float, d: int) -> float:

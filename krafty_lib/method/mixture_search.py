@@ -1,6 +1,6 @@
 """Finding one view's mixture: where EM starts, and how many clusters there are if nobody says."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,23 +32,29 @@ FULL_ROW = 0.9
 NORMAL_KURTOSIS = 3.0
 
 
-def find_mixture(
-    points: Floats, weights: Floats, k: int | None, n_init: int, rng: np.random.Generator
-) -> Scored:
+@dataclass(frozen=True)
+class Search:
+    n_init: int
+    rng: np.random.Generator
+    is_plain: bool
+
+
+def find_mixture(points: Floats, weights: Floats, k: int | None, search: Search) -> Scored:
     """Fit `k` clusters, or as many as there are, to points of median radius one."""
     weights = _as_evidence(weights, k)
     inliers = np.delete(np.arange(len(points)), _outliers(points))
     if len(inliers) < (k or 1):
         inliers = np.arange(len(points))
     core = points[inliers], weights[inliers]
-    start = _of_unknown_count(*core, rng) if k is None else _of_count(*core, k, n_init, rng)
+    start = _of_unknown_count(*core, search) if k is None else _of_count(*core, k, search)
     return converge(start, points, weights, FINE, shaped=True)
 
 
 def one_cluster(points: Floats, weights: Floats, k: int | None) -> Scored:
     """The fit against which that of `k` clusters shows how much structure it found."""
     weights = _as_evidence(weights, k)
-    return converge(Mixture.of_groups(points, weights[None]), points, weights, FINE, shaped=True)
+    start = Mixture.of_groups(points, weights[None], is_plain=False)
+    return converge(start, points, weights, FINE, shaped=True)
 
 
 def _as_evidence(weights: Floats, k: int | None) -> Floats:
@@ -58,14 +64,12 @@ def _as_evidence(weights: Floats, k: int | None) -> Floats:
     return effective(weights)
 
 
-def _of_count(
-    points: Floats, weights: Floats, k: int, n_init: int, rng: np.random.Generator
-) -> Mixture:
+def _of_count(points: Floats, weights: Floats, k: int, search: Search) -> Mixture:
     """k-means splits wide clusters and lumps small ones, so also start with more, and prune."""
-    fits = [_from_kmeans(points, weights, k, n_init, rng).mixture]
+    fits = [_from_kmeans(points, weights, k, search.n_init, search).mixture]
     spare = max(2, k // 2)
     if k > 1 and (k + spare) * ROWS_PER_PIECE <= len(points):
-        fit = _from_kmeans(points, weights, k + spare, FEW_STARTS, rng)
+        fit = _from_kmeans(points, weights, k + spare, FEW_STARTS, search)
         fit = _grown(fit.mixture, points, weights)
         while len(fit.mixture) > k:
             fit = _pruned(fit.mixture, points, weights, shaped=True)
@@ -74,13 +78,13 @@ def _of_count(
     return max(shaped, key=lambda fit: fit.score).mixture
 
 
-def _of_unknown_count(points: Floats, weights: Floats, rng: np.random.Generator) -> Mixture:
+def _of_unknown_count(points: Floats, weights: Floats, search: Search) -> Mixture:
     """BIC finds how many round pieces describe the view, and pieces of one cluster then merge."""
-    best, misses = _from_kmeans(points, weights, 1, 1, rng), 0
+    best, misses = _from_kmeans(points, weights, 1, 1, search), 0
     for k in PIECE_COUNTS[1:]:
         if misses == PATIENCE or k * ROWS_PER_PIECE > len(points):
             break
-        fit = _from_kmeans(points, weights, k, FEW_STARTS, rng)
+        fit = _from_kmeans(points, weights, k, FEW_STARTS, search)
         best, misses = (fit, 0) if fit.score > best.score else (best, misses + 1)
     while len(best.mixture) < min(PIECE_COUNTS[-1], len(points) // ROWS_PER_PIECE):
         if (more := _grown(best.mixture, points, weights)).score <= best.score:
@@ -95,7 +99,7 @@ def _of_unknown_count(points: Floats, weights: Floats, rng: np.random.Generator)
     labels = merge_without_valleys(points, weights, pieces.labels(pieces.distances(points)))
     if labels.max() + 1 == len(pieces):
         return pieces
-    merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1)
+    merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1, search.is_plain)
     # Round normal clusters can be told apart even where they overlap too much to leave a valley.
     # With more pieces than axes that proves nothing: enough round pieces tile any cloud.
     fit = converge(pieces, points, weights, FINE, shaped=True)
@@ -105,18 +109,18 @@ def _of_unknown_count(points: Floats, weights: Floats, rng: np.random.Generator)
     return merged
 
 
-def _from_kmeans(
-    points: Floats, weights: Floats, k: int, n_init: int, rng: np.random.Generator
-) -> Scored:
+def _from_kmeans(points: Floats, weights: Floats, k: int, n_init: int, search: Search) -> Scored:
     def fitted(pulls: Floats) -> Scored:
-        labels = nearest(kmeans(points, pulls, k, n_init, rng), points)
-        return converge(Mixture.of_labels(points, labels, pulls, k), points, weights, ROUGH)
+        labels = nearest(kmeans(points, pulls, k, n_init, search.rng), points)
+        return converge(
+            Mixture.of_labels(points, labels, pulls, k, search.is_plain), points, weights, ROUGH
+        )
 
-    plain = fitted(weights)
-    if plain.mixture.tail > HEAVY_TAILS or k == 1:
-        return plain
+    first = fitted(weights)
+    if first.mixture.tail > HEAVY_TAILS or k == 1:
+        return first
     held_back = weights / (1 + np.einsum("ij,ij->i", points, points)) ** 2
-    return max(plain, fitted(held_back), key=lambda fit: fit.score)
+    return max(first, fitted(held_back), key=lambda fit: fit.score)
 
 
 def _grown(mixture: Mixture, points: Floats, weights: Floats) -> Scored:

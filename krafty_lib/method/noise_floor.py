@@ -31,8 +31,6 @@ SPARSE_TABLE = 0.1
 LADDER = 1.25
 # A rate costs more than half a cell, so that two views never explain away one lone cell.
 RATE_PRICE = 0.75
-# Views that are wrong more often than this on average aren't noisy; they disagree.
-MOST_MISLABELLING = 0.35
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def above_floor(scree: Scree) -> CellModel:
             break
         model, likelihood = scree.top(k).with_mislabelling(scree.evidence, scree.weights)
         score = likelihood - price * (k + RATE_PRICE * n_rates)
-        if score > best_score and model.rates.mean() <= MOST_MISLABELLING:
+        if score > best_score and model.is_coherent:
             best, best_score = model, score
     return best
 

@@ -12,6 +12,18 @@ UNEVEN_SPREADS = 10.0
 FARTHEST = 2.0
 
 
+def is_mostly_ties(rows: Matrix) -> bool:
+    """Whether most entries equal their column's median, as counts and flags do.
+
+    A flexible mixture would spend itself on those spikes and not on the clusters.
+    """
+    if sparse.issparse(rows):
+        return True
+    ties = rows == np.median(rows, axis=0)
+    varied = ~ties.all(axis=0)
+    return bool(2 * ties[:, varied].sum() > len(rows) * varied.sum())
+
+
 def plausible_units(rows: Matrix) -> list[Floats | None]:
     """The units in which to try the features: as given (None), and each in its own spread."""
     if sparse.issparse(rows):

@@ -70,7 +70,8 @@ def untied(
     columns = []
     for view, part in zip(views, rows, strict=True):
         if isinstance(view, Clusters):
-            own.append(replace(view, mixture=Mixture.of_groups(view.projection(part), members)))
+            mixture = Mixture.of_groups(view.projection(part), members, view.mixture.is_plain)
+            own.append(replace(view, mixture=mixture))
             columns.append(np.arange(k))
         else:
             own.append(view)
@@ -81,21 +82,26 @@ def untied(
     return replace(fit, model=fit.model.select(np.argsort(-fit.model.shares, kind="stable")))
 
 
-def pooled_start(
+def pooled_starts(
     views: Sequence[ViewModel],
     rows: Sequence[Matrix],
     weights: Floats,
     k: int,
     n_init: int,
     rng: np.random.Generator,
-) -> Floats:
-    """Weighted memberships from k-means on all views of features side by side."""
-    points = np.hstack(
-        [v.projection(part) for v, part in zip(views, rows, strict=True) if isinstance(v, Clusters)]
-    )
-    labels = nearest(kmeans(points, weights, k, n_init, rng), points)
-    members: Floats = (labels == np.arange(k)[:, None]) * weights
-    return members
+) -> list[Floats]:
+    """Weighted memberships from k-means on all views of features side by side.
+
+    The views count equally in one start, and by how tight their clusters are in the other.
+    """
+    features = [(v, part) for v, part in zip(views, rows, strict=True) if isinstance(v, Clusters)]
+    equal = [view.projection(part) for view, part in features]
+    by_tightness = [v.mixture.standardised(p) for (v, _), p in zip(features, equal, strict=True)]
+    starts = []
+    for points in (np.hstack(equal), np.hstack(by_tightness)):
+        labels = nearest(kmeans(points, weights, k, n_init, rng), points)
+        starts.append((labels == np.arange(k)[:, None]) * weights)
+    return starts
 
 
 def _shown(model: CellModel, view: int, likelihoods: Floats, members: Floats) -> Floats:

@@ -27,7 +27,7 @@ from krafty_lib.method.noise_floor import (
     counted_scree,
     fitted_scree,
 )
-from krafty_lib.method.refine import pooled_start, refine, untied
+from krafty_lib.method.refine import pooled_starts, refine, untied
 from krafty_lib.method.spectral import (
     ByCentre,
     JointMatrix,
@@ -160,10 +160,11 @@ def _refinements(
     if settings.n_clusters is not None:
         # No k cells need describe the data well, so also try clusters that are free of them.
         rng = np.random.default_rng(settings.seed)
-        starts = [pooled_start(views.models, rows, weights, k, settings.n_init, rng)]
+        starts = pooled_starts(views.models, rows, weights, k, settings.n_init, rng)
         starts += [f.model.memberships(Evidence.of(f.views, rows))[0] * weights for f in fits]
         fits += [untied(views.models, rows, start, weights) for start in starts]
-    return [ByLikelihood(f.views, f.model) for f in sorted(fits, key=lambda fit: -fit.score)]
+    fits.sort(key=lambda fit: (fit.model.is_coherent, fit.score), reverse=True)
+    return [ByLikelihood(fit.views, fit.model) for fit in fits]
 
 
 def _padded(values: Floats, length: int) -> Floats:

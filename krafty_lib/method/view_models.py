@@ -9,8 +9,8 @@ import pandas as pd
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
 from krafty_lib.method.fingerprints import Distinct
 from krafty_lib.method.mixture import Mixture
-from krafty_lib.method.mixture_search import PIECE_COUNTS, find_mixture, one_cluster
-from krafty_lib.method.principal_axes import plausible_units, principal_axes
+from krafty_lib.method.mixture_search import PIECE_COUNTS, Search, find_mixture, one_cluster
+from krafty_lib.method.principal_axes import is_mostly_ties, plausible_units, principal_axes
 from krafty_lib.method.svd import Projection, dense_if_small
 from krafty_lib.method.views import View
 
@@ -89,14 +89,20 @@ def cluster_view(view: View, distinct: Distinct, k: int | None, n_init: int, see
     rows = dense_if_small(view.values[chosen])
     if k == len(distinct) or (k is None and _is_free_of_noise(rows, len(view))):
         projection = principal_axes(rows, weights, len(chosen))
-        return Clusters(projection, Mixture.of_groups(projection(rows), np.diag(weights)).by_size())
+        return Clusters(
+            projection,
+            Mixture.of_groups(projection(rows), np.diag(weights), is_plain=True).by_size(),
+        )
 
     n_axes = max(k or 2, min(MOST_AXES, len(chosen) // ROWS_PER_AXIS))
+    is_plain = is_mostly_ties(rows)
     fits = []
     for units in plausible_units(rows):
         projection = principal_axes(rows, weights, n_axes, units)
         points = projection(rows)
-        fit = find_mixture(points, weights, k, n_init, np.random.default_rng(seed))
+        fit = find_mixture(
+            points, weights, k, Search(n_init, np.random.default_rng(seed), is_plain)
+        )
         fits.append((fit, points, Clusters(projection, fit.mixture.by_size())))
     if len(fits) == 1:
         return fits[0][2]

@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.method_accuracy import SETTINGS, measure
-from benchmarks.method_cases import CASES
+from benchmarks.method_cases import CASES, mostly_zero
 from krafty_lib import Krafty, make_labels, make_mixture
 from tests.method.partitions import flipped, same_partition
 
@@ -147,3 +147,15 @@ def test_a_view_cluster_of_three_rows_in_a_thousand_is_found(view_clusters):
     data = make_mixture(5000, 5, (5, 5), shares=[250] * 4 + [3], variance=0.5, random_state=0)
     model = Krafty(view_clusters=view_clusters).fit(data.views)
     assert (model.n_clusters_, model.view_clusters_) == (5, [5, 5])
+
+
+@pytest.mark.parametrize("model", [Krafty(9), Krafty(view_clusters=4)], ids=str)
+def test_mostly_zero_features_need_only_one_kind_of_count(model):
+    data = mostly_zero(np.random.default_rng(1))
+    assert adjusted_rand_score(data.labels, model.fit_predict(data.views)) > 0.9
+
+
+def test_forty_rows_in_ten_clusters_do_not_collapse_onto_single_rows():
+    data = make_mixture(40, 10, (10, 10), n_features=8, variance=0.05, random_state=0)
+    model = Krafty(view_clusters=len(set(data.labels))).fit(data.views)
+    assert same_partition(model.labels_, data.labels)
