@@ -1,6 +1,6 @@
 """Accuracy away from the paper's grids: mean ARI, and in brackets the mean error of K.
 
-python -m benchmarks.method_robustness [--trials 20]
+python -m benchmarks.method_robustness [--trials 10]
 """
 
 import argparse
@@ -35,7 +35,7 @@ def scores(data: Planted) -> list[tuple[float, int]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=20)
+    parser.add_argument("--trials", type=int, default=10)
     trials = parser.parse_args().trials
     print(f"| case | {' | '.join(COLUMNS)} |\n|---|{'---|' * len(COLUMNS)}")
     for case in CASES:

@@ -26,7 +26,7 @@ STEP_ERRORS = 1.5
 # last one kept must sum to this. A nearly full table has too few empty cells to tell by likelihood.
 LEAST_DEPTH = 4.0
 # Where this share of the cells or less is occupied, the empty ones pin the rates down, and cuts
-# are also tried without a step, each this much further than the last.
+# are tried without a step if none works, each this much further than the last.
 SPARSE_TABLE = 0.1
 LADDER = 1.25
 # A rate costs more than half a cell, so that two views never explain away one lone cell.
@@ -87,15 +87,26 @@ def above_floor(scree: Scree) -> CellModel:
     else:
         best = scree.top(len(scree.cells))
         likelihood = float(scree.sizes @ np.log(scree.sizes / n))
-    best_score = likelihood - price * len(best)
+    score = likelihood - price * len(best)
+    sizes = scree.sizes[: len(best)]
+    # Steps come first: with many rows, uneven errors would lure the cut past the plainest one.
+    for cuts in (_steps(sizes), _rungs(sizes) if _is_sparse(scree) else []):
+        if model := _best_cut(scree, [k for k in cuts if _is_deep(sizes, k)], price, score):
+            return model
+    return best
+
+
+def _best_cut(scree: Scree, cuts: list[int], price: float, to_beat: float) -> CellModel | None:
+    """The cut that mislabelling explains best, if any scores above `to_beat`."""
     n_rates = max(2, sum(count > 1 for count in scree.evidence.counts))
-    for k in _possible_cuts(scree, len(best)):
-        if k > 2 * len(best):  # well past a cut that worked, scores only fall
-            break
+    best = None
+    for k in cuts:
         model, likelihood = scree.top(k).with_mislabelling(scree.evidence, scree.weights)
         score = likelihood - price * (k + RATE_PRICE * n_rates)
-        if score > best_score and model.is_coherent:
-            best, best_score = model, score
+        if score > to_beat and model.is_coherent:
+            best, to_beat = model, score
+        elif best and k > 2 * len(best):  # well past a cut that worked, scores only fall
+            break
     return best
 
 
@@ -134,14 +145,21 @@ def _fit_shares(likelihoods: Floats, weights: Floats, start: Floats) -> tuple[Fl
     return shares, float(np.log(shares @ likelihoods) @ weights)
 
 
-def _possible_cuts(scree: Scree, n_cells: int) -> list[int]:
-    """The ranks, short of `n_cells`, at which mislabelling may take over."""
-    sizes = scree.sizes[:n_cells]
+def _steps(sizes: Floats) -> list[int]:
+    """The ranks after which the sizes drop visibly."""
     above, below = sizes[:-1][:MOST_CELLS], sizes[1:][:MOST_CELLS]
     steps = (above >= STEP_RATIO * below) & (above - below >= STEP_ERRORS * np.sqrt(above + below))
-    cuts = {int(rank) + 1 for rank in np.flatnonzero(steps)}
-    if len(scree.cells) / prod(scree.evidence.counts) <= SPARSE_TABLE:
-        repeated = np.count_nonzero(above > 2)  # a cluster is more than a row or two
-        cuts |= {round(LADDER**rung) for rung in range(int(log(repeated + 1, LADDER)))}
-    depths = np.log(sizes)
-    return [k for k in sorted(cuts) if (depths[k - 1] - depths[k:]).sum() >= LEAST_DEPTH]
+    return [int(rank) + 1 for rank in np.flatnonzero(steps)]
+
+
+def _rungs(sizes: Floats) -> list[int]:
+    repeated = np.count_nonzero(sizes[:-1][:MOST_CELLS] > 2)  # a cluster is more than a row or two
+    return sorted({round(LADDER**rung) for rung in range(int(log(repeated + 1, LADDER)))})
+
+
+def _is_sparse(scree: Scree) -> bool:
+    return len(scree.cells) / prod(scree.evidence.counts) <= SPARSE_TABLE
+
+
+def _is_deep(sizes: Floats, k: int) -> bool:
+    return bool(np.log(sizes[k - 1] / sizes[k:]).sum() >= LEAST_DEPTH)

@@ -71,3 +71,11 @@ def test_a_given_k_is_refined_however_many_cells_the_views_make():
     model = Krafty(3, view_clusters=20, n_init=1).fit(data.views)
     assert np.count_nonzero(model.singular_values_) > 1000
     assert adjusted_rand_score(data.labels, model.labels_) > 0.99
+
+
+def test_uneven_errors_over_many_rows_do_not_move_the_cut_from_a_plain_step():
+    rng = np.random.default_rng(0)
+    data = make_labels(50_000, 25, (10,) * 8, random_state=rng)
+    rates = np.geomspace(0.06, 0.001, 8)[:, None]
+    confused = (data.views + (rng.random((8, 50_000)) < rates)) % 10
+    assert Krafty().fit([flipped(view, 0.02, rng) for view in confused]).n_clusters_ == 25
