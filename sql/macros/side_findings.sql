@@ -62,7 +62,10 @@ select
         when is_in_bloc <> was_in_bloc
             and case when is_in_bloc then has_grown else has_shrunk end
             then case when not is_distorted then side || '_size' end
+        -- When its main side changed bloc too, new partners on the lesser side explain little.
+        when own_share < 0.5 and bool_and(has_crossed) over both_sides then null
         when has_shifted and has_travelled then side || '_partners'
     end as cause,
     is_weighty and is_distorted and (has_crossed or 2 * artefact > size) as is_gap
-from tested;
+from tested
+window both_sides as (partition by from_year, to_year, country_code);

@@ -59,6 +59,12 @@ def test_a_move_that_its_own_change_did_not_make_is_uncertain(con, after, why):
     assert reason.startswith(why)
 
 
+def test_the_lesser_side_does_not_explain_a_move_of_the_main_one(con):
+    steady = {(13, 11): 500, (13, 21): 500, (12, 11): 900, (22, 21): 900}
+    two_years(con, steady | {(1, 13): 200}, steady | {(2, 13): 200})
+    assert judged(con, "verdict") == ("uncertain",)
+
+
 def test_a_route_that_nobody_reports_any_more_is_a_gap(con):
     flows = {(3, 13): (80, None), (2, 13): 20}
     two_years(con, flows, flows, silent=[3])
