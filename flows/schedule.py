@@ -52,13 +52,9 @@ async def _serve(parameters: dict[str, Any], cron: str) -> None:
     async with get_client() as client:
         await client.create_flow_run_from_deployment(deployment_id)
     print(f"Refreshing {parameters['db']} now, and then at {cron!r} (UTC). Ctrl-C stops this.")
-    print(f"Prefect UI: {_ui_address()}/deployments/deployment/{deployment_id}", flush=True)
+    ui = get_current_settings().ui_url
+    print(f"Prefect UI: {ui}/deployments/deployment/{deployment_id}", flush=True)
     await runner.start()
-
-
-def _ui_address() -> str:
-    settings = get_current_settings()
-    return settings.ui_url or str(settings.api.url).removesuffix("/api")
 
 
 def _deployment_name(db: Path) -> str:

@@ -96,7 +96,7 @@ def test_a_schedule_publishes_new_years_also_after_a_restart(from_wheel, tmp_pat
     for new_year, stop in [(2022, signal.SIGINT), (2023, signal.SIGKILL)]:
         with started(*command, program=from_wheel / "krafty", cwd=tmp_path, env=quick) as serve:
             page = read_until(serve.stdout, "Prefect UI").split()[-1]
-            assert requests.get(page).ok
+            assert requests.get(page, headers={"Accept": "text/html"}).ok
             read_until(serve.stdout, "Warehouse:")
 
             write_table(tmp_path / "next.csv", trade_rows(years=range(2019, new_year + 1)))
