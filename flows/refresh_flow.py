@@ -15,7 +15,7 @@ from krafty_lib.pipeline.plan import make_plan
 from krafty_lib.pipeline.request import Request, as_texts
 from krafty_lib.pipeline.run import Run
 from krafty_lib.pipeline.sourcing import named_source, source_to_use
-from krafty_lib.pipeline.update import Update
+from krafty_lib.pipeline.update import update_items
 from krafty_lib.trade.matrix import RecipeName
 from krafty_lib.warehouse.analyses import Measure, ReportedBy
 from krafty_lib.warehouse.connection import open_for_reading
@@ -66,7 +66,7 @@ def refresh(
             plan = make_plan(edit.con, request)
             if plan.outdated:
                 with start_workers(workers, dask, plan.n_item_years) as pool:
-                    Update(run, pool, finished).carry_out(plan)
+                    update_items(run, plan, pool, finished)
             run.publish_if_changed()
         finished.clear()
 

@@ -18,17 +18,17 @@ from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTa
 
 from krafty_lib.errors import KraftyError, explain
 from krafty_lib.flows.steps import fit_years
-from krafty_lib.pipeline.fitting import FitJob, FitResults, Workers
+from krafty_lib.pipeline.fitting import FitJob, FitResult, Workers
 
 # A worker takes about as long to start as this many fits take.
-FITS_TO_PAY_FOR_A_WORKER = 100
+FITS_TO_PAY_FOR_A_WORKER = 150
 _SCHEDULER_TIMEOUT_SECONDS = 10
 
 
 class _ThisProcess:
     count = 1
 
-    def submit(self, job: FitJob) -> Callable[[], FitResults]:
+    def submit(self, job: FitJob) -> Callable[[], list[FitResult]]:
         return partial(fit_years, job)
 
 
@@ -37,7 +37,7 @@ class _OnRunner:
     runner: TaskRunner[Any]
     count: int
 
-    def submit(self, job: FitJob) -> Callable[[], FitResults]:
+    def submit(self, job: FitJob) -> Callable[[], list[FitResult]]:
         # Processes started here inherit the mask, so Ctrl-C reaches only this one.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
@@ -81,7 +81,7 @@ def _dask_runner(address: str, count: int | None) -> Iterator[tuple[TaskRunner[A
         yield runner, count or max(n_threads, 1)
 
 
-def _results(future: PrefectFuture[FitResults]) -> FitResults:
+def _results(future: PrefectFuture[list[FitResult]]) -> list[FitResult]:
     try:
         return future.result()
     except Exception as error:

@@ -19,6 +19,7 @@ for name in [name for name in os.environ if name.startswith(("KRAFTY_", "PREFECT
 _HOME = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 os.environ.update(
     DO_NOT_TRACK="1",
+    MPLBACKEND="agg",
     KRAFTY_CACHE_DIR=f"{_HOME.name}/cache",
     KRAFTY_FAO_URL="http://127.0.0.1:9/",
     PREFECT_HOME=_HOME.name,

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from krafty_lib.errors import explain
@@ -11,44 +12,53 @@ from krafty_lib.trade.results import YearFit
 
 
 @dataclass(frozen=True)
+class Order:
+    matrix: TradeMatrix
+    recipe: Recipe
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two orders exactly when their fits would be."""
+        matrix = self.matrix
+        labels = repr((METHOD_VERSION, self.recipe, matrix.year, matrix.names))
+        digest = hashlib.sha256(labels.encode())
+        for array in (matrix.countries, matrix.exporters, matrix.importers, matrix.amounts):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True)
 class FitFailure:
     reason: str
 
 
-FitResults = list[YearFit] | FitFailure
+FitResult = YearFit | FitFailure
 
 
 class FitJob:
     """No dataclass, since Prefect would search every field of one for futures, several times."""
 
-    def __init__(self, matrices: Sequence[TradeMatrix], recipe: Recipe) -> None:
-        self.matrices, self.recipe = matrices, recipe
+    def __init__(self, orders: Sequence[Order]) -> None:
+        self.orders = orders
 
 
 class Workers(Protocol):
     @property
     def count(self) -> int: ...
 
-    def submit(self, job: FitJob) -> Callable[[], FitResults]:
+    def submit(self, job: FitJob) -> Callable[[], list[FitResult]]:
         """Start fitting; the function returned waits for the results."""
 
 
-def fit_matrices(job: FitJob) -> FitResults:
+def fit_matrices(job: FitJob) -> list[FitResult]:
+    return [_fit(order) for order in job.orders]
+
+
+def _fit(order: Order) -> FitResult:
     # scikit-learn takes a second to import, which a refresh with nothing to fit shouldn't pay.
     from krafty_lib.trade.fit import fit_year
 
-    fits = []
-    for matrix in job.matrices:
-        try:
-            fits.append(fit_year(matrix, job.recipe))
-        except Exception as error:
-            return FitFailure(f"Clustering {matrix.year} failed. {explain(error)}")
-    return fits
-
-
-def fit_digest(matrix: TradeMatrix, recipe: Recipe) -> str:
-    """Equal exactly when the fits would be."""
-    digest = hashlib.sha256(repr((METHOD_VERSION, recipe, matrix.year, matrix.names)).encode())
-    for array in (matrix.countries, matrix.exporters, matrix.importers, matrix.amounts):
-        digest.update(array.tobytes())
-    return digest.hexdigest()
+    try:
+        return fit_year(order.matrix, order.recipe)
+    except Exception as error:
+        return FitFailure(f"Clustering {order.matrix.year} failed. {explain(error)}")

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import sys
 
 import duckdb
@@ -173,3 +174,12 @@ def test_a_password_fills_the_warehouse_again_but_is_not_in_it(krafty, tmp_path)
     assert kept.stat().st_mode & 0o077 == 0
     kept.unlink()
     assert "Give the whole address" in krafty("load", fails=True)
+
+
+@pytest.mark.usefixtures("prefect_api")
+def test_a_country_among_many_items_gets_a_line_for_each(krafty, tmp_path):
+    rows = trade_rows([f"item {number}" for number in range(6)], years=[2021])
+    write_table(tmp_path / "trade.csv", [*rows, ("BRA", "PER", 2021, 50_000, "item 4")])
+    krafty("refresh", "--source", "trade.csv", "--all-items", "--no-reports")
+    listed = re.findall(r"item \d", krafty("country", "Brazil"))
+    assert (listed[0], len(listed)) == ("item 4", 6)
