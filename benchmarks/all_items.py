@@ -11,13 +11,23 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
+from krafty_lib.flows.server import prefect_server
+from krafty_lib.flows.settings import quieten_console
+from krafty_lib.flows.workers import start_workers
+from krafty_lib.pipeline.finished_fits import FinishedFits
+from krafty_lib.pipeline.fit_queue import FitQueue
+from krafty_lib.pipeline.fitting import Order
+from krafty_lib.trade.matrix import Recipe
 from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.matrices import read_matrices
 
 KRAFTY = Path(sys.executable).with_name("krafty")
-N_ITEMS_FOR_SCALING = 60
+# Scaling is measured on a part of the catalogue.
+EVERY_NTH_ITEM = 4
 
 
 def watch(folder, *arguments):
@@ -41,6 +51,32 @@ def watch(folder, *arguments):
     return time.perf_counter() - start, ended - began, peak / 1e9
 
 
+def fit_alone(db, codes, n_workers):
+    """Seconds to start the workers and fit, without storing the results."""
+    with open_for_reading(db) as con:
+        orders = [Order(matrix, Recipe()) for code in codes for matrix in read_matrices(con, code)]
+    start = time.perf_counter()
+    with TemporaryDirectory() as kept, start_workers(n_workers, None, len(orders)) as workers:
+        queue = FitQueue(workers, FinishedFits(Path(kept)), len(orders))
+        for order in orders:
+            queue.add(order, lambda _: None)
+        queue.wait()
+    return time.perf_counter() - start
+
+
+def scaling(bulk, folder, codes):
+    command = ["refresh", f"--source={bulk}", "--no-reports", *(f"--item={code}" for code in codes)]
+    whole = [watch(folder, *command, f"--db={n}.duckdb", f"--workers={n}")[1] for n in (1, 2)]
+    # Only now, since krafty has to turn Prefect's analytics off before it is imported.
+    from prefect import flow
+
+    quieten_console()
+    with prefect_server():
+        alone = [flow(fit_alone)(folder / "krafty.duckdb", codes, n) for n in (1, 2)]
+    for name, (one, two) in {"fitting": alone, "with reading and storing": whole}.items():
+        print(f"{len(codes)} items, {name}: {one:.0f} s, with two {two:.0f} s, {one / two:.2f}x")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bulk", type=lambda path: Path(path).resolve())
@@ -58,16 +94,7 @@ def main():
     print(f"clustering took {fitting:.0f} s")
     print(f"warehouse {db.stat().st_size / 1e6:.0f} MB, reports {reports / 1e6:.0f} MB")
 
-    spread = codes[:: max(len(codes) // N_ITEMS_FOR_SCALING, 1)]
-    items = [f"--item={code}" for (code,) in spread]
-    seconds = {}
-    for workers in (1, 2):
-        fresh = f"--db=workers-{workers}.duckdb", f"--source={arguments.bulk}", "--no-reports"
-        seconds[workers] = watch(folder, "refresh", *fresh, *items, f"--workers={workers}")[1]
-    print(
-        f"clustering {len(items)} items: {seconds[1]:.0f} s with one worker, {seconds[2]:.0f} s "
-        f"with two, {seconds[1] / seconds[2]:.2f} times as fast"
-    )
+    scaling(arguments.bulk, folder, [code for (code,) in codes[::EVERY_NTH_ITEM]])
 
 
 if __name__ == "__main__":

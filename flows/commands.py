@@ -23,13 +23,15 @@ def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
             # Under cron, `krafty status` may be the only place where anyone sees this.
             StateFolder(parameters["db"]).record("failure", str(error))
             raise
-        return flows.refresh(**parameters)
+        result: RefreshResult = flows.refresh(**parameters)
+    return result
 
 
 def run_compare(from_year: int, to_year: int, **parameters: Any) -> "list[ChangeReport]":
     quieten_console()
     with prefect_server():
-        return flows.compare(from_year, to_year, **parameters)
+        drawn: list[ChangeReport] = flows.compare(from_year, to_year, **parameters)
+    return drawn
 
 
 def run_schedule(parameters: dict[str, Any], cron: str, port: int | None) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from prefect import flow
 from prefect.runtime import flow_run
 
+from krafty_lib import defaults
 from krafty_lib.flows import steps
 from krafty_lib.pipeline.comparison import items_to_compare
 from krafty_lib.pipeline.request import as_texts
@@ -12,7 +13,7 @@ from krafty_lib.pipeline.run import Run
 from krafty_lib.report.publish import ChangeReport
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import DEFAULT_WAIT_SECONDS, editing
+from krafty_lib.warehouse.swap import editing
 
 
 @flow(name="krafty-compare")
@@ -20,10 +21,10 @@ def compare(
     from_year: int,
     to_year: int,
     *,
-    db: Path = Path("krafty.duckdb"),
+    db: Path = defaults.DB,
     items: list[int | str] | int | str | None = None,
-    reports: Path = Path("reports"),
-    wait: float = DEFAULT_WAIT_SECONDS,
+    reports: Path = defaults.REPORTS,
+    wait: float = defaults.WAIT_SECONDS,
 ) -> list[ChangeReport]:
     """Cluster the two years jointly, and draw a change report for each item."""
     state, years = StateFolder(db), (min(from_year, to_year), max(from_year, to_year))

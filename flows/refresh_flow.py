@@ -6,6 +6,7 @@ from typing import Literal
 from prefect import flow, get_run_logger
 from prefect.runtime import flow_run
 
+from krafty_lib import defaults
 from krafty_lib.flows import steps
 from krafty_lib.flows.serve_hooks import exit_with_serve, print_outcome
 from krafty_lib.flows.workers import start_workers
@@ -20,7 +21,7 @@ from krafty_lib.trade.matrix import RecipeName
 from krafty_lib.warehouse.analyses import Measure, ReportedBy
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import DEFAULT_WAIT_SECONDS, editing
+from krafty_lib.warehouse.swap import editing
 
 
 @flow(
@@ -30,7 +31,7 @@ from krafty_lib.warehouse.swap import DEFAULT_WAIT_SECONDS, editing
     on_failure=[print_outcome],
 )
 def refresh(
-    db: Path = Path("krafty.duckdb"),
+    db: Path = defaults.DB,
     *,
     fao: bool = False,
     sample: bool = False,
@@ -47,8 +48,8 @@ def refresh(
     seed: int | None = None,
     workers: int | None = None,
     dask: str | None = None,
-    reports: Path | None = Path("reports"),
-    wait: float = DEFAULT_WAIT_SECONDS,
+    reports: Path | None = defaults.REPORTS,
+    wait: float = defaults.WAIT_SECONDS,
 ) -> RefreshResult:
     """Load what changed, cluster it, and publish the tables and reports.
 

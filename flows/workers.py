@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib.machinery import ModuleSpec
 from typing import Any
 
 from joblib import cpu_count
@@ -60,6 +62,7 @@ def start_workers(count: int | None, dask: str | None, n_fits: int) -> Iterator[
         elif type(context.task_runner) is not ThreadPoolTaskRunner:
             yield _OnRunner(context.task_runner, count or cpu_count())
         elif (count := count or min(cpu_count(), n_fits // FITS_TO_PAY_FOR_A_WORKER)) > 1:
+            stack.enter_context(_main_left_out())
             pool = ProcessPoolTaskRunner(count, initializer=_exit_with_parent)
             yield _OnRunner(stack.enter_context(pool), count)
         else:
@@ -69,7 +72,7 @@ def start_workers(count: int | None, dask: str | None, n_fits: int) -> Iterator[
 @contextmanager
 def _dask_runner(address: str, count: int | None) -> Iterator[tuple[TaskRunner[Any], int]]:
     try:
-        from prefect_dask import DaskTaskRunner
+        from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
         raise KraftyError("--dask needs krafty installed with its `dask` extra.") from None
     options = {"timeout": _SCHEDULER_TIMEOUT_SECONDS}
@@ -88,6 +91,20 @@ def _results(future: PrefectFuture[list[FitResult]]) -> list[FitResult]:
         raise KraftyError(
             f"A worker was lost. {explain(error)} The finished fits are kept for the next refresh."
         ) from error
+
+
+@contextmanager
+def _main_left_out() -> Iterator[None]:
+    """Keep workers from importing the caller's script, which would start its refresh again.
+
+    multiprocessing leaves out a main module that is named `__main__` in its spec.
+    """
+    main = sys.modules["__main__"]
+    spec, main.__spec__ = main.__spec__, ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        main.__spec__ = spec
 
 
 def _exit_with_parent() -> None:

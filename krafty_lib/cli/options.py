@@ -9,6 +9,8 @@ import click
 from click.core import ParameterSource
 from click.types import StringParamType
 
+from krafty_lib import defaults
+
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 _RIVALS = (("fao", "sample", "source"), ("items", "all_items"), ("reports", "no_reports"))
@@ -63,7 +65,7 @@ def _parse_k(_context: click.Context, _option: click.Parameter, k: str | None) -
 db = option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),
-    default="krafty.duckdb",
+    default=defaults.DB,
     show_default=True,
     callback=_expand_home,
     help="The warehouse.",
@@ -79,7 +81,7 @@ items = option(
 reports = option(
     "--reports",
     type=click.Path(file_okay=False, path_type=Path),
-    default="reports",
+    default=defaults.REPORTS,
     show_default=True,
     callback=_expand_home,
     help="The folder for reports.",
@@ -87,7 +89,7 @@ reports = option(
 wait = option(
     "--wait",
     type=click.FloatRange(min=0),
-    default=30,
+    default=defaults.WAIT_SECONDS,
     show_default=True,
     metavar="SECONDS",
     help="How long to wait for another program that is writing to the warehouse.",

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from krafty_lib.fao.names import fold, read_list
+from krafty_lib.fao.names import read_list
+from krafty_lib.words import fold
 
 Numbering = Literal["fao", "m49"]
 

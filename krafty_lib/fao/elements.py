@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from krafty_lib.fao.names import fold
+from krafty_lib.words import fold
 
 
 class Side(IntEnum):

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from functools import cache
 
-from krafty_lib.fao.names import fold, read_list
+from krafty_lib.fao.names import read_list
+from krafty_lib.words import fold
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from itertools import islice
 from math import inf
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.names import fold, tidy
+from krafty_lib.fao.names import tidy
+from krafty_lib.words import fold
 
 # Titles and notes may stand above the header.
 MAX_ROWS_ABOVE_HEADER = 50

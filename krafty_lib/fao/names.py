@@ -8,16 +8,6 @@ from pathlib import Path
 DATA_FOLDER = Path(__file__).parent / "data"
 
 
-def fold(text: str) -> str:
-    """A name's words, without case, accents or punctuation.
-
-    >>> fold("Côte d'Ivoire")
-    'cote d ivoire'
-    """
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
-
-
 def tidy(text: str) -> str:
     """A name fit to show: one line, single spaces, no control characters."""
     printable = (c if unicodedata.category(c) != "Cc" else " " for c in text)

@@ -17,9 +17,10 @@ from krafty_lib.fao.delimited import read_delimited
 from krafty_lib.fao.elements import Measure, Side
 from krafty_lib.fao.inventory import Inventory
 from krafty_lib.fao.labels import Cells, LabelError, Labels, numberings_that_fit
-from krafty_lib.fao.names import fold, tidy, whole_number
+from krafty_lib.fao.names import tidy, whole_number
 from krafty_lib.fao.prefetch import prefetched
 from krafty_lib.fao.tables import Rows, Table, read_parquet, read_workbook
+from krafty_lib.words import fold
 
 # Far above all world trade, and small enough that exact sums of amounts can't overflow.
 MAX_AMOUNT = 1e15

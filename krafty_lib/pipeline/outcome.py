@@ -7,10 +7,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from krafty_lib import defaults
 from krafty_lib.pipeline.run import Run
 from krafty_lib.report.publish import PublishedReports
 from krafty_lib.warehouse.load import LoadSummary
 from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.words import counted
 
 MOST_ITEMS_DESCRIBED = 3
 
@@ -55,10 +57,6 @@ def summarise(
     return RefreshResult(db, run.is_new_source, run.n_fitted, index, "\n".join(lines))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _work_done(con: DuckDBPyConnection, run: Run) -> list[str]:
     if not (run.is_new_source or run.n_items or run.failures):
         (source,), *_ = con.execute("select source from krafty_internal.current_source").fetchall()
@@ -66,15 +64,15 @@ def _work_done(con: DuckDBPyConnection, run: Run) -> list[str]:
     if not run.n_fitted:
         return ["No item-year needed fitting."]
     resumed = f", {run.n_resumed:,} of them kept from an interrupted run" if run.n_resumed else ""
-    lines = [f"Clustered {count(run.n_fitted, 'item-year')}{resumed}."]
+    lines = [f"Clustered {counted(run.n_fitted, 'item-year')}{resumed}."]
     query = "select count(*) from assignment_revisions where run_id = ?"
     if n_revised := con.execute(query, [run.id]).fetchall()[0][0]:
-        lines.append(f"Revised {count(n_revised, 'past assignment')}; see assignment_revisions.")
+        lines.append(f"Revised {counted(n_revised, 'past assignment')}; see assignment_revisions.")
     return lines
 
 
 def _what_to_try(con: DuckDBPyConnection, db: Path, item_code: int, year: int) -> list[str]:
-    where = "" if db == Path("krafty.duckdb") else f" --db {shlex.quote(str(db))}"
+    where = "" if db == defaults.DB else f" --db {shlex.quote(str(db))}"
     chosen = f"item_code = {item_code} and year = {year}"
     (leader,), *_ = con.sql(f"""
         select short_name from export_view join krafty_internal.areas using (country_code)

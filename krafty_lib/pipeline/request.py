@@ -48,9 +48,8 @@ class Request:
     def from_parameters(cls, parameters: Mapping[str, Any]) -> Self:
         """From the refresh flow's parameters, which include others."""
         given = {field.name: parameters[field.name] for field in fields(cls)}
-        return cls(
-            **given | {"items": as_texts(given["items"]), "years": parse_years(given["years"])}
-        )
+        given.update(items=as_texts(given["items"]), years=parse_years(given["years"]))
+        return cls(**given)
 
     def __post_init__(self) -> None:
         if self.items and self.all_items:

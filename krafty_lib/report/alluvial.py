@@ -7,7 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from krafty_lib.report.history import History
-from krafty_lib.report.wording import counted, listed
+from krafty_lib.report.wording import listed
+from krafty_lib.words import counted
 
 # Between bars: room for the label of a cluster of one country, while that leaves half for the bars.
 GAP = 0.024

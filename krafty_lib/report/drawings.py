@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from krafty_lib.fao.names import fold
 from krafty_lib.report.pages import digest_of
 from krafty_lib.report.rows import Item, Source
+from krafty_lib.words import fold
 
 # The two years that the KRAFTY paper compares.
 PAPER_YEARS = (2010, 2023)

@@ -18,6 +18,7 @@ from markupsafe import Markup
 from krafty_lib.report import wording
 from krafty_lib.warehouse.schema import definitions_digest
 from krafty_lib.warehouse.sql_files import SQL_ROOT
+from krafty_lib.words import counted
 
 _PACKAGE = Path(__file__).parent
 # What would start emphasis, code, a link, a table cell or a formula, and GitHub's bare links.
@@ -91,7 +92,7 @@ def _environment(*, is_markdown: bool) -> Environment:
     environment.filters |= {
         "amount": wording.amount,
         "percent": wording.percent,
-        "counted": wording.counted,
+        "counted": counted,
         "listed": wording.listed,
     }
     environment.globals |= {

@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Item, Source
-from krafty_lib.report.wording import counted, listed, percent, sentence
+from krafty_lib.report.wording import listed, percent, sentence
+from krafty_lib.words import counted
 
 _UNITS = {"t": "tonnes (t)", "USD": "current US dollars"}
 _REPORTS = {

@@ -18,6 +18,7 @@ from krafty_lib.report.index_page import index_page, ranked_items
 from krafty_lib.report.item_page import item_page
 from krafty_lib.report.pages import digest_of
 from krafty_lib.report.rows import Source, fetch, grouped
+from krafty_lib.warehouse.connection import file_of
 
 INDEX = "index.html"
 # An item's reports take over a second and 5 MB, so of hundreds only these are drawn unasked.
@@ -101,8 +102,7 @@ class _Publisher:
             raise KraftyError("The warehouse is empty. Fill it with `krafty refresh`.")
         self.source = sources[0]
         self.items = {item.item_code: item for item in ranked_items(con)}
-        query = "select path from duckdb_databases() where database_name = current_database()"
-        self.warehouse = Path(con.execute(query).fetchall()[0][0] or "").name
+        self.warehouse = file_of(con).name
         self.folder = ReportFolder(folder)
         self.folder.check_free([INDEX])
 

@@ -61,10 +61,6 @@ def movement(before: float, after: float) -> str:
     return f"rose by {spoken(rise)}" if rise < 0.5 else f"rose by {rise:.0%}"
 
 
-def counted(n: int, one: str, many: str | None = None) -> str:
-    return f"{n:,} {one if n == 1 else many or one + 's'}"
-
-
 def listed(words: Iterable[str], most: int | None = None) -> str:
     """
     >>> listed("abc"), listed("abcde", most=2)

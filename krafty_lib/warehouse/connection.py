@@ -67,3 +67,8 @@ def attach(path: Path, *, read_only: bool) -> DuckDBPyConnection:
             raise WarehouseBusyError(path, error) from error
         raise KraftyError(f"Can't open {path} as a warehouse. {error}") from error
     return con
+
+
+def file_of(con: DuckDBPyConnection) -> Path:
+    query = "select path from duckdb_databases() where database_name = current_database()"
+    return Path(con.execute(query).fetchall()[0][0])

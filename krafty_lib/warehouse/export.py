@@ -12,6 +12,7 @@ from krafty_lib.warehouse.analyses import stored_analyses
 from krafty_lib.warehouse.lookup import find_item, traded_items
 from krafty_lib.warehouse.row_files import write_rows
 from krafty_lib.warehouse.schema import public_tables
+from krafty_lib.words import counted
 
 
 def export_tables(
@@ -32,7 +33,8 @@ def export_tables(
 
     folder.mkdir(parents=True, exist_ok=True)
     written = []
-    with progress("Exporting", len(chosen)) as advance, TemporaryDirectory(dir=folder) as scratch:
+    title = f"Exporting {counted(len(codes or traded), 'item')} of {len(traded):,}"
+    with progress(title, len(chosen)) as advance, TemporaryDirectory(dir=folder) as scratch:
         for table in chosen:
             rows = con.table(table)
             if codes and "item_code" in rows.columns:

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.sources import Source
+from krafty_lib.words import counted
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class LoadSummary:
         if self.is_last_year_provisional:
             years += f" ({self.last_year} is provisional)"
         text = (
-            f"Loaded {_count(self.n_flows, 'flow')} of {_count(self.n_items, 'item')}, {years}, "
+            f"Loaded {counted(self.n_flows, 'flow')} of {counted(self.n_items, 'item')}, {years}, "
             f"from {self.source}."
         )
         named = ", ".join(self.aggregates[:4]) + ", ..." * (len(self.aggregates) > 4)
@@ -38,7 +39,7 @@ class LoadSummary:
             "that repeated another": self.n_repeated_rows,
             "without an amount": self.n_empty_rows,
         }
-        dropped = [f"{_count(n, 'row')} {reason}" for reason, n in reasons.items() if n]
+        dropped = [f"{counted(n, 'row')} {reason}" for reason, n in reasons.items() if n]
         return f"{text} Dropped {', '.join(dropped)}." if dropped else text
 
 
@@ -128,16 +129,10 @@ def _refuse_shrinking(
     if lost := sorted(years_before - years):
         loss = f"has nothing for {', '.join(map(str, lost))}, unlike the version in the warehouse"
     elif n_rows < n_rows_before / 2:
-        loss = (
-            f"has {_count(n_rows, 'row')}, where the version in the warehouse has {n_rows_before:,}"
-        )
+        loss = f"has {counted(n_rows, 'row')}, where the warehouse's version has {n_rows_before:,}"
     else:
         return
     raise KraftyError(
         f"The new version of {source.description} {loss}. That looks like a broken file, so it "
         "was not published. If it is right, add --allow-shrink."
     )
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"

@@ -19,6 +19,7 @@ from krafty_lib.fao.prefetch import prefetched
 from krafty_lib.fao.reports import read_reports
 from krafty_lib.fao.sources import SAMPLE_REPORTING, Source
 from krafty_lib.progress import progress
+from krafty_lib.warehouse.connection import file_of
 from krafty_lib.warehouse.load_flows import FlowSorter
 from krafty_lib.warehouse.sql_files import read_sql
 
@@ -29,7 +30,10 @@ _MEMORY_LIMIT = "250MB"
 def fill_tables(con: DuckDBPyConnection, source: Source) -> tuple[str, ...]:
     """Returns the names of the aggregate areas that were dropped."""
     inventory = Inventory(source.is_release)
-    with TemporaryDirectory(prefix="load-", dir=_folder(con)) as scratch, _little_memory(con):
+    with (
+        TemporaryDirectory(prefix="load-", dir=file_of(con).parent) as scratch,
+        _little_memory(con),
+    ):
         sorter = FlowSorter(Path(scratch), inventory)
         n_bytes = sum(path.stat().st_size for path in source.paths)
         with progress(f"Reading {source.description}", n_bytes) as advance:
@@ -134,12 +138,6 @@ def _run(con: DuckDBPyConnection, sql: str, incoming: pl.DataFrame) -> None:
     con.register("incoming", _ArrowStream(incoming))
     con.execute(sql)
     con.unregister("incoming")
-
-
-def _folder(con: DuckDBPyConnection) -> Path | None:
-    query = "select path from duckdb_databases() where database_name = current_database()"
-    ((path,),) = con.execute(query).fetchall()
-    return Path(path).parent if path else None
 
 
 @contextmanager

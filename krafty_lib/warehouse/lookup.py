@@ -9,8 +9,8 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import Area, area_named
 from krafty_lib.fao.items import Item, item_named
-from krafty_lib.fao.names import fold
 from krafty_lib.warehouse.analyses import Analysis, stored_analyses
+from krafty_lib.words import fold
 
 MOST_CANDIDATES_LISTED = 12
 # Each is the whole of one name, yet people mostly mean another: FAO's "Rice" is paddy only.
@@ -127,7 +127,7 @@ def _best_matches(text: str, names: Mapping[int, str], known: Area | Item | None
     if fold(text) in _MISLEADING_NAMES:
         return candidates
     exact = [code for code, name in candidates.items() if name == text]
-    if not exact and known and known.code in names:
+    if not exact and known and known.code and known.code in names:
         exact = [known.code]
     for brackets in (r"^$", r"\(.*?\)"):
         exact = exact or [

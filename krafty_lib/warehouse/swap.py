@@ -16,7 +16,6 @@ from krafty_lib.warehouse.connection import WarehouseBusyError, attach, open_for
 from krafty_lib.warehouse.schema import is_up_to_date
 from krafty_lib.warehouse.state import StateFolder
 
-DEFAULT_WAIT_SECONDS = 30.0
 _POLL_SECONDS = 0.25
 
 
@@ -75,7 +74,7 @@ class Edit:
 
 
 @contextmanager
-def editing(state: StateFolder, wait: float = DEFAULT_WAIT_SECONDS) -> Iterator[Edit]:
+def editing(state: StateFolder, wait: float) -> Iterator[Edit]:
     """Keep other writers out; whatever isn't published is discarded. The caller has the turn."""
     shutil.rmtree(state.draft, ignore_errors=True)
     with ExitStack() as stack:

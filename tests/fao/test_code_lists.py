@@ -3,7 +3,8 @@ import csv
 import pytest
 
 from krafty_lib.fao import areas, items
-from krafty_lib.fao.names import fold, read_list
+from krafty_lib.fao.names import read_list
+from krafty_lib.words import fold
 
 
 def rows_of(path, encoding="utf-8-sig"):

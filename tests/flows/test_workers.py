@@ -1,6 +1,9 @@
+import sys
+
 import pytest
 
 from krafty_lib.errors import KraftyError
+from tests.processes import left_behind, run, wait_until
 from tests.trade_tables import published_tables
 
 pytestmark = pytest.mark.slow
@@ -13,8 +16,14 @@ def expected(refreshed_sample):
     return published_tables(refreshed_sample / "krafty.duckdb")
 
 
-def test_a_pool_of_processes_gives_the_same_tables(refresh, db, expected):
-    refresh(**SAMPLE, workers=2)
+def test_a_plain_script_fits_in_a_pool_and_gives_the_same_tables(tmp_path, db, expected):
+    (tmp_path / "script.py").write_text(
+        f"from krafty_lib.flows import refresh\nrefresh(**{SAMPLE}, workers=2, reports=None)"
+    )
+    done = run("script.py", program=sys.executable, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+    wait_until(lambda: not left_behind(tmp_path))
     assert published_tables(db) == expected
 
 

@@ -52,7 +52,7 @@ def test_a_writer_in_this_process_is_named_too(db):
 
 def test_a_writer_that_arrives_after_the_copy_is_refused(db):
     state = StateFolder(db)
-    with state.turn(), editing(state) as edit:
+    with state.turn(), editing(state, wait=0) as edit:
         edit.begin()
         with holding(db, read_only=False) as writer:
             assert "Could not set lock" in writer.first_answer
@@ -100,7 +100,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 
 def test_a_database_made_meanwhile_is_not_overwritten(tmp_path):
     state = StateFolder(tmp_path / "new.duckdb")
-    with state.turn(), editing(state) as edit:
+    with state.turn(), editing(state, wait=0) as edit:
         with duckdb.connect(state.db) as other:
             other.execute("create table mine as select 1")
         with pytest.raises(KraftyError, match="Another program created"):
