@@ -19,6 +19,9 @@ from krafty_lib.method.views import aligned, indexed_like, read_matrix
 
 # The search for the dimension starts with this many singular values, and doubles them as needed.
 FIRST_RANK = 20
+# Enough to count the values above the noise. Those within it crowd closer as a graph grows, and
+# telling them apart exactly would take most of the time.
+COUNTING_TOLERANCE = 0.02
 
 
 class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -133,9 +136,9 @@ def _above_noise(matrix: Matrix) -> tuple[Floats, Floats]:
     degrees = np.append(squares.sum(axis=0), squares.sum(axis=1))
     edge = np.sqrt(4 * (degrees @ degrees) / degrees.sum() + degrees.max())
     rank = FIRST_RANK
-    values, vectors = top_spectrum(matrix, rank)
+    values, _ = top_spectrum(matrix, rank, COUNTING_TOLERANCE)
     while len(values) == rank and values[-1] > edge:
         rank *= 2
-        values, vectors = top_spectrum(matrix, rank)
+        values, _ = top_spectrum(matrix, rank, COUNTING_TOLERANCE)
     kept = max(2, int(np.count_nonzero(values > edge)), elbows(values, 1)[0])
-    return values[:kept], vectors[:, :kept]
+    return top_spectrum(matrix, kept)

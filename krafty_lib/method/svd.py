@@ -37,8 +37,11 @@ def gram_spectrum(gram: Floats) -> tuple[Floats, Floats]:
     return _non_zero(np.sqrt(np.maximum(squares[::-1], 0)), vectors[:, ::-1])
 
 
-def top_spectrum(matrix: Matrix, rank: int) -> tuple[Floats, Floats]:
-    """Return up to `rank` non-zero singular values, and their right vectors as columns."""
+def top_spectrum(matrix: Matrix, rank: int, tolerance: float = 0) -> tuple[Floats, Floats]:
+    """Return up to `rank` non-zero singular values, and their right vectors as columns.
+
+    With a `tolerance`, the squares of a large matrix's values may be off by that share.
+    """
     n_rows, n_columns = matrix.shape
     largest = abs(matrix).max()
     if not largest:
@@ -46,7 +49,9 @@ def top_spectrum(matrix: Matrix, rank: int) -> tuple[Floats, Floats]:
     matrix = matrix / largest  # squares must neither overflow nor vanish
     if min(matrix.shape) > max(LARGEST_FULL, 2 * rank):
         start = np.random.default_rng(0).normal(size=min(matrix.shape))
-        _, values, rows = svds(matrix, rank, v0=start, return_singular_vectors="vh")
+        _, values, rows = svds(
+            matrix, rank, tol=np.sqrt(tolerance), v0=start, return_singular_vectors="vh"
+        )
         order = np.argsort(-values, kind="stable")
         values, vectors = _non_zero(values[order], rows[order].T)
     elif not sparse.issparse(matrix):
