@@ -46,7 +46,11 @@ def summarise(
             when = f"{year} (provisional)" if is_provisional else year
             lines.append(f"\n{item}: {n_clusters} clusters of {n_countries} countries in {when}.")
             changes = drawn.change_reports if drawn else ()
-            lines += [f"  {change.headline}" for change in changes if change.item_code == code]
+            lines += [
+                f"  {change.from_year} to {change.to_year}: {change.headline}"
+                for change in changes
+                if change.item_code == code
+            ]
 
     lines.append(f"\nWarehouse: {db}")
     if drawn:

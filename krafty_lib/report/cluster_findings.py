@@ -86,7 +86,7 @@ def _largest_event(history: History, moves: Sequence[Move], events: Sequence[Eve
         return []
     event = max(real, key=lambda event: len(event.involved(moves)))
     old, new = (
-        f"“{history.clusters[year][cluster_id].name}”" if cluster_id else ""
+        f"“{history.clusters[year][cluster_id].name}” ({cluster_id})" if cluster_id else ""
         for year, cluster_id in (
             (event.from_year, event.from_cluster_id),
             (event.to_year, event.to_cluster_id),

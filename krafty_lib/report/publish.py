@@ -14,7 +14,7 @@ from krafty_lib.report.drawings import Drawing, standing_comparisons
 from krafty_lib.report.findings import comparison_findings, headline
 from krafty_lib.report.folder import ReportFolder, Stamp
 from krafty_lib.report.history import History, read_history
-from krafty_lib.report.index_page import index_page, ranked_items
+from krafty_lib.report.index_page import index_page, ranked_items, world_trade
 from krafty_lib.report.item_page import item_page
 from krafty_lib.report.pages import digest_of
 from krafty_lib.report.rows import Source, fetch, grouped
@@ -22,7 +22,9 @@ from krafty_lib.warehouse.connection import file_of
 
 INDEX = "index.html"
 # An item's reports take over a second and 5 MB, so of hundreds only these are drawn unasked.
+# The most changed are minor goods as a rule, and readers look for the staples too.
 MOST_CHANGED = 10
+MOST_TRADED = 5
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,16 @@ def publish_reports(
 ) -> PublishedReports:
     """Draw what is missing or outdated, and remove the reports that nothing backs any more.
 
-    Pages go to the items in `item_codes`, those that have one already, and the most changed.
+    Pages go to the items in `item_codes`, those that have one already, and the most changed and
+    most traded.
     `force` redraws the items in `item_codes`, or all of those when it is empty.
     """
     publisher = _Publisher(con, folder)
     drawn_before, obsolete = publisher.take_stock()
     items = [item for item in publisher.items.values() if item.years]
     chosen = {*item_codes, *(item.item_code for item in items[:MOST_CHANGED])}
+    tonnes = world_trade(con, [item for item in items if item.unit == "t"])
+    chosen.update(sorted(tonnes, key=lambda code: (-tonnes[code], code))[:MOST_TRADED])
     chosen |= {drawing.item.item_code for drawing in drawn_before if drawing.years is None}
     pages = [Drawing(item) for item in items if item.item_code in chosen]
     standing = [drawing for page in pages for drawing in standing_comparisons(page.item)]

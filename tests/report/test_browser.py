@@ -55,6 +55,8 @@ def assert_is_whole(page):
     for chart in page.locator("[data-chart]").all():
         assert chart.locator("svg .role-mark > *").count() > 0
         assert "NaN" not in chart.inner_html()
+        # Vega gives text that has an outline no fill unless told, which leaves it invisible.
+        assert not any(chart.locator("text:not([fill])").all_text_contents())
     assert not {"undefined", "None", "nan", "NaN"} & set(page.inner_text("body").split())
 
 

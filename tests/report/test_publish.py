@@ -129,6 +129,7 @@ def test_a_stale_item_is_marked_even_when_its_trade_is_gone(small, folder, gone)
 
 def test_the_index_ranks_all_items_but_only_some_get_pages(small, folder, codes, monkeypatch):
     monkeypatch.setattr(publishing, "MOST_CHANGED", 1)
+    monkeypatch.setattr(publishing, "MOST_TRADED", 0)
     index = text_of(publish(small, folder).index)
     assert index.index("nuts") < index.index("pods") < index.index("one year")
     assert f"krafty report --item {codes['pods']}" in index
@@ -138,6 +139,13 @@ def test_the_index_ranks_all_items_but_only_some_get_pages(small, folder, codes,
     published = publish(small, folder)
     assert {report.item for report in published.change_reports} == {"nuts", "pods"}
     assert f"krafty report --item {codes['pods']}" not in text_of(published.index)
+
+
+def test_the_most_traded_item_gets_pages_too(refreshed_sample, folder, monkeypatch):
+    monkeypatch.setattr(publishing, "MOST_CHANGED", 0)
+    monkeypatch.setattr(publishing, "MOST_TRADED", 1)
+    published = publish(refreshed_sample / "krafty.duckdb", folder)
+    assert {report.item for report in published.change_reports} == {"Wheat"}
 
 
 @pytest.mark.parametrize("years", [(2020, 2020), (1999, 2020)])
