@@ -22,6 +22,19 @@ class _Text(StringParamType):
     envvar_list_splitter = ";"
 
 
+class ListsCommand(click.Command):
+    """Reads `--source a b` as `--source a --source b`, so that a shell's `*.zip` works."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        list_flags = {param.opts[0] for param in self.params if param.multiple}
+        spelt_out: list[str] = []
+        for word in args:
+            if len(spelt_out) > 1 and spelt_out[-2] in list_flags and not word.startswith("-"):
+                spelt_out.append(spelt_out[-2])
+            spelt_out.append(word)
+        return super().parse_args(ctx, spelt_out)
+
+
 def option(flag: str, *names: str, **attributes: Any) -> Decorator:
     """An option that a KRAFTY_* variable can set too."""
     variable = "KRAFTY_" + flag.lstrip("-").replace("-", "_").upper()
@@ -102,7 +115,7 @@ source = together(
         type=_Text(),
         multiple=True,
         metavar="FILE_OR_URL",
-        help="A FAO download or a table of your own. Repeat it for several.",
+        help="FAO downloads or tables of your own, read as one source.",
     ),
     option("--replace", is_flag=True, help="Replace data that came from another source."),
     option("--allow-shrink", is_flag=True, help="Accept data that lost a year or most rows."),

@@ -10,7 +10,7 @@ from krafty_lib.cli import options
 MONTHLY = "0 6 1 * *"
 
 
-@click.command()
+@click.command(cls=options.ListsCommand)
 @options.refresh
 def refresh(**given: Any) -> None:
     """Load what changed, cluster it, and publish tables and reports.
@@ -30,7 +30,7 @@ def refresh(**given: Any) -> None:
     click.echo(run_refresh(parameters).summary)
 
 
-@click.command()
+@click.command(cls=options.ListsCommand)
 @options.option(
     "--cron", default=MONTHLY, show_default=True, help="When to look for a release, in UTC."
 )
@@ -59,7 +59,7 @@ def serve(cron: str, port: int | None, **given: Any) -> None:
     run_schedule(parameters, cron, port)
 
 
-@click.command()
+@click.command(cls=options.ListsCommand)
 @options.together(options.db, options.source, options.wait)
 def load(**given: Any) -> None:
     """Load a source into the warehouse, and cluster nothing."""

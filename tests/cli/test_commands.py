@@ -183,3 +183,8 @@ def test_a_country_among_many_items_gets_a_line_for_each(krafty, tmp_path):
     krafty("refresh", "--source", "trade.csv", "--all-items", "--no-reports")
     listed = re.findall(r"item \d", krafty("country", "Brazil"))
     assert (listed[0], len(listed)) == ("item 4", 6)
+
+
+def test_one_option_takes_several_files(krafty, tmp_path):
+    files = [write_table(tmp_path / f"{y}.csv", trade_rows(years=[y])) for y in (2019, 2020, 2021)]
+    assert "2019 to 2021, from 3 files" in krafty("load", "--source", *files, "--db", "a.duckdb")
