@@ -68,7 +68,7 @@ def items(words: tuple[str, ...], db: Path) -> None:
 @click.command()
 @options.db
 def status(db: Path) -> None:
-    """Say what is loaded and clustered, and how the last refreshes ended."""
+    """Say what is loaded, and how the last refreshes ended."""
     from krafty_lib.warehouse.status import describe_attempts, describe_contents
 
     attempts = describe_attempts(db)

@@ -39,23 +39,21 @@ def summarise(
     lines = [loaded.describe()] if loaded else []
     lines += _work_done(con, run)
     latest = con.execute(read_sql("queries/latest_results"), [named]).fetchall()
-    if run.n_items:
-        for code, item, year, is_provisional, n_clusters, n_countries in latest[
-            :MOST_ITEMS_DESCRIBED
-        ]:
-            when = f"{year} (provisional)" if is_provisional else year
-            lines.append(f"\n{item}: {n_clusters} clusters of {n_countries} countries in {when}.")
-            changes = drawn.change_reports if drawn else ()
-            lines += [
-                f"  {change.from_year} to {change.to_year}: {change.headline}"
-                for change in changes
-                if change.item_code == code
-            ]
+    described = latest[:MOST_ITEMS_DESCRIBED] if run.n_items else []
+    for code, item, year, is_provisional, n_clusters, n_countries in described:
+        when = f"{year} (provisional)" if is_provisional else year
+        found = f"{counted(n_clusters, 'cluster')} of {n_countries} countries"
+        lines.append(f"\n{item}: {found} in {when}.")
+        lines += [
+            f"  {change.from_year} to {change.to_year}: {change.headline}"
+            for change in (drawn.change_reports if drawn else ())
+            if change.item_code == code
+        ]
 
     lines.append(f"\nWarehouse: {db}")
     if drawn:
         lines.append(f"Reports:   {drawn.index}")
-    if run.n_items and latest:
+    if described:
         lines += _what_to_try(con, db, item_code=latest[0][0], year=latest[0][2])
     index = drawn.index if drawn else None
     return RefreshResult(db, run.is_new_source, run.n_fitted, index, "\n".join(lines))

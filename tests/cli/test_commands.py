@@ -1,7 +1,10 @@
 import csv
 import io
 import json
+import os
+import pty
 import re
+import subprocess
 import sys
 
 import duckdb
@@ -30,6 +33,22 @@ class TestOnTheSample:
         (tmp_path / "q.sql").write_text(f"-- saved on Windows\r\n{sql};", encoding="utf-8-sig")
         as_json = krafty("sql", "-f", "q.sql", "--format", "json")
         assert json.loads(as_json) == [{"country": "Côte d'Ivoire", "x": 1.5}]
+
+    def test_a_terminal_wraps_long_text_and_keeps_it_as_it_is(self, tmp_path):
+        screen, terminal = pty.openpty()
+        sql = "select 1 as a, 2 as a, null as b, repeat('word ', 40) || '[bold]end' as reason"
+        environment = os.environ | {"COLUMNS": "60"}
+        subprocess.run(
+            [processes.KRAFTY, "sql", sql],
+            stdout=terminal,
+            cwd=tmp_path,
+            env=environment,
+            check=True,
+        )
+        shown = os.read(screen, 10_000).decode()
+        os.close(screen)
+        os.close(terminal)
+        assert (shown.count("word"), "[bold]end" in shown) == (40, True)
 
     def test_csv_cells_stay_text(self, krafty):
         out = krafty("sql", "select '=1+1' a, '-x' a, -1 b, 'a=b' c", "--format", "csv")
