@@ -6,6 +6,7 @@ FOLDER keeps the warehouse, which benchmarks.everything then reads.
 """
 
 import argparse
+import logging
 import subprocess
 import sys
 import time
@@ -16,7 +17,6 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from krafty_lib.flows.server import prefect_server
-from krafty_lib.flows.settings import quieten_console
 from krafty_lib.flows.workers import start_workers
 from krafty_lib.pipeline.finished_fits import FinishedFits
 from krafty_lib.pipeline.fit_queue import FitQueue
@@ -70,7 +70,7 @@ def scaling(bulk, folder, codes):
     # Only now, since krafty has to turn Prefect's analytics off before it is imported.
     from prefect import flow
 
-    quieten_console()
+    logging.disable(logging.INFO)
     with prefect_server():
         alone = [flow(fit_alone)(folder / "krafty.duckdb", codes, n) for n in (1, 2)]
     for name, (one, two) in {"fitting": alone, "with reading and storing": whole}.items():
