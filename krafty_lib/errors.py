@@ -6,8 +6,14 @@ class KraftyError(Exception):
 
 
 def is_interrupt(error: BaseException) -> bool:
-    # DuckDB turns a Ctrl-C during a query into a RuntimeError.
-    return not isinstance(error, Exception) or str(error) == "Query interrupted"
+    """Whether Ctrl-C or a `kill` is behind the error: libraries wrap them in their own."""
+    cause = error.__cause__ or error.__context__
+    return (
+        isinstance(error, KeyboardInterrupt)
+        or type(error).__name__ == "TerminationSignal"  # Prefect's, for SIGTERM
+        or str(error) == "Query interrupted"  # DuckDB's, which names no cause
+        or (cause is not None and is_interrupt(cause))
+    )
 
 
 def explain(error: BaseException) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from krafty_lib.errors import explain
+from krafty_lib.errors import explain, is_interrupt
 from krafty_lib.trade.matrix import METHOD_VERSION, Recipe, TradeMatrix
 from krafty_lib.trade.results import YearFit
 
@@ -61,4 +61,6 @@ def _fit(order: Order) -> FitResult:
     try:
         return fit_year(order.matrix, order.recipe)
     except Exception as error:
+        if is_interrupt(error):
+            raise
         return FitFailure(f"Clustering {order.matrix.year} failed. {explain(error)}")
