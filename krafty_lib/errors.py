@@ -1,5 +1,8 @@
 """The one kind of failure that users are meant to read."""
 
+# Ctrl-C, and Prefect's exception for SIGTERM, as they are or as pydantic quotes them; and DuckDB's.
+_INTERRUPT_ENDINGS = ("KeyboardInterrupt: ", "TerminationSignal: ", "Error: Query interrupted")
+
 
 class KraftyError(Exception):
     """A mistake or mishap whose message names the cause; shown without a traceback."""
@@ -8,12 +11,8 @@ class KraftyError(Exception):
 def is_interrupt(error: BaseException) -> bool:
     """Whether Ctrl-C or a `kill` is behind the error: libraries wrap them in their own."""
     cause = error.__cause__ or error.__context__
-    return (
-        isinstance(error, KeyboardInterrupt)
-        or type(error).__name__ == "TerminationSignal"  # Prefect's, for SIGTERM
-        or str(error) == "Query interrupted"  # DuckDB's, which names no cause
-        or (cause is not None and is_interrupt(cause))
-    )
+    described = f"{type(error).__name__}: {error}"
+    return described.endswith(_INTERRUPT_ENDINGS) or (cause is not None and is_interrupt(cause))
 
 
 def explain(error: BaseException) -> str:

@@ -15,6 +15,8 @@ def caused_by(cause):
         (KraftyError("No such item."), "No such item."),
         (caused_by(ValueError()), "RuntimeError: in a library"),
         (KeyboardInterrupt(), "Interrupted."),
+        (RuntimeError("Query interrupted"), "Interrupted."),
+        (ValueError("Error calling function `f`: KeyboardInterrupt: "), "Interrupted."),
         (caused_by(caused_by(KeyboardInterrupt())), "Interrupted."),
     ],
 )
