@@ -42,7 +42,8 @@ def _obstacle(con: DuckDBPyConnection, analysis: Analysis, years: tuple[int, int
     query = "select stale_reason from analyses where item_code = ?"
     if reason := con.execute(query, [code]).fetchall()[0][0]:
         return f"{analysis.item} is stale. {reason} Run `krafty refresh` first."
-    missing = [year for year in years if year not in fits.fitted_digests(con, code)]
+    fitted = fits.fitted_digests(con, code)
+    missing = [year for year in years if year not in fitted]
     if not missing:
         return None
     query = "select list(distinct year order by year) from export_view where item_code = ?"

@@ -38,9 +38,9 @@ def summarise(
 ) -> RefreshResult:
     lines = [loaded.describe()] if loaded else []
     lines += _work_done(con, run)
-    latest = con.execute(read_sql("queries/latest_results"), [named]).fetchall()
-    described = latest[:MOST_ITEMS_DESCRIBED] if run.n_items else []
-    for code, item, year, is_provisional, n_clusters, n_countries in described:
+    query = read_sql("queries/latest_results")
+    latest = con.execute(query, [named]).fetchall() if run.n_items else []
+    for code, item, year, is_provisional, n_clusters, n_countries in latest[:MOST_ITEMS_DESCRIBED]:
         when = f"{year} (provisional)" if is_provisional else year
         found = f"{counted(n_clusters, 'cluster')} of {n_countries} countries"
         lines.append(f"\n{item}: {found} in {when}.")
@@ -53,14 +53,14 @@ def summarise(
     lines.append(f"\nWarehouse: {db}")
     if drawn:
         lines.append(f"Reports:   {drawn.index}")
-    if described:
+    if latest:
         lines += _what_to_try(con, db, item_code=latest[0][0], year=latest[0][2])
     index = drawn.index if drawn else None
     return RefreshResult(db, run.is_new_source, run.n_fitted, index, "\n".join(lines))
 
 
 def _work_done(con: DuckDBPyConnection, run: Run) -> list[str]:
-    if not (run.is_new_source or run.n_items or run.failures):
+    if not run.has_done_work:
         (source,), *_ = con.execute("select source from krafty_internal.current_source").fetchall()
         return [f"Up to date with {source}: nothing to download, load or fit."]
     if not run.n_fitted:

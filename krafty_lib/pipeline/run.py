@@ -32,8 +32,12 @@ class Run:
         ).fetchall()
         return int(run_id)
 
+    @property
+    def has_done_work(self) -> bool:
+        return bool(self.is_new_source or self.n_items or self.failures)
+
     def publish_if_changed(self) -> None:
-        if not (self.is_new_source or self.n_items or self.failures or self.edit.is_upgrade):
+        if not (self.has_done_work or self.edit.is_upgrade):
             return
         self.edit.con.execute(
             """

@@ -63,8 +63,9 @@ def publish_reports(
     drawn_before, obsolete = publisher.take_stock()
     items = [item for item in publisher.items.values() if item.years]
     chosen = {*item_codes, *(item.item_code for item in items[:MOST_CHANGED])}
-    tonnes = world_trade(con, [item for item in items if item.unit == "t"])
-    chosen.update(sorted(tonnes, key=lambda code: (-tonnes[code], code))[:MOST_TRADED])
+    if len(items) > MOST_CHANGED:
+        tonnes = world_trade(con, [item for item in items if item.unit == "t"])
+        chosen.update(sorted(tonnes, key=lambda code: (-tonnes[code], code))[:MOST_TRADED])
     chosen |= {drawing.item.item_code for drawing in drawn_before if drawing.years is None}
     pages = [Drawing(item) for item in items if item.item_code in chosen]
     standing = [drawing for page in pages for drawing in standing_comparisons(page.item)]
