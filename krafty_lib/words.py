@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 
 def fold(text: str) -> str:
@@ -16,3 +17,14 @@ def fold(text: str) -> str:
 
 def counted(n: int, one: str, many: str | None = None) -> str:
     return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def listed(words: Iterable[str], most: int | None = None) -> str:
+    """
+    >>> listed("abc"), listed("abcde", most=2)
+    ('a, b and c', 'a, b and 3 others')
+    """
+    parts = list(words)
+    if most is not None and len(parts) > most + 1:
+        parts[most:] = [f"{len(parts) - most} others"]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -7,8 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from krafty_lib.report.history import History
-from krafty_lib.report.wording import listed
-from krafty_lib.words import counted
+from krafty_lib.words import counted, listed
 
 # Between bars: room for the label of a cluster of one country, while that leaves half for the bars.
 GAP = 0.024

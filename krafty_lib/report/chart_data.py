@@ -8,7 +8,8 @@ from krafty_lib.report.alluvial import alluvial
 from krafty_lib.report.geography import is_on_map, map_frame, place
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Member
-from krafty_lib.report.wording import listed, percent
+from krafty_lib.report.wording import percent
+from krafty_lib.words import listed
 
 
 def chart_data(history: History, years: Sequence[int]) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Event, Move, Silence
-from krafty_lib.report.wording import listed, sentence, spoken
-from krafty_lib.words import counted
+from krafty_lib.report.wording import sentence, spoken
+from krafty_lib.words import counted, listed
 
 MOST_NAMED = 3
 

@@ -4,8 +4,8 @@ from krafty_lib.report.cluster_findings import confirmed_movers, did_not_report,
 from krafty_lib.report.comparison import Comparison, Switch
 from krafty_lib.report.history import LARGE_SHARE
 from krafty_lib.report.rows import Silence, Trader
-from krafty_lib.report.wording import listed, movement, possessive, sentence, spoken
-from krafty_lib.words import counted
+from krafty_lib.report.wording import movement, possessive, sentence, spoken
+from krafty_lib.words import counted, listed
 
 # Below this share of trade, routes that can't be compared don't merit a second figure.
 NEGLIGIBLE_UNOBSERVED = 0.01

@@ -18,7 +18,7 @@ from markupsafe import Markup
 from krafty_lib.report import wording
 from krafty_lib.warehouse.schema import definitions_digest
 from krafty_lib.warehouse.sql_files import SQL_ROOT
-from krafty_lib.words import counted
+from krafty_lib.words import counted, listed
 
 _PACKAGE = Path(__file__).parent
 # What would start emphasis, code, a link, a table cell or a formula, and GitHub's bare links.
@@ -93,7 +93,7 @@ def _environment(*, is_markdown: bool) -> Environment:
         "amount": wording.amount,
         "percent": wording.percent,
         "counted": counted,
-        "listed": wording.listed,
+        "listed": listed,
     }
     environment.globals |= {
         "asset": lambda name: Markup(read_asset(name)),

@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from krafty_lib.report.history import History
 from krafty_lib.report.rows import Item, Source
-from krafty_lib.report.wording import listed, percent, sentence
-from krafty_lib.words import counted
+from krafty_lib.report.wording import percent, sentence
+from krafty_lib.words import counted, listed
 
 _UNITS = {"t": "tonnes (t)", "USD": "current US dollars"}
 _REPORTS = {

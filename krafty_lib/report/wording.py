@@ -1,7 +1,6 @@
 """Numbers, lists and names as a reader would write them."""
 
 import re
-from collections.abc import Iterable
 
 _SCALES = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"), (1, ""))
 # Names that take "the" inside a sentence.
@@ -59,17 +58,6 @@ def movement(before: float, after: float) -> str:
         return f"fell by {spoken(1 - after / before)}"
     rise = after / before - 1
     return f"rose by {spoken(rise)}" if rise < 0.5 else f"rose by {rise:.0%}"
-
-
-def listed(words: Iterable[str], most: int | None = None) -> str:
-    """
-    >>> listed("abc"), listed("abcde", most=2)
-    ('a, b and c', 'a, b and 3 others')
-    """
-    parts = list(words)
-    if most is not None and len(parts) > most + 1:
-        parts[most:] = [f"{len(parts) - most} others"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def with_article(country: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from krafty_lib.method.arrays import Ints
 from krafty_lib.trade.results import Side
 from krafty_lib.trade.sides import View
+from krafty_lib.words import listed
 
 VERBS: dict[Side, str] = {"export": "sells to", "import": "buys from"}
 SMALL_TRADERS = "Small traders; few exports or imports"
@@ -34,9 +35,7 @@ class _Phrase:
     def text(self, more: int = 0) -> str:
         if not self.partners:
             return f"few {self.side}s"
-        *others, last = self.partners[: self.usual_count + more]
-        listed = f"{', '.join(others)} and {last}" if others else last
-        return f"{VERBS[self.side]} {listed}"
+        return f"{VERBS[self.side]} {listed(self.partners[: self.usual_count + more])}"
 
 
 def name_clusters(

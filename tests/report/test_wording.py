@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from krafty_lib.report import wording
+from krafty_lib.words import listed
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,6 @@ def test_movements(before, after, text):
 
 
 def test_a_list_never_ends_in_one_other():
-    assert [wording.listed("abcd"[:n], most=2) for n in range(5)] == [
+    assert [listed("abcd"[:n], most=2) for n in range(5)] == [
         *("", "a", "a and b", "a, b and c", "a, b and 2 others")
     ]
