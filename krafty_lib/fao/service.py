@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.archives import verify
 from krafty_lib.fao.download import Download, download
 from krafty_lib.fao.locations import without_secrets
 from krafty_lib.fao.transport import DownloadError, get_json
+from krafty_lib.ingest.archives import verify
 from krafty_lib.progress import say
 
 BASE_URL = "https://bulks-faostat.fao.org/production/"

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.archives import release_in
 from krafty_lib.fao.locations import absolute, is_url, storable
 from krafty_lib.fao.names import DATA_FOLDER
+from krafty_lib.ingest.archives import release_in
 
 SAMPLE_PATH = DATA_FOLDER / "sample.zip"
 # The member that lists who reported in each year, on any item and not only on the sample's two.

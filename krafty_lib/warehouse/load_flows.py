@@ -9,9 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.elements import Measure, Side
-from krafty_lib.fao.inventory import Inventory
-from krafty_lib.fao.reports import Reports
+from krafty_lib.ingest.elements import Measure, Side
+from krafty_lib.ingest.figures import Reports
+from krafty_lib.ingest.inventory import Inventory
 
 # The stored columns, in the order of a report's `figure`.
 FIGURES = [f"{side.name}_{measure.name}".lower() for measure in Measure for side in Side]

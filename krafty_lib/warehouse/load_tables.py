@@ -13,11 +13,11 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import countries
-from krafty_lib.fao.elements import Side, side_of_code
-from krafty_lib.fao.inventory import Inventory, item_identity
-from krafty_lib.fao.prefetch import prefetched
-from krafty_lib.fao.reports import read_reports
 from krafty_lib.fao.sources import SAMPLE_REPORTING, Source
+from krafty_lib.ingest.elements import Side, side_of_code
+from krafty_lib.ingest.figures import read_reports
+from krafty_lib.ingest.inventory import Inventory, item_identity
+from krafty_lib.ingest.prefetch import prefetched
 from krafty_lib.progress import progress
 from krafty_lib.warehouse.connection import file_of
 from krafty_lib.warehouse.load_flows import FlowSorter

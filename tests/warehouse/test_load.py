@@ -18,7 +18,7 @@ from krafty_lib.warehouse.load import load, needs_loading
 from krafty_lib.warehouse.sql_files import read_sql
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, sample_reports, wide_zip
 from tests.fao.fao_server import FaoServer
-from tests.fao.reading import write
+from tests.ingest.reading import write
 
 BRAZIL, CHILE, CUBA, PERU = 21, 40, 49, 170
 WHEAT = [Report(BRAZIL, CHILE, 15, 5910, year, 10) for year in (2020, 2021)]

@@ -1,8 +1,8 @@
 """Reads files into plain tuples, without a warehouse."""
 
-from krafty_lib.fao.elements import Measure, Side
-from krafty_lib.fao.inventory import Inventory
-from krafty_lib.fao.reports import read_reports
+from krafty_lib.ingest.elements import Measure, Side
+from krafty_lib.ingest.figures import read_reports
+from krafty_lib.ingest.inventory import Inventory
 
 
 def write(path, content):

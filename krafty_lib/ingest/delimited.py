@@ -18,10 +18,10 @@ from bs4.dammit import UnicodeDammit
 from numpy.typing import NDArray
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.archives import Advance, Member
-from krafty_lib.fao.layouts import MAX_ROWS_ABOVE_HEADER, Header, NoHeaderError, find_header
-from krafty_lib.fao.prefetch import prefetched
-from krafty_lib.fao.tables import POLARS_ERRORS, Rows, Table
+from krafty_lib.ingest.archives import Advance, Member
+from krafty_lib.ingest.layouts import MAX_ROWS_ABOVE_HEADER, Header, NoHeaderError, find_header
+from krafty_lib.ingest.prefetch import prefetched
+from krafty_lib.ingest.tables import POLARS_ERRORS, Rows, Table
 
 # FAO's longest lines, in the wide layout, have about 1,000 bytes.
 MAX_LINE_BYTES = 100_000

@@ -7,9 +7,9 @@ from typing import Literal
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import Area
-from krafty_lib.fao.elements import Unit
 from krafty_lib.fao.items import Item
-from krafty_lib.fao.tables import Table
+from krafty_lib.ingest.elements import Unit
+from krafty_lib.ingest.tables import Table
 
 # FAO has under 600, and the Harmonized System under 6,000.
 MAX_ITEMS = 50_000

@@ -11,9 +11,9 @@ import xlsxwriter
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao import archives
-from krafty_lib.fao.elements import Measure, Side
+from krafty_lib.ingest.elements import Measure, Side
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, wide_csv, wide_zip, zipped
-from tests.fao.reading import read, write
+from tests.ingest.reading import read, write
 
 REPORTS = [
     Report(156, 41, 15, 5910, 2020, 1234.5),  # 156 and 231 are other countries in M49

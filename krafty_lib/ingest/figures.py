@@ -11,15 +11,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from krafty_lib.fao.amounts import AmountReader
-from krafty_lib.fao.archives import Advance, members
-from krafty_lib.fao.delimited import read_delimited
-from krafty_lib.fao.elements import Measure, Side
-from krafty_lib.fao.inventory import Inventory
-from krafty_lib.fao.labels import Cells, LabelError, Labels, numberings_that_fit
 from krafty_lib.fao.names import tidy, whole_number
-from krafty_lib.fao.prefetch import prefetched
-from krafty_lib.fao.tables import Rows, Table, read_parquet, read_workbook
+from krafty_lib.ingest.amounts import AmountReader
+from krafty_lib.ingest.archives import Advance, members
+from krafty_lib.ingest.delimited import read_delimited
+from krafty_lib.ingest.elements import Measure, Side
+from krafty_lib.ingest.inventory import Inventory
+from krafty_lib.ingest.labels import Cells, LabelError, Labels, numberings_that_fit
+from krafty_lib.ingest.prefetch import prefetched
+from krafty_lib.ingest.tables import Rows, Table, read_parquet, read_workbook
 from krafty_lib.words import fold
 
 # Far above all world trade, and small enough that exact sums of amounts can't overflow.

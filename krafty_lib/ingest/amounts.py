@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from krafty_lib.fao.tables import Rows, Table
+from krafty_lib.ingest.tables import Rows, Table
 
 # What R and pandas write in a cell without data, which is most cells of a wide table.
 _NO_DATA = ("", "NA", "NaN", "nan")

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from krafty_lib.fao import areas, elements, items
 from krafty_lib.fao.areas import FIRST_GROUP_CODE, Area, Numbering
-from krafty_lib.fao.elements import Side, Unit
 from krafty_lib.fao.items import Item
 from krafty_lib.fao.names import whole_number
-from krafty_lib.fao.tables import Table
+from krafty_lib.ingest.elements import Side, Unit
+from krafty_lib.ingest.tables import Table
 
 YEARS = range(1800, 2300)
 

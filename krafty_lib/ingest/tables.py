@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.archives import Advance, Member
-from krafty_lib.fao.layouts import Layout, NoHeaderError, find_header
+from krafty_lib.ingest.archives import Advance, Member
+from krafty_lib.ingest.layouts import Layout, NoHeaderError, find_header
 
 if TYPE_CHECKING:
     import fastexcel

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao import archives
 from krafty_lib.fao.areas import countries
-from krafty_lib.fao.elements import Measure, Side
-from tests.fao.reading import read, write
+from krafty_lib.ingest.elements import Measure, Side
+from tests.ingest.reading import read, write
 
 HEADER = "exporter,importer,year,amount\n"
 CLEAN = HEADER + 'Türkiye,"China, mainland",2020,1234.5\nNamibia,Peru,2021,12000\n'

@@ -1,0 +1,1 @@
+"""Any file of trade to one staging table."""
