@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from krafty_lib.method.distances import clustroids, distortion, edit_distance, mds
-    from krafty_lib.method.elbow import elbows
+    from krafty_lib.method.embedding.distances import clustroids, distortion, edit_distance, mds
+    from krafty_lib.method.embedding.fastmap import FastMap
+    from krafty_lib.method.embedding.graphs import AdjacencyEmbedding
     from krafty_lib.method.estimators import Krafty, Mase
-    from krafty_lib.method.fastmap import FastMap
-    from krafty_lib.method.graphs import AdjacencyEmbedding
-    from krafty_lib.method.product import khatri_rao
+    from krafty_lib.method.joint.elbow import elbows
+    from krafty_lib.method.joint.product import khatri_rao
     from krafty_lib.method.simulate import make_block_graph, make_labels, make_mixture
 
 __all__ = [
@@ -30,19 +30,19 @@ __all__ = [
 
 # scikit-learn takes seconds to import, which the command line shouldn't pay for a query.
 _MODULE_OF = {
-    "AdjacencyEmbedding": "graphs",
-    "FastMap": "fastmap",
+    "AdjacencyEmbedding": "embedding.graphs",
+    "FastMap": "embedding.fastmap",
     "Krafty": "estimators",
     "Mase": "estimators",
-    "clustroids": "distances",
-    "distortion": "distances",
-    "edit_distance": "distances",
-    "elbows": "elbow",
-    "khatri_rao": "product",
+    "clustroids": "embedding.distances",
+    "distortion": "embedding.distances",
+    "edit_distance": "embedding.distances",
+    "elbows": "joint.elbow",
+    "khatri_rao": "joint.product",
     "make_block_graph": "simulate",
     "make_labels": "simulate",
     "make_mixture": "simulate",
-    "mds": "distances",
+    "mds": "embedding.distances",
 }
 
 if not TYPE_CHECKING:  # hidden, or type checkers would accept any misspelt name

@@ -13,14 +13,20 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
 from krafty_lib.method.arrays import Floats, Ints, Seed, generator, one_thread
-from krafty_lib.method.assignment import Merge
 from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto
-from krafty_lib.method.clustered_views import ClusteredViews, Count, Counts, per_view
-from krafty_lib.method.factors import POWERS, fit_factors
-from krafty_lib.method.solutions import KRule, Settings, Solution, solve_by_cells, solve_by_vectors
-from krafty_lib.method.spectral import JointMatrix
-from krafty_lib.method.view_models import Categories, cluster_view
-from krafty_lib.method.views import ViewsLike, read_views, read_weights
+from krafty_lib.method.joint.assignment import Merge
+from krafty_lib.method.joint.factors import POWERS, fit_factors
+from krafty_lib.method.joint.solutions import (
+    KRule,
+    Settings,
+    Solution,
+    solve_by_cells,
+    solve_by_vectors,
+)
+from krafty_lib.method.joint.spectral import JointMatrix
+from krafty_lib.method.views.clustered_views import ClusteredViews, Count, Counts, per_view
+from krafty_lib.method.views.reading import ViewsLike, read_views, read_weights
+from krafty_lib.method.views.view_models import Categories, cluster_view
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,7 +80,7 @@ class _JointClusterer(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def plot_scree(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the singular values and the cut after K, on `ax` or a new figure."""
-        from krafty_lib.method.plots import plot_scree  # matplotlib is slow to import
+        from krafty_lib.method.joint.plots import plot_scree  # matplotlib is slow to import
 
         check_is_fitted(self)
         return plot_scree(self.singular_values_, self.n_clusters_, ax)

@@ -11,7 +11,7 @@ from math import ceil, sqrt
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.elbow import elbows
+from krafty_lib.method.joint.elbow import elbows
 from krafty_lib.trade.bloc_search import find_centres
 from krafty_lib.trade.results import Scree, Side
 from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, View, unit_rows

@@ -3,8 +3,8 @@
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.fastmap import FastMap
-from krafty_lib.method.kmeans import squared_distances
+from krafty_lib.method.embedding.fastmap import FastMap
+from krafty_lib.method.views.kmeans import squared_distances
 from krafty_lib.trade.sides import SideFlows, unit_rows
 
 

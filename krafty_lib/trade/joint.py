@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.elbow import elbows
 from krafty_lib.method.estimators import Krafty, Mase
-from krafty_lib.method.ward import ward
+from krafty_lib.method.joint.elbow import elbows
+from krafty_lib.method.joint.ward import ward
 from krafty_lib.trade.blocs import GIANT_SHARE, BlocView
 from krafty_lib.trade.results import Scree
 

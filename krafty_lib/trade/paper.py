@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.elbow import elbows
 from krafty_lib.method.estimators import Krafty
-from krafty_lib.method.kmeans import kmeans
+from krafty_lib.method.joint.elbow import elbows
+from krafty_lib.method.views.kmeans import kmeans
 from krafty_lib.trade.joint import Joint, mase_beside
 from krafty_lib.trade.results import Scree
 from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, View

@@ -3,7 +3,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 from krafty_lib import make_mixture
-from krafty_lib.method.kmeans import kmeans, squared_distances
+from krafty_lib.method.views.kmeans import kmeans, squared_distances
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -7,10 +7,10 @@ from math import log
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Matrix, softmax
-from krafty_lib.method.cell_model import LABEL_RATE, LEAST_RATE, CellModel, Evidence
-from krafty_lib.method.kmeans import kmeans, nearest
-from krafty_lib.method.mixture import Mixture
-from krafty_lib.method.view_models import Clusters, ViewModel
+from krafty_lib.method.joint.cell_model import LABEL_RATE, LEAST_RATE, CellModel, Evidence
+from krafty_lib.method.views.kmeans import kmeans, nearest
+from krafty_lib.method.views.mixture import Mixture
+from krafty_lib.method.views.view_models import Clusters, ViewModel
 
 MAX_ITERATIONS = 50
 # EM stops at this gain in log-likelihood per row.

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.fingerprints import Distinct, Hashes, combined, row_hashes
+from krafty_lib.method.views.fingerprints import Distinct, Hashes, combined, row_hashes
 
 
 @dataclass(frozen=True)

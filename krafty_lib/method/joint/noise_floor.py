@@ -10,8 +10,8 @@ from math import log, prod
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, softmax
-from krafty_lib.method.cell_model import CellModel, Evidence
-from krafty_lib.method.clustered_views import ClusteredViews
+from krafty_lib.method.joint.cell_model import CellModel, Evidence
+from krafty_lib.method.views.clustered_views import ClusteredViews
 
 # Likelihoods are weighed for this many cells at most; past that, views count as hard labels.
 MOST_CELLS = 1000

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, softmax
-from krafty_lib.method.kmeans import squared_distances
+from krafty_lib.method.views.kmeans import squared_distances
 
 # Degrees of freedom to choose from; the last is as good as normal.
 TAILS = np.array([1.5, 3.0, 6.0, 15.0, 50.0, 1000.0])

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.checks import check_count
-from krafty_lib.method.views import indexed_like
+from krafty_lib.method.views.reading import indexed_like
 
 Metric: TypeAlias = Callable[[Any, Any], float] | str
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
-from krafty_lib.method.clustered_views import ClusteredViews
 from krafty_lib.method.svd import Projection, dense_if_small, scale_rows, top_spectrum
-from krafty_lib.method.view_models import Categories, ViewModel
+from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.views.view_models import Categories, ViewModel
 
 # The power of its singular value by which each left singular vector is scaled.
 POWERS = {"labels": 1.0, "vectors": 0.0, "scaled": 0.5}

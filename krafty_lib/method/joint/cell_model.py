@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, softmax
-from krafty_lib.method.view_models import ViewModel
+from krafty_lib.method.views.view_models import ViewModel
 
 # No view is trusted without limit, which keeps every logarithm finite.
 LEAST_RATE = 1e-30

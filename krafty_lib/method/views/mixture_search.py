@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, effective
-from krafty_lib.method.kmeans import kmeans, nearest, squared_distances
-from krafty_lib.method.mixture import FINE, ROUGH, Mixture, Scored, converge
-from krafty_lib.method.valleys import merge_without_valleys
+from krafty_lib.method.views.kmeans import kmeans, nearest, squared_distances
+from krafty_lib.method.views.mixture import FINE, ROUGH, Mixture, Scored, converge
+from krafty_lib.method.views.valleys import merge_without_valleys
 
 # Past eight the steps widen, since pruning repairs an overshoot.
 PIECE_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 38, 48, 60, 80)

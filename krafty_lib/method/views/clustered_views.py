@@ -9,10 +9,10 @@ import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
 from krafty_lib.method.checks import check_count_or_auto
-from krafty_lib.method.fingerprints import Distinct, Hashes, combined, row_hashes, view_order
-from krafty_lib.method.table import Table
-from krafty_lib.method.view_models import Categories, Clusters, ViewModel
-from krafty_lib.method.views import View
+from krafty_lib.method.joint.table import Table
+from krafty_lib.method.views.fingerprints import Distinct, Hashes, combined, row_hashes, view_order
+from krafty_lib.method.views.reading import View
+from krafty_lib.method.views.view_models import Categories, Clusters, ViewModel
 
 Count: TypeAlias = int | Literal["auto"]
 Counts: TypeAlias = Count | Sequence[Count]

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix
-from krafty_lib.method.views import read_matrix
+from krafty_lib.method.views.reading import read_matrix
 
 # 4 GB of doubles.
 MOST_ENTRIES = 500_000_000

@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from krafty_lib.method.arrays import Floats, Seed, generator
 from krafty_lib.method.checks import check_count
-from krafty_lib.method.distances import Metric, Space
-from krafty_lib.method.views import indexed_like
+from krafty_lib.method.embedding.distances import Metric, Space
+from krafty_lib.method.views.reading import indexed_like
 
 # An axis shorter than this share of the first is rounding error: the objects are used up.
 SHORTEST_AXIS = 1e-6

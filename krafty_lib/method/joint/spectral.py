@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
-from krafty_lib.method.assignment import by_weight
-from krafty_lib.method.clustered_views import ClusteredViews
-from krafty_lib.method.factors import Factor, OneHot
-from krafty_lib.method.fingerprints import Distinct, row_hashes
-from krafty_lib.method.kmeans import kmeans, nearest, squared_distances
-from krafty_lib.method.product import MOST_ENTRIES, dense_product
+from krafty_lib.method.joint.assignment import by_weight
+from krafty_lib.method.joint.factors import Factor, OneHot
+from krafty_lib.method.joint.product import MOST_ENTRIES, dense_product
+from krafty_lib.method.joint.ward import MOST_POINTS, ward
 from krafty_lib.method.svd import gram_spectrum
-from krafty_lib.method.ward import MOST_POINTS, ward
+from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.views.fingerprints import Distinct, row_hashes
+from krafty_lib.method.views.kmeans import kmeans, nearest, squared_distances
 
 # The side of the largest Gram matrix to decompose: 200 MB, and about half a minute.
 LARGEST_GRAM = 5000

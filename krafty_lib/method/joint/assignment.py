@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
-from krafty_lib.method.cell_model import CellModel, Evidence
-from krafty_lib.method.noise_floor import MOST_CELLS
-from krafty_lib.method.table import Table, cell_hashes
-from krafty_lib.method.view_models import ViewModel
+from krafty_lib.method.joint.cell_model import CellModel, Evidence
+from krafty_lib.method.joint.noise_floor import MOST_CELLS
+from krafty_lib.method.joint.table import Table, cell_hashes
+from krafty_lib.method.views.view_models import ViewModel
 
 Merge: TypeAlias = Callable[[Ints, int], ArrayLike]
 

@@ -8,7 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, effective
-from krafty_lib.method.assignment import (
+from krafty_lib.method.checks import check_count
+from krafty_lib.method.joint.assignment import (
     Assigner,
     ByCell,
     ByLikelihood,
@@ -16,19 +17,17 @@ from krafty_lib.method.assignment import (
     kept_cells,
     merged_cells,
 )
-from krafty_lib.method.cell_model import CellModel, Evidence
-from krafty_lib.method.checks import check_count
-from krafty_lib.method.clustered_views import ClusteredViews
-from krafty_lib.method.elbow import elbows
-from krafty_lib.method.noise_floor import (
+from krafty_lib.method.joint.cell_model import CellModel, Evidence
+from krafty_lib.method.joint.elbow import elbows
+from krafty_lib.method.joint.noise_floor import (
     MOST_CELLS,
     Scree,
     above_floor,
     counted_scree,
     fitted_scree,
 )
-from krafty_lib.method.refine import pooled_starts, refine, untied
-from krafty_lib.method.spectral import (
+from krafty_lib.method.joint.refine import pooled_starts, refine, untied
+from krafty_lib.method.joint.spectral import (
     ByCentre,
     JointMatrix,
     Spectrum,
@@ -36,6 +35,7 @@ from krafty_lib.method.spectral import (
     cluster_vectors,
     distinct_rows,
 )
+from krafty_lib.method.views.clustered_views import ClusteredViews
 
 KRule: TypeAlias = Callable[[Floats], int]
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
-from krafty_lib.method.fingerprints import Distinct
-from krafty_lib.method.mixture import Mixture
-from krafty_lib.method.mixture_search import PIECE_COUNTS, Search, find_mixture, one_cluster
-from krafty_lib.method.principal_axes import is_mostly_ties, plausible_units, principal_axes
 from krafty_lib.method.svd import Projection, dense_if_small
-from krafty_lib.method.views import View
+from krafty_lib.method.views.fingerprints import Distinct
+from krafty_lib.method.views.mixture import Mixture
+from krafty_lib.method.views.mixture_search import PIECE_COUNTS, Search, find_mixture, one_cluster
+from krafty_lib.method.views.principal_axes import is_mostly_ties, plausible_units, principal_axes
+from krafty_lib.method.views.reading import View
 
 # Centres and spreads are learnt from this many rows; all rows are then placed and counted.
 SAMPLE_ROWS = 10_000

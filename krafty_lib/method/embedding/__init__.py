@@ -1,0 +1,1 @@
+"""Graphs and distances as views of features."""

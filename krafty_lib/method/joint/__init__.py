@@ -1,0 +1,1 @@
+"""The Khatri-Rao product, its scree and the joint clusters."""

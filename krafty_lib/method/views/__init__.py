@@ -1,0 +1,1 @@
+"""Preparing and clustering one view."""
