@@ -8,16 +8,16 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.progress import progress
-from krafty_lib.report.change_page import change_markdown, change_page
-from krafty_lib.report.comparison import compare
-from krafty_lib.report.drawings import Drawing, standing_comparisons
-from krafty_lib.report.findings import comparison_findings, headline
+from krafty_lib.report.findings.changes import comparison_findings, headline
 from krafty_lib.report.folder import ReportFolder, Stamp
-from krafty_lib.report.history import History, read_history
-from krafty_lib.report.index_page import index_page, ranked_items, world_trade
-from krafty_lib.report.item_page import item_page
-from krafty_lib.report.pages import digest_of
-from krafty_lib.report.rows import Source, fetch, grouped
+from krafty_lib.report.pages.change_page import change_markdown, change_page
+from krafty_lib.report.pages.drawings import Drawing, standing_comparisons
+from krafty_lib.report.pages.index_page import index_page, ranked_items, world_trade
+from krafty_lib.report.pages.item_page import item_page
+from krafty_lib.report.pages.rendering import digest_of
+from krafty_lib.report.queries.comparison import compare
+from krafty_lib.report.queries.history import History, read_history
+from krafty_lib.report.queries.rows import Source, fetch, grouped
 from krafty_lib.warehouse.connection import file_of
 
 INDEX = "index.html"

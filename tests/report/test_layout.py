@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import pytest
 
-from krafty_lib.report.alluvial import alluvial
-from krafty_lib.report.colours import cluster_colours
-from krafty_lib.report.comparison import compare
-from krafty_lib.report.geography import is_on_map, place
-from krafty_lib.report.history import read_history
-from krafty_lib.report.index_page import ranked_items
-from krafty_lib.report.rows import Source, fetch
+from krafty_lib.report.pages.alluvial import alluvial
+from krafty_lib.report.pages.colours import cluster_colours
+from krafty_lib.report.pages.geography import is_on_map, place
+from krafty_lib.report.pages.index_page import ranked_items
+from krafty_lib.report.queries.comparison import compare
+from krafty_lib.report.queries.history import read_history
+from krafty_lib.report.queries.rows import Source, fetch
 from krafty_lib.warehouse.connection import open_for_reading
 
 

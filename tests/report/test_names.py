@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from krafty_lib.report.pages import markdown_text
+from krafty_lib.report.pages.rendering import markdown_text
 from tests.report.drawing import HOSTILE, HOSTILE_UNIT, publish, text_of
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from krafty_lib.report.rows import Member
+from krafty_lib.report.queries.rows import Member
 
 PALETTE = (
     *("#3569b5", "#c24a1a", "#1f8261", "#b52a6b", "#eeb930", "#74499e", "#62c0e0", "#7d5226"),

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from krafty_lib.report.history import History
+from krafty_lib.report.queries.history import History
 from krafty_lib.words import counted, listed
 
 # Between bars: room for the label of a cluster of one country, while that leaves half for the bars.

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from krafty_lib.report.pages import digest_of
-from krafty_lib.report.rows import Item, Source
+from krafty_lib.report.pages.rendering import digest_of
+from krafty_lib.report.queries.rows import Item, Source
 from krafty_lib.words import fold
 
 # The two years that the KRAFTY paper compares.

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from krafty_lib.report.history import History
-from krafty_lib.report.rows import Event, Move, Silence
-from krafty_lib.report.wording import sentence, spoken
+from krafty_lib.report.findings.wording import sentence, spoken
+from krafty_lib.report.queries.history import History
+from krafty_lib.report.queries.rows import Event, Move, Silence
 from krafty_lib.words import counted, listed
 
 MOST_NAMED = 3

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.report import wording
-from krafty_lib.report.colours import Colour, cluster_colours, paired_colours
-from krafty_lib.report.rows import (
+from krafty_lib.report.pages.colours import Colour, cluster_colours, paired_colours
+from krafty_lib.report.queries.rows import (
     Area,
     Cluster,
     Coverage,

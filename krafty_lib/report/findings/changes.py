@@ -1,10 +1,10 @@
 """What a change report opens with: two years' differences in a few plain sentences."""
 
-from krafty_lib.report.cluster_findings import confirmed_movers, did_not_report, regrouping
-from krafty_lib.report.comparison import Comparison, Switch
-from krafty_lib.report.history import LARGE_SHARE
-from krafty_lib.report.rows import Silence, Trader
-from krafty_lib.report.wording import movement, possessive, sentence, spoken
+from krafty_lib.report.findings.clusters import confirmed_movers, did_not_report, regrouping
+from krafty_lib.report.findings.wording import movement, possessive, sentence, spoken
+from krafty_lib.report.queries.comparison import Comparison, Switch
+from krafty_lib.report.queries.history import LARGE_SHARE
+from krafty_lib.report.queries.rows import Silence, Trader
 from krafty_lib.words import counted, listed
 
 # Below this share of trade, routes that can't be compared don't merit a second figure.

@@ -8,13 +8,13 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
-from krafty_lib.report.chart_data import chart_data, off_the_map
-from krafty_lib.report.cluster_findings import regrouping, year_findings
-from krafty_lib.report.drawings import Drawing
-from krafty_lib.report.history import History
-from krafty_lib.report.pages import pack, render, render_blocks
-from krafty_lib.report.provenance import item_provenance
-from krafty_lib.report.rows import (
+from krafty_lib.report.findings.clusters import regrouping, year_findings
+from krafty_lib.report.findings.provenance import item_provenance
+from krafty_lib.report.pages.chart_data import chart_data, off_the_map
+from krafty_lib.report.pages.drawings import Drawing
+from krafty_lib.report.pages.rendering import pack, render, render_blocks
+from krafty_lib.report.queries.history import History
+from krafty_lib.report.queries.rows import (
     Bloc,
     Event,
     MatrixCell,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from krafty_lib.report.alluvial import alluvial
-from krafty_lib.report.geography import is_on_map, map_frame, place
-from krafty_lib.report.history import History
-from krafty_lib.report.rows import Member
-from krafty_lib.report.wording import percent
+from krafty_lib.report.findings.wording import percent
+from krafty_lib.report.pages.alluvial import alluvial
+from krafty_lib.report.pages.geography import is_on_map, map_frame, place
+from krafty_lib.report.queries.history import History
+from krafty_lib.report.queries.rows import Member
 from krafty_lib.words import listed
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from krafty_lib.report.history import History
-from krafty_lib.report.rows import Item, Source
-from krafty_lib.report.wording import percent, sentence
+from krafty_lib.report.findings.wording import percent, sentence
+from krafty_lib.report.queries.history import History
+from krafty_lib.report.queries.rows import Item, Source
 from krafty_lib.words import counted, listed
 
 _UNITS = {"t": "tonnes (t)", "USD": "current US dollars"}

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from krafty_lib.report.pages import read_asset
-from krafty_lib.report.rows import Area
+from krafty_lib.report.pages.rendering import read_asset
+from krafty_lib.report.queries.rows import Area
 
 # In square degrees; about 20,000 km². A smaller country is a few pixels wide, so it gets a dot.
 SMALL_AREA = 1.6

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from krafty_lib.report.chart_data import chart_data, off_the_map
-from krafty_lib.report.cluster_findings import confirmed_movers
-from krafty_lib.report.comparison import Comparison
-from krafty_lib.report.findings import seeming_change, why_obscured
-from krafty_lib.report.pages import pack, render
-from krafty_lib.report.provenance import item_provenance
-from krafty_lib.report.wording import percent
+from krafty_lib.report.findings.changes import seeming_change, why_obscured
+from krafty_lib.report.findings.clusters import confirmed_movers
+from krafty_lib.report.findings.provenance import item_provenance
+from krafty_lib.report.findings.wording import percent
+from krafty_lib.report.pages.chart_data import chart_data, off_the_map
+from krafty_lib.report.pages.rendering import pack, render
+from krafty_lib.report.queries.comparison import Comparison
 
 
 def change_page(comparison: Comparison, findings: Sequence[str]) -> str:

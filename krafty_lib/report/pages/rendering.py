@@ -20,7 +20,7 @@ from krafty_lib.warehouse.schema import definitions_digest
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 from krafty_lib.words import counted, listed
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # What would start emphasis, code, a link, a table cell or a formula, and GitHub's bare links.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.")
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.history import LARGE_SHARE, History
-from krafty_lib.report.rows import CrossYearCluster, Event, Move, Route, Trader, fetch
+from krafty_lib.report.queries.history import LARGE_SHARE, History
+from krafty_lib.report.queries.rows import CrossYearCluster, Event, Move, Route, Trader, fetch
 
 # With more than this of a trader's amount on routes that can't be compared, what is left may
 # mislead: Egypt's purchases from others fell because it bought more from a silent Russia.

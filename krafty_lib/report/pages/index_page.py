@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.drawings import Drawing
-from krafty_lib.report.pages import render
-from krafty_lib.report.provenance import index_provenance
-from krafty_lib.report.rows import Item, Source, Volume, fetch, grouped
+from krafty_lib.report.findings.provenance import index_provenance
+from krafty_lib.report.pages.drawings import Drawing
+from krafty_lib.report.pages.rendering import render
+from krafty_lib.report.queries.rows import Item, Source, Volume, fetch, grouped
 
 # With fewer countries than this, one shipment can redirect most of an item's trade.
 THIN_BELOW = 20

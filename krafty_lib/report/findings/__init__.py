@@ -1,0 +1,1 @@
+"""What the figures say, in sentences: the home of all wording."""
