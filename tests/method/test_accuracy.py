@@ -5,8 +5,8 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.method_accuracy import SETTINGS, measure
-from benchmarks.method_cases import CASES, mostly_zero
+from benchmarks.method.accuracy import SETTINGS, measure
+from benchmarks.method.cases import CASES, mostly_zero
 from krafty_lib import Krafty, make_labels, make_mixture
 from tests.method.partitions import flipped, same_partition
 

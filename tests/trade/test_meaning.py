@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from benchmarks.scoreboard_measures import stays_put
+from benchmarks.clusters.measures import stays_put
 from krafty_lib.trade.blocs import fit_blocs
 from krafty_lib.trade.confidence import stability
 from krafty_lib.trade.fit import fit_year

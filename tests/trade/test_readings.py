@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.scoreboard_data import read_matrices
+from benchmarks.clusters.data import read_matrices
 from krafty_lib.trade.fit import fit_year
 from krafty_lib.trade.matrix import Recipe
 from tests.trade.matrices import CHICKEN, SOYA, WHEAT, YEARS, cluster_of, mates

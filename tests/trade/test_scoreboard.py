@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from benchmarks.scoreboard import METHODS, mean_scores
-from benchmarks.scoreboard_data import MAIN_ITEMS, read_matrices
-from benchmarks.scoreboard_measures import hides_a_giant, next_year_fit, score_item
+from benchmarks.clusters.data import MAIN_ITEMS, read_matrices
+from benchmarks.clusters.measures import hides_a_giant, next_year_fit, score_item
+from benchmarks.clusters.scoreboard import METHODS, mean_scores
 from tests.trade.matrices import matrix_of, three_markets
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.verdicts import SIDES, Trial
-from benchmarks.verdicts_years import World, judge
+from benchmarks.changes.verdicts import SIDES, Trial
+from benchmarks.changes.years import World, judge
 from krafty_lib.fao.sources import SourceRequest, obtain
 from krafty_lib.trade.fit import fit_year
 from krafty_lib.trade.matrix import Recipe

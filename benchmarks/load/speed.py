@@ -1,6 +1,6 @@
-"""Times `krafty load` against load_peer.py, as whole processes in alternating runs, then queries.
+"""Times `krafty load` against peer.py, as whole processes in alternating runs, then queries.
 
-python benchmarks/load.py BULK.zip [--runs 5]
+python benchmarks/load/speed.py BULK.zip [--runs 5]
 """
 
 import argparse
@@ -72,7 +72,7 @@ def main() -> None:
     arguments = parser.parse_args()
     krafty, peer = (
         Path(sys.executable).with_name("krafty"),
-        Path(__file__).with_name("load_peer.py"),
+        Path(__file__).with_name("peer.py"),
     )
 
     ours, theirs = [], []

@@ -1,8 +1,8 @@
 """Times every command and public Python call, on a small and a large input, beside a baseline.
 
-python -m benchmarks.everything FULL.duckdb [SECTION ...]
+python -m benchmarks.interfaces.speed FULL.duckdb [SECTION ...]
 
-FULL.duckdb is the warehouse that benchmarks.all_items leaves. Commands run as whole processes.
+FULL.duckdb is the warehouse that benchmarks.interfaces.all_items leaves. Commands run as whole processes.
 """
 
 import argparse
@@ -13,8 +13,8 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import everything_calls, everything_layouts
-from benchmarks.load import timed
+from benchmarks.interfaces import calls, layouts
+from benchmarks.load.speed import timed
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 
 KRAFTY = Path(sys.executable).with_name("krafty")
@@ -81,7 +81,7 @@ def queries():
 
 
 def layouts():
-    for name, paths, read in everything_layouts.write_all(Path(LARGE)):
+    for name, paths, read in layouts.write_all(Path(LARGE)):
         loads = [
             best(KRAFTY, "load", "--source", path, f"--db={path}.db", runs=1) for path in paths
         ]
@@ -102,7 +102,7 @@ SECTIONS = {
     "queries": (["`krafty sql`", "sample s", "all items s", "bare script s", "ratio"], queries),
     "layouts": (["`krafty load`", "s", "10x s", "pandas reads it, s", "10x s"], layouts),
     "commands": (["command", "sample s", "all items s"], commands),
-    "calls": (["call", "rows", "s", "10x s", "baseline", "its 10x s"], everything_calls.rows),
+    "calls": (["call", "rows", "s", "10x s", "baseline", "its 10x s"], calls.rows),
 }
 
 

@@ -1,6 +1,6 @@
 """Accuracy away from the paper's grids: mean ARI, and in brackets the mean error of K.
 
-python -m benchmarks.method_robustness [--trials 10]
+python -m benchmarks.method.robustness [--trials 10]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.method_cases import CASES
+from benchmarks.method.cases import CASES
 from krafty_lib import Krafty
 from krafty_lib.method.simulate import Planted
 

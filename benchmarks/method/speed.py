@@ -1,6 +1,6 @@
 """Time and peak memory of a fit, beside the plain approach. Each runs in a process of its own.
 
-python -m benchmarks.method_speed
+python -m benchmarks.method.speed
 """
 
 import multiprocessing

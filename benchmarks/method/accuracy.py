@@ -1,6 +1,6 @@
 """Our accuracy on the paper's two grids, beside its published means.
 
-python -m benchmarks.method_accuracy [--trials 20]
+python -m benchmarks.method.accuracy [--trials 20]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.method_cases import GRIDS
+from benchmarks.method.cases import GRIDS
 from krafty_lib import Krafty, Mase, make_mixture
 
 

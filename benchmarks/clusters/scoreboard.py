@@ -1,6 +1,6 @@
 """Score the trade recipes, and Louvain beside them, on FAO's export reports for 2010 to 2023.
 
-    python -m benchmarks.scoreboard FLOWS.parquet [--items main|tuning|held-out] [--per-item]
+    python -m benchmarks.clusters.scoreboard FLOWS.parquet [--items main|tuning|held-out] [--per-item]
 
 The file has a row per flow: item_code, year, exporter_code, exporter, importer_code, importer and
 tonnes.
@@ -14,8 +14,8 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 
-from benchmarks.scoreboard_data import MAIN_ITEMS, held_out_items, read_matrices, tuning_items
-from benchmarks.scoreboard_measures import Labels, Method, Scores, score_item, stays_put
+from benchmarks.clusters.data import MAIN_ITEMS, held_out_items, read_matrices, tuning_items
+from benchmarks.clusters.measures import Labels, Method, Scores, score_item, stays_put
 from krafty_lib.trade.fit import fit_year
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 

@@ -1,8 +1,8 @@
 """Times `krafty refresh --all-items` on a bulk zip, and how fits scale with workers.
 
-python -m benchmarks.all_items BULK.zip FOLDER
+python -m benchmarks.interfaces.all_items BULK.zip FOLDER
 
-FOLDER keeps the warehouse, which benchmarks.everything then reads.
+FOLDER keeps the warehouse, which benchmarks.interfaces.speed then reads.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Measures how often verdicts raise a false alarm, and how often they catch a real move.
 
-    python -m benchmarks.verdicts [--recipe paper] [--years 2012 2016 2021]
+    python -m benchmarks.changes.verdicts [--recipe paper] [--years 2012 2016 2021]
 
 Every trial starts from a year of the bundled sample and goes through the real recipe and SQL.
 """
@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from benchmarks.verdicts_years import World, judge
+from benchmarks.changes.years import World, judge
 from krafty_lib.fao.sources import SourceRequest, obtain
 from krafty_lib.trade.matrix import Recipe
 from krafty_lib.trade.results import Side

@@ -1,6 +1,6 @@
 """ARI beside graspologic, mvlearn and plain k-means, on simulated and real data.
 
-python -m benchmarks.method_peers PEERS_PYTHON [--trials 1] [--cache DIR]
+python -m benchmarks.method.peers PEERS_PYTHON [--trials 1] [--cache DIR]
 
 PEERS_PYTHON is the interpreter of an environment that has graspologic and mvlearn.
 """
@@ -18,7 +18,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from benchmarks.method_cases import CASES, Case, mixture
+from benchmarks.method.cases import CASES, Case, mixture
 from krafty_lib import Krafty
 
 
@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=1, help="per simulated case")
     parser.add_argument("--cache", type=Path, help="keeps the peers' results between runs")
     arguments = parser.parse_args()
-    command = [arguments.peers_python, Path(__file__).with_name("method_peer_worker.py")]
+    command = [arguments.peers_python, Path(__file__).with_name("peer_worker.py")]
     command += [arguments.cache] if arguments.cache else []
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True

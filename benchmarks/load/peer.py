@@ -1,6 +1,6 @@
 """The approach to beat, Our World in Data's: pyarrow streams the zip member into zstd Parquet.
 
-python benchmarks/load_peer.py BULK.zip OUT.parquet
+python benchmarks/load/peer.py BULK.zip OUT.parquet
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Writes a bulk zip again with its rows in random order, the hardest order to load.
 
-python benchmarks/load_shuffle.py BULK.zip SHUFFLED.zip
+python benchmarks/load/shuffle.py BULK.zip SHUFFLED.zip
 """
 
 import io
