@@ -33,7 +33,7 @@ def country(name: tuple[str, ...], items: tuple[str, ...], db: Path) -> None:
     with open_for_reading(db) as con:
         code = find_country(con, typed)
         if not items and len(stored_analyses(con)) > MOST_STORIES:
-            print_rows(con.sql(read_sql("queries/country_overview"), params={"country": code}))
+            print_rows(con.sql(read_sql("report/country_overview"), params={"country": code}))
             click.echo(
                 "The items in which it counts most. Add --item for peers, partners and moves."
             )
@@ -62,7 +62,7 @@ def items(words: tuple[str, ...], db: Path) -> None:
 
     with open_for_reading(db) as con:
         codes = search_items(con, " ".join(words))
-        print_rows(con.sql(read_sql("queries/item_list"), params=[codes]))
+        print_rows(con.sql(read_sql("flows/item_list"), params=[codes]))
 
 
 @click.command()

@@ -38,7 +38,7 @@ def summarise(
 ) -> RefreshResult:
     lines = [loaded.describe()] if loaded else []
     lines += _work_done(con, run)
-    query = read_sql("queries/latest_results")
+    query = read_sql("runs/latest_results")
     latest = con.execute(query, [named]).fetchall() if run.n_items else []
     for code, item, year, is_provisional, n_clusters, n_countries in latest[:MOST_ITEMS_DESCRIBED]:
         when = f"{year} (provisional)" if is_provisional else year

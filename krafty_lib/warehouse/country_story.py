@@ -14,7 +14,7 @@ MOST_PARTNERS = 5
 def tell_story(con: DuckDBPyConnection, analysis: Analysis, country_code: int) -> str | None:
     """None if the country never traded the item in a clustered year."""
     keys = {"item": analysis.item_code, "country": country_code}
-    latest = con.execute(read_sql("queries/country_latest"), keys).fetchall()
+    latest = con.execute(read_sql("report/country_latest"), keys).fetchall()
     if not latest:
         return None
     country, year, is_provisional, cluster_id, cluster, confidence, peers, sides = latest[0]
@@ -29,7 +29,7 @@ def tell_story(con: DuckDBPyConnection, analysis: Analysis, country_code: int) -
         lines.append(f"  {side.title()}s   {total:,.0f} {unit}: {listed}")
 
     lines.append("  Over the years")
-    spells = con.execute(read_sql("queries/country_spells"), keys).fetchall()
+    spells = con.execute(read_sql("report/country_spells"), keys).fetchall()
     for first, last, is_provisional, cluster_id, cluster, change, verdict, reason in spells:
         span = str(first) if first == last else f"{first}-{last}"
         note = f" ({last} is provisional)" if is_provisional else ""

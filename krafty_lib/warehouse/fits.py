@@ -96,7 +96,7 @@ def _give_ids(
     """Each year's lasting ids, in the order of its `clusters`."""
     stand_ins = {fit.year: [-1 - label for label in range(len(fit.clusters))] for fit in fits}
     with _registered(con, "arriving_countries", _country_rows(fits, stand_ins)):
-        matches = con.execute(read_sql("publish/id_matches"), {"item_code": item_code}).fetchall()
+        matches = con.execute(read_sql("clusters/id_matches"), {"item_code": item_code}).fetchall()
     published = con.execute(
         "select year, list(cluster_id) from krafty_internal.fit_clusters "
         "where item_code = ? group by year",

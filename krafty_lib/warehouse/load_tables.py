@@ -65,7 +65,7 @@ def _item_codes(con: DuckDBPyConnection, inventory: Inventory, items: set[int]) 
 def _store_flows(con: DuckDBPyConnection, sorter: FlowSorter, codes: dict[int, int]) -> None:
     # The checkpoint frees the old flows' blocks for the new ones, or the file would double.
     con.execute("drop table krafty_internal.reported_flows; checkpoint")
-    con.execute(read_sql("schema/reported_flows"))
+    con.execute(read_sql("flows/reported_flows"))
     with progress("Storing the flows"), prefetched(sorter.flows(codes)) as batches:
         for batch in batches:
             _run(con, "insert into krafty_internal.reported_flows by name from incoming", batch)
@@ -75,7 +75,7 @@ def _store_areas(con: DuckDBPyConnection, inventory: Inventory) -> None:
     areas = {area.code: area for area in countries()} | inventory.areas
     rows = [asdict(area) | {"successors": list(area.successors)} for area in areas.values()]
     frame = pl.DataFrame(rows, infer_schema_length=None).drop("other_names")
-    _run(con, read_sql("load/store_areas"), frame)
+    _run(con, read_sql("flows/store_areas"), frame)
 
 
 def _store_items(con: DuckDBPyConnection, inventory: Inventory, codes: dict[int, int]) -> None:
@@ -84,7 +84,7 @@ def _store_items(con: DuckDBPyConnection, inventory: Inventory, codes: dict[int,
         for at, code in codes.items()
     ]
     schema = pl.Schema({"item_code": int, "cpc_code": str, "item": str, "other_unit": str})
-    _run(con, read_sql("load/store_catalogue"), pl.DataFrame(rows, schema, orient="row"))
+    _run(con, read_sql("flows/store_catalogue"), pl.DataFrame(rows, schema, orient="row"))
 
 
 def _store_source(
@@ -121,7 +121,7 @@ def _store_reporters(con: DuckDBPyConnection, source: Source) -> None:
             (code, year, side_of_code(element) is Side.EXPORTER) for code, year, element in listed
         ]
     schema = pl.Schema({"country_code": int, "year": int, "is_export": bool})
-    _run(con, read_sql("load/store_reporters"), pl.DataFrame(rows, schema, orient="row"))
+    _run(con, read_sql("flows/store_reporters"), pl.DataFrame(rows, schema, orient="row"))
 
 
 @dataclass(frozen=True)

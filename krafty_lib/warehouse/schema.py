@@ -15,6 +15,8 @@ from krafty_lib.warehouse.sql_files import SQL_ROOT, literal, read_sql_folder
 # Raise this when a released table changes, and migrate older files in `apply_schema`.
 SCHEMA_VERSION = 1
 
+_SUBJECTS = ("runs", "flows", "clusters", "changes")
+_CREATES = re.compile(r"^create (?:or replace )?(table|view|macro|type)\b", re.MULTILINE)
 _COMMENT = re.compile(r"--.*")
 _REFERENCE = re.compile(r"\b(?:from|join)\s+(?:krafty_internal\.)?(\w+)|\bkrafty_internal\.(\w+)")
 
@@ -26,14 +28,25 @@ class Format:
     public_names: list[str]
 
 
+@cache
 def definitions() -> dict[str, str]:
     """The SQL of every relation by name, each after those that it reads."""
-    files = read_sql_folder("schema") | read_sql_folder("views") | read_sql_folder("macros")
+    files = {
+        name: sql
+        for subject in _SUBJECTS
+        for name, sql in read_sql_folder(subject).items()
+        if _CREATES.search(sql)
+    }
     reads = {}
     for name, sql in files.items():
         mentioned = {a or b for a, b in _REFERENCE.findall(_COMMENT.sub("", sql))}
         reads[name] = sorted(mentioned & files.keys() - {name})
     return {name: files[name] for name in TopologicalSorter(reads).static_order()}
+
+
+def names_of(kind: str) -> set[str]:
+    """The names of our tables, views or macros."""
+    return {name for name, sql in definitions().items() if kind in _CREATES.findall(sql)}
 
 
 def glossary() -> dict[str, dict[str, str]]:
@@ -47,7 +60,7 @@ def glossary() -> dict[str, dict[str, str]]:
 
 def public_tables() -> list[str]:
     """The tables and views that users query."""
-    return sorted(glossary()["relations"].keys() - read_sql_folder("macros").keys())
+    return sorted(glossary()["relations"].keys() - names_of("macro"))
 
 
 @cache
@@ -108,7 +121,7 @@ def _refuse_to_overwrite(con: DuckDBPyConnection, public: list[str]) -> None:
 
 def _describe(con: DuckDBPyConnection) -> None:
     terms = glossary()
-    macros, views = read_sql_folder("macros"), read_sql_folder("views")
+    macros, views = names_of("macro"), names_of("view")
     statements = []
     for relation, description in terms["relations"].items():
         kind = "macro table" if relation in macros else "view" if relation in views else "table"

@@ -10,7 +10,7 @@ SQL_ROOT = Path(krafty_lib.sql.__file__).parent
 
 @cache
 def read_sql(name: str) -> str:
-    """The text of a file, named without its ending: `read_sql("views/trade_flows")`."""
+    """The text of a file, named without its ending: `read_sql("flows/trade_flows")`."""
     return (SQL_ROOT / f"{name}.sql").read_text(encoding="utf-8")
 
 
