@@ -1,6 +1,6 @@
 """Score the trade recipes, and Louvain beside them, on FAO's export reports for 2010 to 2023.
 
-    python -m benchmarks.clusters.scoreboard FLOWS.parquet [--items main|tuning|held-out] [--per-item]
+    python -m benchmarks.clusters.scoreboard FLOWS.parquet [--items main|tuning|held-out]
 
 The file has a row per flow: item_code, year, exporter_code, exporter, importer_code, importer and
 tonnes.

@@ -2,7 +2,7 @@
 
 python -m benchmarks.interfaces.speed FULL.duckdb [SECTION ...]
 
-FULL.duckdb is the warehouse that benchmarks.interfaces.all_items leaves. Commands run as whole processes.
+FULL.duckdb is the warehouse that all_items.py leaves. Commands run as whole processes.
 """
 
 import argparse
@@ -13,7 +13,8 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.interfaces import calls, layouts
+from benchmarks.interfaces import calls
+from benchmarks.interfaces.layouts import write_all
 from benchmarks.load.speed import timed
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 
@@ -81,7 +82,7 @@ def queries():
 
 
 def layouts():
-    for name, paths, read in layouts.write_all(Path(LARGE)):
+    for name, paths, read in write_all(Path(LARGE)):
         loads = [
             best(KRAFTY, "load", "--source", path, f"--db={path}.db", runs=1) for path in paths
         ]

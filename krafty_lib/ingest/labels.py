@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from krafty_lib.fao import areas, elements, items
+from krafty_lib.fao import areas, items
 from krafty_lib.fao.areas import FIRST_GROUP_CODE, Area, Numbering
 from krafty_lib.fao.items import Item
 from krafty_lib.fao.names import whole_number
+from krafty_lib.ingest import elements
 from krafty_lib.ingest.elements import Side, Unit
 from krafty_lib.ingest.tables import Table
 

@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao import archives
+from krafty_lib.ingest import archives
 from krafty_lib.ingest.elements import Measure, Side
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, wide_csv, wide_zip, zipped
 from tests.ingest.reading import read, write

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao import archives
 from krafty_lib.fao.areas import countries
+from krafty_lib.ingest import archives
 from krafty_lib.ingest.elements import Measure, Side
 from tests.ingest.reading import read, write
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from krafty_lib.report import wording
+from krafty_lib.report.findings import wording
 from krafty_lib.words import listed
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from krafty_lib.report import wording
+from krafty_lib.report.findings import wording
 from krafty_lib.warehouse.schema import definitions_digest
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 from krafty_lib.words import counted, listed

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report import wording
+from krafty_lib.report.findings import wording
 from krafty_lib.report.pages.colours import Colour, cluster_colours, paired_colours
 from krafty_lib.report.queries.rows import (
     Area,
