@@ -12,7 +12,7 @@ from tests import processes
 from tests.trade_tables import query
 
 PROJECT = Path(__file__).parents[1]
-PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
 # Parsed but not run: these reach FAO, never return, or name something of the reader's own.
 NOT_RUN = {"--fao", "serve", "--source", "--all-items", "--dask"}
 

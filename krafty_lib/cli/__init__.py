@@ -2,7 +2,7 @@
 
 import click
 
-from krafty_lib.cli import inspecting, refreshing, reporting, tables
+from krafty_lib.cli import changes, country, items, operating, refreshing, reporting, tables
 from krafty_lib.cli.group import KraftyGroup
 
 
@@ -31,16 +31,16 @@ def completion(shell: str) -> None:
 
 for command in (
     refreshing.refresh,
-    reporting.compare,
+    changes.compare,
     tables.sql,
-    inspecting.country,
-    inspecting.items,
-    inspecting.status,
+    country.country,
+    items.items,
+    operating.status,
     reporting.report,
     tables.export,
     refreshing.load,
     refreshing.drop,
-    refreshing.serve,
+    operating.serve,
     completion,
 ):
     main.add_command(command)

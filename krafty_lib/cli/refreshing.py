@@ -7,8 +7,6 @@ import click
 
 from krafty_lib.cli import options
 
-MONTHLY = "0 6 1 * *"
-
 
 @click.command(cls=options.ListsCommand)
 @options.refresh
@@ -24,39 +22,10 @@ def refresh(**given: Any) -> None:
     krafty refresh --fao --item "soya beans" --item wheat --years 2010-2023
     krafty refresh --source my_trade.csv --db mine.duckdb
     """
-    parameters = _flow_parameters(given)
+    parameters = flow_parameters(given)
     from krafty_lib.flows.commands import run_refresh
 
     click.echo(run_refresh(parameters).summary)
-
-
-@click.command(cls=options.ListsCommand)
-@options.option(
-    "--cron", default=MONTHLY, show_default=True, help="When to look for a release, in UTC."
-)
-@options.option(
-    "--port",
-    type=click.IntRange(1, 65535),
-    metavar="N",
-    help="The port of the local Prefect server.  [default: 4200, or any that is free]",
-)
-@options.refresh
-def serve(cron: str, port: int | None, **given: Any) -> None:
-    """Refresh now and on a schedule, until stopped.
-
-    Without PREFECT_API_URL, this runs a Prefect server of its own and prints the address of its UI.
-
-    \b
-    krafty serve --fao --item wheat
-    """
-    from krafty_lib.pipeline.sourcing import named_source, refuse_to_schedule_sample
-
-    parameters = _flow_parameters(given)
-    named = named_source(parameters["fao"], parameters["sample"], parameters["source"])
-    refuse_to_schedule_sample(parameters["db"], named)
-    from krafty_lib.flows.commands import run_schedule
-
-    run_schedule(parameters, cron, port)
 
 
 @click.command(cls=options.ListsCommand)
@@ -81,7 +50,7 @@ def drop(item: tuple[str, ...], db: Path, wait: float) -> None:
     click.echo(drop_item(db, " ".join(item), wait=wait))
 
 
-def _flow_parameters(given: dict[str, Any]) -> dict[str, Any]:
+def flow_parameters(given: dict[str, Any]) -> dict[str, Any]:
     """The options as the flow takes them, checked before Prefect is started for nothing."""
     from krafty_lib.pipeline.request import Request
     from krafty_lib.pipeline.sourcing import named_source

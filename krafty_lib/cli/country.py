@@ -1,4 +1,4 @@
-"""The commands that say what a warehouse holds."""
+"""The command that tells one country's trade."""
 
 from pathlib import Path
 
@@ -44,44 +44,3 @@ def country(name: tuple[str, ...], items: tuple[str, ...], db: Path) -> None:
     if not any(stories):
         raise KraftyError(f"{typed} has no trade in the years that are clustered.")
     click.echo("\n\n".join(filter(None, stories)))
-
-
-@click.command()
-@click.argument("words", nargs=-1)
-@options.db
-def items(words: tuple[str, ...], db: Path) -> None:
-    """List the items, or search them.
-
-    \b
-    krafty items soya beans
-    """
-    from krafty_lib.cli.printing import print_rows
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.lookup import search_items
-    from krafty_lib.warehouse.sql_files import read_sql
-
-    with open_for_reading(db) as con:
-        codes = search_items(con, " ".join(words))
-        print_rows(con.sql(read_sql("flows/item_list"), params=[codes]))
-
-
-@click.command()
-@options.db
-def status(db: Path) -> None:
-    """Say what is loaded, and how the last refreshes ended."""
-    from krafty_lib.warehouse.status import describe_attempts, describe_contents
-
-    attempts = describe_attempts(db)
-    try:
-        # A first refresh that failed leaves a record, but no warehouse.
-        contents = (
-            describe_contents(db) if db.exists() or not attempts else [("Warehouse", "none yet")]
-        )
-        _echo_facts(contents)
-    finally:
-        _echo_facts(attempts)
-
-
-def _echo_facts(facts: list[tuple[str, str]]) -> None:
-    for label, fact in facts:
-        click.echo(f"{label + ':':<14}{fact}")
