@@ -73,8 +73,11 @@ def _store_flows(con: DuckDBPyConnection, sorter: FlowSorter, codes: dict[int, i
 
 def _store_areas(con: DuckDBPyConnection, inventory: Inventory) -> None:
     areas = {area.code: area for area in countries()} | inventory.areas
-    rows = [asdict(area) | {"successors": list(area.successors)} for area in areas.values()]
-    frame = pl.DataFrame(rows, infer_schema_length=None).drop("other_names")
+    rows = [
+        asdict(area) | {"successors": list(area.successors), "other_names": list(area.other_names)}
+        for area in areas.values()
+    ]
+    frame = pl.DataFrame(rows, infer_schema_length=None)
     _run(con, read_sql("flows/store_areas"), frame)
 
 
@@ -96,6 +99,7 @@ def _store_source(
         "locations": list(source.locations),
         "source": source.description,
         "is_fao_data": not any(table.layout.is_plain for table in inventory.tables),
+        "lists_reports": not any(table.layout.is_plain for table in inventory.tables),
         "is_release": source.is_release,
         "checksum": source.checksum,
         "release_date": source.release_date,

@@ -9,5 +9,6 @@ create table if not exists krafty_internal.areas (
     region varchar,  -- a part of the continent, such as Western Europe
     first_year integer,
     last_year integer,
-    successor_codes integer[]
+    successor_codes integer[],
+    spellings varchar[]  -- every name that it goes by, in English, French and Spanish
 );

@@ -4,6 +4,8 @@ create table if not exists krafty_internal.current_source (
     locations varchar[] not null,  -- absolute paths or URLs, to fill it from again
     source varchar not null,  -- in words, for reports
     is_fao_data boolean not null,  -- false for a user's own table, which gets no FAO citation
+    -- False for a table that lists trade and not who reported it: there, no rows means no trade.
+    lists_reports boolean not null default true,
     is_release boolean not null default false,  -- all of a FAO release, however it was fetched
     checksum varchar not null,
     release_date date,

@@ -12,5 +12,8 @@ create table if not exists krafty_internal.reported_flows (
     exporter_head_count double,
     importer_head_count double,
     exporter_other_quantity double,
-    importer_other_quantity double
+    importer_other_quantity double,
+    -- FAO's flag of a side's quantity, or of its value if it gave no quantity. Null if official.
+    exporter_flag varchar,
+    importer_flag varchar
 );

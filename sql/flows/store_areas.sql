@@ -10,7 +10,8 @@ select
     region,
     first_year,
     last_year,
-    case when len(successors) > 0 then successors end as successor_codes
+    case when len(successors) > 0 then successors end as successor_codes,
+    list_sort(list_distinct([name, short_name] || other_names::varchar[])) as spellings
 from incoming
 where not is_aggregate;
 
