@@ -1,24 +1,16 @@
-"""Builds the warehouse's tables, views and macros from sql/, and describes them."""
+"""Gives a warehouse the relations of this release, whichever release wrote it."""
 
-import hashlib
-import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from graphlib import TopologicalSorter
 
 from duckdb import CatalogException, DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.sql_files import SQL_ROOT, literal, read_sql_folder
+from krafty_lib.warehouse.definitions import Definition, definitions, definitions_digest, glossary
+from krafty_lib.warehouse.sql_files import literal, read_sql
+from krafty_lib.words import listed
 
-# Raise this when a released table changes, and migrate older files in `apply_schema`.
-SCHEMA_VERSION = 1
-
-_SUBJECTS = ("runs", "flows", "clusters", "changes")
-_CREATES = re.compile(r"^create (?:or replace )?(table|view|macro|type)\b", re.MULTILINE)
-_COMMENT = re.compile(r"--.*")
-_REFERENCE = re.compile(r"\b(?:from|join)\s+(?:krafty_internal\.)?(\w+)|\bkrafty_internal\.(\w+)")
+# Raise this when a released table changes, and add sql/migrations/from_<the old version>.sql.
+SCHEMA_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -26,50 +18,6 @@ class Format:
     schema_version: int
     definitions_digest: str
     public_names: list[str]
-
-
-@cache
-def definitions() -> dict[str, str]:
-    """The SQL of every relation by name, each after those that it reads."""
-    files = {
-        name: sql
-        for subject in _SUBJECTS
-        for name, sql in read_sql_folder(subject).items()
-        if _CREATES.search(sql)
-    }
-    reads = {}
-    for name, sql in files.items():
-        mentioned = {a or b for a, b in _REFERENCE.findall(_COMMENT.sub("", sql))}
-        reads[name] = sorted(mentioned & files.keys() - {name})
-    return {name: files[name] for name in TopologicalSorter(reads).static_order()}
-
-
-def names_of(kind: str) -> set[str]:
-    """The names of our tables, views or macros."""
-    return {name for name, sql in definitions().items() if kind in _CREATES.findall(sql)}
-
-
-def glossary() -> dict[str, dict[str, str]]:
-    """Descriptions of `relations`, and of `columns` by `name` or by `relation.name`."""
-    merged: dict[str, dict[str, str]] = {"relations": {}, "columns": {}}
-    for path in sorted((SQL_ROOT / "glossary").glob("*.toml")):
-        for section, entries in tomllib.loads(path.read_text(encoding="utf-8")).items():
-            merged[section] |= entries
-    return merged
-
-
-def public_tables() -> list[str]:
-    """The tables and views that users query."""
-    return sorted(glossary()["relations"].keys() - names_of("macro"))
-
-
-@cache
-def definitions_digest() -> str:
-    """Differs whenever a release of krafty words any of its SQL or descriptions differently."""
-    digest = hashlib.sha256()
-    for path in sorted([*SQL_ROOT.glob("*/*.sql"), *SQL_ROOT.glob("*/*.toml")]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def stored_format(con: DuckDBPyConnection) -> Format | None:
@@ -92,14 +40,27 @@ def is_up_to_date(con: DuckDBPyConnection) -> bool:
 
 
 def apply_schema(con: DuckDBPyConnection) -> None:
-    """Create the tables that are missing, and every view and macro anew."""
-    relations = definitions()
-    public = [name for name, sql in relations.items() if f"krafty_internal.{name}" not in sql]
-    _refuse_to_overwrite(con, public)
+    """Bring every table to its present shape, and create every view and macro anew."""
+    stored = stored_format(con)
+    wanted = definitions().values()
+    public = [each.full_name for each in wanted if each.is_public]
+    present = con.execute(read_sql("runs/present_relations")).fetchall()
+    _refuse_to_overwrite(present, public, stored.public_names if stored else [])
+
     con.begin()
     con.execute("create schema if not exists krafty_internal")
-    for sql in relations.values():
-        con.execute(sql)
+    tables = {name for name, kind, _ in present if kind == "table"}
+    for name, kind, _ in present:
+        if "." in name and kind != "table":
+            con.execute(f"drop {kind} if exists {name}")
+    for each in wanted:
+        if each.full_name in tables:
+            _reshape(con, each)
+        else:
+            con.execute(each.sql)
+    for version in range(stored.schema_version if stored else SCHEMA_VERSION, SCHEMA_VERSION):
+        con.execute(read_sql(f"migrations/from_{version}"))
+    _drop_retired_tables(con)
     _describe(con)
     con.execute("delete from krafty_internal.format")
     con.execute(
@@ -109,25 +70,49 @@ def apply_schema(con: DuckDBPyConnection) -> None:
     con.commit()
 
 
-def _refuse_to_overwrite(con: DuckDBPyConnection, public: list[str]) -> None:
-    stored = stored_format(con)
-    new_names = set(public) - set(stored.public_names if stored else ())
-    if taken := sorted(new_names & {name.lower() for (name,) in con.sql("show tables").fetchall()}):
+def _refuse_to_overwrite(
+    present: list[tuple[str, str, bool]], public: list[str], ours: list[str]
+) -> None:
+    # Replacing one of ours drops its description, which tells that it is now the user's.
+    theirs = {name for name, _, is_described in present if not (name in ours and is_described)}
+    if taken := sorted(theirs.intersection(public)):
         raise KraftyError(
-            f"The database has its own {', '.join(taken)}, and krafty needs that name. "
-            "Rename it, or choose another file with --db."
+            f"The database has its own {listed(taken)}, and krafty needs that name. "
+            "Give yours another name in DuckDB, or choose another file with --db."
         )
+
+
+def _reshape(con: DuckDBPyConnection, table: Definition) -> None:
+    """Carry the rows into the present columns; a new column takes its default."""
+    schema, dot, name = table.full_name.rpartition(".")
+    new, old = table.full_name, f"{schema}{dot}krafty_old_shape"
+    con.execute(f"alter table {new} rename to krafty_old_shape")
+    con.execute(table.sql)
+    before, after = (con.execute(f"describe {each}").fetchall() for each in (old, new))
+    if before == after:
+        con.execute(f"drop table {new}; alter table {old} rename to {name}")
+    else:
+        kept = {column for column, *_ in before} & {column for column, *_ in after}
+        columns = ", ".join(f'"{column}"' for column in sorted(kept))
+        con.execute(f"insert into {new} by name select {columns} from {old}; drop table {old}")
+
+
+def _drop_retired_tables(con: DuckDBPyConnection) -> None:
+    wanted = {each.full_name for each in definitions().values()}
+    for name, kind, _ in con.execute(read_sql("runs/present_relations")).fetchall():
+        if "." in name and kind == "table" and name not in wanted:
+            con.execute(f"drop table {name}")
 
 
 def _describe(con: DuckDBPyConnection) -> None:
     terms = glossary()
-    macros, views = names_of("macro"), names_of("view")
     statements = []
     for relation, description in terms["relations"].items():
-        kind = "macro table" if relation in macros else "view" if relation in views else "table"
-        statements.append(f"comment on {kind} {relation} is {literal(description)}")
-        if relation in macros:
+        kind = definitions()[relation].kind
+        if kind == "macro":
+            statements.append(f"comment on macro table {relation} is {literal(description)}")
             continue
+        statements.append(f"comment on {kind} {relation} is {literal(description)}")
         for column, *_ in con.execute(f"describe {relation}").fetchall():
             text = terms["columns"].get(f"{relation}.{column}") or terms["columns"].get(column)
             if text:

@@ -1,0 +1,72 @@
+"""The tables, views and macros that sql/ defines, and their descriptions."""
+
+import hashlib
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+
+from krafty_lib.warehouse.sql_files import SQL_ROOT, read_sql_folder
+
+_SUBJECTS = (".", "runs", "flows", "clusters", "changes", "countries")
+_CREATES = re.compile(r"^create (?:or replace )?(\w+) (?:if not exists )?([\w.]+)", re.MULTILINE)
+_COMMENT = re.compile(r"--.*")
+_REFERENCE = re.compile(r"\b(?:from|join)\s+(?:krafty_internal\.)?(\w+)|\bkrafty_internal\.(\w+)")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`kind` is table, view, macro or type; `full_name` has the schema unless that is `main`."""
+
+    kind: str
+    full_name: str
+    sql: str
+
+    @property
+    def is_public(self) -> bool:
+        return "." not in self.full_name
+
+
+@cache
+def definitions() -> dict[str, Definition]:
+    """Each file that creates the relation of its name, after those that it reads."""
+    found = {
+        name: Definition(creates[1], creates[2], sql)
+        for name, sql in _files().items()
+        if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == name
+    }
+    reads = {}
+    for name, definition in found.items():
+        mentioned = {a or b for a, b in _REFERENCE.findall(_COMMENT.sub("", definition.sql))}
+        reads[name] = sorted(mentioned & found.keys() - {name})
+    return {name: found[name] for name in TopologicalSorter(reads).static_order()}
+
+
+def public_tables() -> list[str]:
+    """The tables and views that users query."""
+    public = [each for each in definitions().values() if each.is_public]
+    return sorted(each.full_name for each in public if each.kind in ("table", "view"))
+
+
+def glossary() -> dict[str, dict[str, str]]:
+    """Descriptions of `relations`, and of `columns` by `name` or by `relation.name`."""
+    merged: dict[str, dict[str, str]] = {"relations": {}, "columns": {}}
+    for text in _glossary_files():
+        for section, entries in tomllib.loads(text).items():
+            merged[section] |= entries
+    return merged
+
+
+@cache
+def definitions_digest() -> str:
+    """Differs whenever a release of krafty words that SQL or its descriptions differently."""
+    return hashlib.sha256("".join([*_files().values(), *_glossary_files()]).encode()).hexdigest()
+
+
+def _files() -> dict[str, str]:
+    return {name: sql for folder in _SUBJECTS for name, sql in read_sql_folder(folder).items()}
+
+
+def _glossary_files() -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted(SQL_ROOT.glob("glossary/*.toml"))]
