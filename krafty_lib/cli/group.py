@@ -32,7 +32,7 @@ class KraftyGroup(click.Group):
             raise
 
     def _defaults_from(self, path: Path) -> dict[str, dict[str, Any]]:
-        """A top-level key serves every command that has the option; a [table] serves one."""
+        """A top-level key serves every command that has the option; a command's [table], one."""
         if not path.is_file():
             return {}
         try:
@@ -42,13 +42,11 @@ class KraftyGroup(click.Group):
 
         defaults: dict[str, dict[str, Any]] = {name: {} for name in self.commands}
         for key, value in sorted(config.items(), key=lambda entry: isinstance(entry[1], dict)):
-            if not isinstance(value, dict):
-                self._set_default(defaults, list(self.commands), key, value)
-            elif key in self.commands:
+            if isinstance(value, dict) and key in self.commands:
                 for option, setting in value.items():
                     self._set_default(defaults, [key], option, setting)
             else:
-                raise KraftyError(f"{path} has a table [{key}], but krafty has no such command.")
+                self._set_default(defaults, list(self.commands), key, value)
         return defaults
 
     def _set_default(
@@ -62,12 +60,21 @@ class KraftyGroup(click.Group):
         ]
         matches = [entry for entry in options if entry[1] == key.lower().replace("_", "-")]
         if not matches:
-            close = get_close_matches(key, {flag for _, flag, _ in options}, n=1)
+            close = get_close_matches(key, {*commands, *(flag for _, flag, _ in options)}, n=1)
             hint = f" Did you mean {close[0]}?" if close else ""
-            raise KraftyError(f"{CONFIG_FILE} sets {key}, which is no option.{hint}")
-        typed = [str(entry) for entry in (value if isinstance(value, list) else [value])]
+            raise KraftyError(f"{CONFIG_FILE} sets {key}, which is no option or command.{hint}")
         for command, _, option in matches:
-            defaults[command][str(option.name)] = typed if option.multiple else ",".join(typed)
+            defaults[command][str(option.name)] = _as_typed(value, option)
+
+
+def _as_typed(value: Any, option: click.Option) -> Any:
+    """A setting as the command line would give it; [item_groups] and the like stay tables."""
+    if option.type is click.UNPROCESSED:
+        return value
+    if isinstance(value, dict):
+        value = [f"{name}={meaning}" for name, meaning in value.items()]
+    typed = [str(entry) for entry in (value if isinstance(value, list) else [value])]
+    return typed if option.multiple else ",".join(typed)
 
 
 def _is_for_the_user(error: BaseException) -> bool:

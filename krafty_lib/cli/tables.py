@@ -36,14 +36,14 @@ def sql(query: str | None, file: TextIO | None, style: str, db: Path) -> None:
     """
     from krafty_lib.cli.printing import print_rows
     from krafty_lib.warehouse.connection import open_for_reading
+    from krafty_lib.warehouse.read_only import run_read_only
 
     if file and query is None:
         query = file.read()
     elif file or query is None:
         raise KraftyError("Give a query in quotes, or a file with -f.")
     with open_for_reading(db) as con:
-        # A statement that returns no rows gives None.
-        if (rows := con.sql(query)) is not None:
+        if (rows := run_read_only(con, query)) is not None:
             print_rows(rows, style)
 
 
@@ -52,24 +52,31 @@ def sql(query: str | None, file: TextIO | None, style: str, db: Path) -> None:
 @click.option(
     "--format",
     "style",
-    type=options.choice("parquet", "csv"),
+    type=options.choice("parquet", "csv", "xlsx"),
     default="parquet",
     envvar="KRAFTY_EXPORT_FORMAT",
     show_default=True,
 )
 @click.option("--table", "tables", multiple=True, help="Only this table. Repeat it for several.")
+@click.option("--overwrite", is_flag=True, help="Replace files that no export wrote, too.")
 @options.together(options.items, options.db)
 def export(
-    folder: Path, style: str, tables: tuple[str, ...], items: tuple[str, ...], db: Path
+    folder: Path,
+    style: str,
+    tables: tuple[str, ...],
+    overwrite: bool,
+    items: tuple[str, ...],
+    db: Path,
 ) -> None:
-    """Write the public tables to a folder, a file each.
+    """Write the public tables to a folder: a file each, or one workbook.
 
     \b
+    krafty export out --format xlsx --item wheat
     krafty export out --format csv --table cluster_assignments --item wheat
     """
     from krafty_lib.warehouse.connection import open_for_reading
     from krafty_lib.warehouse.export import export_tables
 
     with open_for_reading(db) as con:
-        written = export_tables(con, folder, style, tables=tables, items=items)
+        written = export_tables(con, folder, style, tables=tables, items=items, overwrite=overwrite)
     click.echo("\n".join(map(str, written)))

@@ -1,18 +1,24 @@
-"""Copies the public tables into a folder."""
+"""Copies the public tables into a folder, replacing only what an earlier export wrote there."""
 
+import json
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.progress import progress
 from krafty_lib.warehouse.analyses import stored_analyses
+from krafty_lib.warehouse.definitions import public_tables
 from krafty_lib.warehouse.lookup import find_item, traded_items
-from krafty_lib.warehouse.row_files import write_rows
-from krafty_lib.warehouse.schema import public_tables
-from krafty_lib.words import counted
+from krafty_lib.warehouse.row_files import write_rows, write_workbook
+from krafty_lib.words import counted, listed
+
+WORKBOOK = "krafty.xlsx"
+# Lists each exported file with its size and time, so that one edited since counts as the user's.
+_RECORD = ".krafty-export.json"
 
 
 def export_tables(
@@ -22,25 +28,71 @@ def export_tables(
     *,
     tables: Sequence[str] = (),
     items: Sequence[str] = (),
+    overwrite: bool = False,
 ) -> list[Path]:
     """By default every table, for the analysed items; or for all items if none is analysed."""
     known = public_tables()
-    chosen = [table.lower() for table in tables] or known
+    chosen = list(dict.fromkeys(table.lower() for table in tables)) or known
     if unknown := [table for table in chosen if table not in known]:
         raise KraftyError(f"There is no table {unknown[0]}. Choose from: {', '.join(known)}.")
     traded = traded_items(con)
     codes = [find_item(con, text, among=traded) for text in items] or list(stored_analyses(con))
+    names = [WORKBOOK] if style == "xlsx" else [f"{table}.{style}" for table in chosen]
+    targets = [folder / name for name in names]
+    _refuse_to_replace(con, targets, overwrite)
 
     folder.mkdir(parents=True, exist_ok=True)
-    written = []
-    title = f"Exporting {counted(len(codes or traded), 'item')} of {len(traded):,}"
+    rows = {table: _rows_of(con, table, codes) for table in chosen}
+    title = f"Exporting {counted(len(codes or traded), 'item')}"
     with progress(title, len(chosen)) as advance, TemporaryDirectory(dir=folder) as scratch:
-        for table in chosen:
-            rows = con.table(table)
-            if codes and "item_code" in rows.columns:
-                rows = rows.filter(f"item_code in ({', '.join(map(str, codes))})")
-            whole = Path(scratch, f"{table}.{style}")
-            write_rows(rows.order("all"), whole, style)
-            written.append(whole.replace(folder / whole.name))
-            advance(1)
-    return written
+        if style == "xlsx":
+            write_workbook(rows, Path(scratch, WORKBOOK), advance)
+        else:
+            for name, table in zip(names, chosen, strict=True):
+                write_rows(rows[table], Path(scratch, name), style, for_excel=True)
+                advance(1)
+        _move_in(Path(scratch), targets)
+    return targets
+
+
+def _rows_of(con: DuckDBPyConnection, table: str, codes: Sequence[int]) -> DuckDBPyRelation:
+    rows = con.table(table)
+    if codes and "item_code" in rows.columns:
+        rows = rows.filter(f"item_code in ({', '.join(map(str, codes))})")
+    return rows.order("all")
+
+
+def _refuse_to_replace(con: DuckDBPyConnection, targets: Sequence[Path], overwrite: bool) -> None:
+    taken = [path for path in targets if path.exists()]
+    locations = con.sql("select unnest(locations) from krafty_internal.current_source").fetchall()
+    sources = {Path(location).resolve() for (location,) in locations}
+    if clashes := [str(path) for path in taken if path.resolve() in sources]:
+        raise KraftyError(f"{listed(clashes)} is the warehouse's source. Choose another folder.")
+    exported = _exported(targets[0].parent)
+    theirs = [str(path) for path in taken if exported.get(path.name) != _stamp(path)]
+    if theirs and not overwrite:
+        raise KraftyError(
+            f"This would replace {listed(theirs, most=3)}, which may be your own work. Nothing "
+            "was written. Choose another folder, or add --overwrite."
+        )
+
+
+def _move_in(scratch: Path, targets: Sequence[Path]) -> None:
+    folder = targets[0].parent
+    exported = _exported(folder)
+    for target in targets:
+        if target.exists():
+            shutil.copymode(target, scratch / target.name)
+        exported[target.name] = _stamp((scratch / target.name).replace(target))
+    (scratch / _RECORD).write_text(json.dumps(exported, indent=1))
+    (scratch / _RECORD).replace(folder / _RECORD)
+
+
+def _exported(folder: Path) -> dict[str, str]:
+    record = folder / _RECORD
+    return json.loads(record.read_bytes()) if record.exists() else {}
+
+
+def _stamp(path: Path) -> str:
+    stat = path.stat()
+    return f"{stat.st_size} bytes at {stat.st_mtime_ns}"

@@ -59,9 +59,6 @@ class TestOnTheSample:
     def test_sql_that_is_no_select(self, krafty, statement, style):
         assert "name" in krafty("sql", statement, "--format", style)
 
-    def test_sql_cannot_write(self, krafty):
-        assert "read-only" in krafty("sql", "delete from runs", fails=True)
-
     def test_a_country_by_any_name(self, krafty):
         story = krafty("country", "Poland", "--item", "chicken")
         assert "2023 (provisional)" in story

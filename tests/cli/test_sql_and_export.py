@@ -1,0 +1,100 @@
+"""`krafty sql` and `krafty export` hand rows over, and harm no file."""
+
+import csv
+import stat
+
+import duckdb
+import openpyxl
+import pytest
+
+from krafty_lib.warehouse import row_files
+from tests.trade_tables import query, trade_rows, write_table
+
+
+@pytest.fixture
+def loaded(krafty, tmp_path):
+    rows = [*trade_rows(["=nuts"]), ("Turkey", "Peru", 2020, 5, "=nuts")]
+    krafty("load", "--source", write_table(tmp_path / "trade_flows.csv", rows))
+    return tmp_path / "krafty.duckdb"
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "delete from runs",
+        "use memory; detach warehouse; attach 'krafty.duckdb' as w; delete from w.runs",
+        "attach 'other.duckdb'",
+        "copy (select 1) to 'krafty.duckdb' (format csv)",
+        "/* plan */ explain analyze copy (select 1) to 'krafty.duckdb' (format csv)",
+        "prepare p as copy (select 1) to 'krafty.duckdb' (format csv); execute p",
+        "export database '.'",
+    ],
+)
+def test_sql_changes_no_file(krafty, loaded, sql):
+    def files():
+        return {path: path.read_bytes() for path in loaded.parent.glob("*") if path.is_file()}
+
+    before = files()
+    assert "read-only" in krafty("sql", sql, fails=True)
+    assert files() == before
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "create temp table t as from trade_flows; select max(year) from t",
+        "set variable y = 2021; select getvariable('y')",
+        "pivot (select year, tonnes from trade_flows) on year using sum(tonnes)",
+        "explain from trade_flows where year = 2021",
+        "select max(year) from 'trade_flows.csv'",
+    ],
+)
+def test_sql_that_only_reads_runs(krafty, loaded, sql):
+    assert "2021" in krafty("sql", sql)
+
+
+def test_an_export_never_replaces_the_source(krafty, loaded, tmp_path):
+    before = (tmp_path / "trade_flows.csv").read_bytes()
+    assert "source" in krafty("export", ".", "--format", "csv", "--overwrite", fails=True)
+    assert (tmp_path / "trade_flows.csv").read_bytes() == before
+    assert not (tmp_path / "runs.csv").exists()
+
+
+def test_an_export_replaces_only_its_own_untouched_files(krafty, loaded, tmp_path):
+    export = ("export", "out", "--format", "csv", "--table", "runs")
+    krafty(*export)
+    runs = tmp_path / "out/runs.csv"
+    runs.chmod(0o600)
+    krafty(*export)
+    assert stat.S_IMODE(runs.stat().st_mode) == 0o600
+
+    runs.write_text("my notes")
+    assert "out/runs.csv" in krafty(*export, fails=True)
+    assert runs.read_text() == "my notes"
+    krafty(*export, "--overwrite")
+    assert "run_id" in runs.read_text()
+
+
+def test_an_exported_csv_is_marked_as_utf8_and_holds_no_formula(krafty, loaded, tmp_path):
+    krafty("export", "out", "--format", "csv", "--table", "trade_flows")
+    path = tmp_path / "out/trade_flows.csv"
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfitem_code,")
+    rows = list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+    assert "Türkiye" in {row["exporter"] for row in rows}
+    assert {row["item"] for row in rows} == {"'=nuts"}
+    assert duckdb.read_csv(str(path)).columns[0] == "item_code"
+
+
+def test_a_workbook_has_a_sheet_for_each_table(krafty, loaded, tmp_path):
+    krafty("export", "out", "--format", "xlsx")
+    book = openpyxl.load_workbook(tmp_path / "out/krafty.xlsx")
+    assert {"clusters", "runs", "trade_flows"} < set(book.sheetnames)
+    _, *rows = book["trade_flows"].values
+    assert set(rows) == set(query(loaded, "from trade_flows"))
+    assert book["trade_flows"]["B2"].data_type == "s"
+
+
+def test_a_table_too_long_for_a_sheet_is_refused(krafty, loaded, tmp_path, monkeypatch):
+    monkeypatch.setattr(row_files, "MOST_ROWS_IN_A_SHEET", 5)
+    assert "trade_flows" in krafty("export", "out", "--format", "xlsx", fails=True)
+    assert list((tmp_path / "out").iterdir()) == []
