@@ -9,8 +9,8 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.request import Request
 from krafty_lib.trade.matrix import METHOD_VERSION
 from krafty_lib.warehouse.analyses import Analysis, current_inputs, stored_analyses
+from krafty_lib.warehouse.definitions import definitions_digest
 from krafty_lib.warehouse.lookup import find_item, list_candidates, traded_items
-from krafty_lib.warehouse.schema import definitions_digest
 
 CHICKEN_MEAT = 1058
 

@@ -13,6 +13,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.progress import progress, say
 from krafty_lib.warehouse.checks import run_checks
 from krafty_lib.warehouse.connection import WarehouseBusyError, attach, open_for_writing
+from krafty_lib.warehouse.permissions import copy_permissions
 from krafty_lib.warehouse.schema import is_up_to_date
 from krafty_lib.warehouse.state import StateFolder
 
@@ -53,7 +54,7 @@ class Edit:
         if _log_of(self._draft).exists():
             raise KraftyError(f"The new {self._db} could not be written in full. Is the disk full?")
         if self._published:
-            shutil.copymode(self._db, self._draft)
+            copy_permissions(self._db, self._draft)
         elif self._db.exists():
             raise KraftyError(f"Another program created {self._db} meanwhile. Run this again.")
         if _log_of(self._db).exists():
