@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.linalg import issymmetric
-from scipy.spatial.distance import cdist
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, row_blocks
 from krafty_lib.method.checks import check_count
-from krafty_lib.method.views.reading import indexed_like
+from krafty_lib.method.frames import indexed_like, is_pandas
 
 Metric: TypeAlias = Callable[[Any, Any], float] | str
 
@@ -53,7 +50,7 @@ class Space:
     @classmethod
     def among(cls, objects: Any, metric: Metric) -> Self:
         """Objects to be measured against each other."""
-        if metric == "precomputed" and isinstance(objects, pd.DataFrame):
+        if metric == "precomputed" and is_pandas(objects) and objects.ndim == 2:
             named = set(objects.columns) == set(objects.index) and objects.index.is_unique
             objects = objects[objects.index] if named else objects
         space = cls.beside(objects, metric)
@@ -62,7 +59,9 @@ class Space:
             rounding = 1e-6 * matrix.max()
             if matrix.diagonal().max() > rounding:
                 raise ValueError("The distance matrix's diagonal isn't zero: is it a similarity?")
-            if not issymmetric(matrix, atol=rounding):
+            if any(
+                np.abs(matrix[b] - matrix.T[b]).max() > rounding for b in row_blocks(*matrix.shape)
+            ):
                 raise ValueError("The distance matrix isn't symmetric.")
         return space
 
@@ -81,6 +80,8 @@ class Space:
         rows = slice(None) if positions is None else positions
         if self.metric == "precomputed":
             return _checked(self.objects[rows, reference])
+        from scipy.spatial.distance import cdist  # slow to import, and trade's fits don't need it
+
         return _checked(cdist(reference[None], self.objects[rows], self.metric)[0])
 
 

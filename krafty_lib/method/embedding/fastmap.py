@@ -1,25 +1,21 @@
-"""FastMap: coordinates for objects that have only distances.
+"""FastMap as an estimator: coordinates for objects that have only distances."""
 
-Faloutsos and Lin (1995), "FastMap: a fast algorithm for indexing, data-mining and visualization
-of traditional and multimedia datasets".
-"""
+# ruff: noqa: N803, N806 (X is scikit-learn's name for the data)
 
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from krafty_lib.method.arrays import Floats, Seed, generator
+from krafty_lib.method.arrays import Seed, generator
 from krafty_lib.method.checks import check_count
 from krafty_lib.method.embedding.distances import Metric, Space
-from krafty_lib.method.views.reading import indexed_like
-
-# An axis shorter than this share of the first is rounding error: the objects are used up.
-SHORTEST_AXIS = 1e-6
+from krafty_lib.method.embedding.pivots import along, fastmap, left_over
+from krafty_lib.method.frames import column_names, column_order, indexed_like, is_pandas
 
 
-class FastMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class FastMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Place n objects in k dimensions with at most 3nk distance calls.
 
     Parameters
@@ -37,6 +33,8 @@ class FastMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     embedding_ : array of shape (n, k)
     pivots_ : array of shape (axes filled, 2)
         The positions of the two objects that span each axis.
+    n_features_in_, feature_names_in_
+        As in scikit-learn, when the objects are the rows of a table.
 
     Examples
     --------
@@ -52,58 +50,57 @@ class FastMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.metric = metric
         self.random_state = random_state
 
-    def fit(self, objects: Any, y: None = None) -> Self:
-        """Choose the pivots and place `objects`."""
-        check_count("n_components", self.n_components)
-        space = Space.among(objects, self.metric)
-        rng = generator(self.random_state)
-        placed = np.zeros((len(space), self.n_components))
-
-        def left_from(position: int) -> Floats:
-            return _left(space.distances_to(space.reference(position)), placed, placed[position])
-
-        pivots: list[tuple[int, int]] = []
-        spans: list[float] = []
-        for axis in range(self.n_components):
-            a = int(left_from(int(rng.integers(len(space)))).argmax())
-            from_a = left_from(a)
-            b = int(from_a.argmax())
-            if from_a[b] <= SHORTEST_AXIS**2 * max(spans, default=0.0):
-                break
-            placed[:, axis] = _along(from_a, left_from(b), from_a[b])
-            pivots.append((a, b))
-            spans.append(from_a[b])
-        self.embedding_ = placed
-        self.pivots_ = np.array(pivots, dtype=np.intp).reshape(-1, 2)
-        self._spans = spans
-        self._references = [(space.reference(a), space.reference(b)) for a, b in pivots]
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Choose the pivots among the objects `X`, and place them all."""
+        self._n_features_out = check_count("n_components", self.n_components)
+        self._columns = column_names(X)
+        if (
+            self.metric == "precomputed"
+            and is_pandas(X)
+            and set(X.index) == set(self._columns or ())
+        ):
+            X = X.iloc[:, column_order("X", self._columns, tuple(X.index))]
+            self._columns = tuple(X.index)
+        space = Space.among(self._validated(X, reset=True), self.metric)
+        self.embedding_, self.pivots_, self._spans = fastmap(
+            lambda position: space.distances_to(space.reference(position)),
+            len(space),
+            self.n_components,
+            generator(self.random_state),
+        )
+        self._references = [tuple(map(space.reference, pair)) for pair in self.pivots_.tolist()]
         return self
 
-    def fit_transform(self, objects: Any, y: None = None) -> Any:
-        """Return the (n, k) coordinates of `objects`; a Series or DataFrame keeps its index."""
-        return indexed_like(objects, self.fit(objects).embedding_.copy())
+    def fit_transform(self, X: Any, y: None = None) -> Any:
+        """Return the (n, k) coordinates of the objects; a Series or DataFrame keeps its index."""
+        return indexed_like(X, self.fit(X).embedding_.copy())
 
-    def transform(self, objects: Any) -> Any:
-        """Place new objects by their distances to the pivots: 2k calls each."""
+    def transform(self, X: Any) -> Any:
+        """Place new objects by their distances to the pivots: 2k calls each.
+
+        A DataFrame's columns are matched to the fitted ones by name.
+        """
         check_is_fitted(self)
-        space = Space.beside(objects, self.metric, len(self.embedding_))
+        if isinstance(order := column_order("X", column_names(X), self._columns), list):
+            X = X.iloc[:, order] if is_pandas(X) else X[:, order]
+        space = Space.beside(self._validated(X, reset=False), self.metric, len(self.embedding_))
         placed = np.zeros((len(space), self.embedding_.shape[1]))
         for axis, references in enumerate(self._references):
             from_a, from_b = (
-                _left(space.distances_to(reference), placed[:, :axis], self.embedding_[at, :axis])
-                for reference, at in zip(references, self.pivots_[axis], strict=True)
+                left_over(space.distances_to(pivot), placed[:, :axis], self.embedding_[at, :axis])
+                for pivot, at in zip(references, self.pivots_[axis], strict=True)
             )
-            placed[:, axis] = _along(from_a, from_b, self._spans[axis])
-        return indexed_like(objects, placed)
+            placed[:, axis] = along(from_a, from_b, self._spans[axis])
+        return indexed_like(X, placed)
 
+    def _validated(self, objects: Any, *, reset: bool) -> Any:
+        is_text = isinstance(objects, list) and any(isinstance(item, str) for item in objects)
+        if callable(self.metric) or is_text:  # `Space` explains that text needs a function
+            return objects
+        is_precomputed = self.metric == "precomputed"
+        return validate_data(self, objects, reset=reset, ensure_non_negative=is_precomputed)
 
-def _left(distances: Floats, placed: Floats, origin: Floats) -> Floats:
-    """What the axes so far leave of each squared distance; none where they overshoot it."""
-    left: Floats = np.maximum(distances**2 - ((placed - origin) ** 2).sum(axis=1), 0)
-    return left
-
-
-def _along(from_a: Floats, from_b: Floats, span: float) -> Floats:
-    """The cosine law, on squared distances."""
-    coordinates: Floats = (from_a + span - from_b) / (2 * np.sqrt(span))
-    return coordinates
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        return tags

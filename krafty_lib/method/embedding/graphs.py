@@ -13,9 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from krafty_lib.method.arrays import Floats, Matrix, one_thread
 from krafty_lib.method.checks import check_choice, check_count_or_auto
+from krafty_lib.method.frames import aligned, indexed_like
 from krafty_lib.method.joint.elbow import elbows
 from krafty_lib.method.svd import ROUNDING, top_spectrum
-from krafty_lib.method.views.reading import aligned, indexed_like, read_matrix
+from krafty_lib.method.views.reading import read_matrix
 
 # The search for the dimension starts with this many singular values, and doubles them as needed.
 FIRST_RANK = 20

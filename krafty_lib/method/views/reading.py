@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix, row_blocks
+from krafty_lib.method.frames import aligned
 
 ViewsLike: TypeAlias = Sequence[Any] | Mapping[str, Any]
 Index: TypeAlias = "pd.Index[Any]"
@@ -152,24 +153,3 @@ def _array(name: str, given: Any) -> Any:
 def _refuse_missing(name: str, rows: Any) -> None:
     if len(rows):
         raise ValueError(f"{name} has a missing value (NaN) or an infinity in row {rows[0]}.")
-
-
-def indexed_like(given: Any, points: Floats) -> Any:
-    """Give an embedding the index of its pandas input, so that it still aligns with other views."""
-    is_pandas = isinstance(given, pd.DataFrame | pd.Series)
-    return pd.DataFrame(points, index=given.index) if is_pandas else points
-
-
-def aligned(name: str, table: Any, index: Index, owner: str) -> Any:
-    """Return a DataFrame or Series in the order of `index`, which must hold the same rows."""
-    if table.index.equals(index):
-        return table
-    lacking, extra = index[~index.isin(table.index)], table.index[~table.index.isin(index)]
-    if len(lacking) or len(extra):
-        raise ValueError(
-            f"The index of {name} doesn't match that of {owner}: it lacks {len(lacking)} rows "
-            f"{lacking[:3].tolist()} and has {len(extra)} others {extra[:3].tolist()}."
-        )
-    if index.has_duplicates or table.index.has_duplicates:
-        raise ValueError(f"{name} can't be aligned with {owner}: an index has repeated entries.")
-    return table.reindex(index)
