@@ -1,3 +1,9 @@
--- A flow's one figure: the importer's where it is positive, else the exporter's.
-create or replace macro krafty_internal.reconcile(by_exporter, by_importer) as
-case when by_importer > 0 then by_importer else coalesce(by_exporter, by_importer) end;
+-- A flow's one figure: the preferred side's where it is positive, else the other's.
+create or replace macro krafty_internal.reconcile(
+    by_exporter, by_importer, prefers_exporter := false
+) as
+case
+    when by_exporter > 0 and prefers_exporter then by_exporter
+    when by_importer > 0 then by_importer
+    else coalesce(by_exporter, by_importer)
+end;
