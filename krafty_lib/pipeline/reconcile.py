@@ -74,11 +74,11 @@ def settle_item(
     figure, unit = _figure_and_unit(con, subject, measure)
     measured = {"members": subject.members, "figure": figure}
     settings = measured | {"reported_by": reported_by, "merged_members": [], "merged_codes": []}
-    routes = con.execute(read_sql("flows/settle_routes"), settings).to_arrow_table()
+    routes = con.sql(read_sql("flows/settle_routes"), params=settings).to_arrow_table()
     with _named(con, "new_routes", routes):
-        sides = con.execute(read_sql("flows/settle_sides"), settings).to_arrow_table()
+        sides = con.sql(read_sql("flows/settle_sides"), params=settings).to_arrow_table()
     with _named(con, "new_sides", sides):
-        totals = con.execute(read_sql("flows/settle_years"), measured).to_arrow_table()
+        totals = con.sql(read_sql("flows/settle_years"), params=measured).to_arrow_table()
     return SettledItem(subject, figure, unit, reported_by, routes, sides, totals)
 
 

@@ -11,6 +11,7 @@ with sides as (
         case when reported_by <> 'importer' then by_exporter end as exporter_amount,
         case when reported_by <> 'exporter' then by_importer end as importer_amount
     from krafty_internal.measured_flows
+    anti join krafty_internal.settled_items using (item_code)
 )
 
 select
@@ -21,6 +22,14 @@ select
     krafty_internal.reconcile(exporter_amount, importer_amount) as amount,
     unit,
     exporter_amount,
-    importer_amount
+    importer_amount,
+    false as is_suspect
 from sides
+where amount > 0
+union all
+select
+    item_code, year, exporter_code, importer_code,
+    amount, unit, exporter_amount, importer_amount, is_suspect
+from krafty_internal.settled_routes
+join krafty_internal.settled_items using (item_code)
 where amount > 0;

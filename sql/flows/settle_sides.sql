@@ -30,7 +30,7 @@ totals as (
     group by all
 ),
 
-unspecified as (
+partnerless as (
     select
         year,
         coalesce(trader_code, country_code) as trader_code,
@@ -79,17 +79,17 @@ judged as (
         -- What partners alone have seen may be the very trade that the country left unspecified.
         coalesce(unseen_amount, 0) + greatest(unspecified - coalesce(by_partners, 0), 0)
             as unobserved,
-        $reported_by in ('both', side || 'er')
-            and side in (select side from krafty_internal.source_sides) as is_covered,
+        $reported_by in ('both', side || 'er') and covered.side is not null as is_covered,
         -- A group of items or countries is silent if all of it is, or the larger part by amount.
         is_covered and n_silent_parts is not null
             and (n_silent_parts >= n_parts or coalesce(unseen_amount, 0) > seen) as is_silent,
         has_suspect_part
-    from (select trader_code, side from totals union select trader_code, side from unspecified)
+    from (select trader_code, side from totals union select trader_code, side from partnerless)
     join trader_years using (trader_code)
     left join totals using (year, trader_code, side)
-    left join unspecified using (year, trader_code, side)
+    left join partnerless using (year, trader_code, side)
     left join silences using (year, trader_code, side)
+    left join (select distinct side from krafty_internal.source_sides) as covered using (side)
 )
 
 select
