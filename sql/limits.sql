@@ -1,11 +1,6 @@
 -- One row: every threshold of the warehouse's rules, each with its reason.
 create or replace view krafty_internal.limits as
 select
-    -- Flows
-
-    -- A silent reporter's routes are held this long. Most silences that end do so sooner.
-    3 as hold_years,
-
     -- Traders
 
     -- A large trader has this share of an item's world exports or imports: about a dozen do.

@@ -115,7 +115,7 @@ parts as (
         amount as unobserved_amount,
         case when year - seen_year <= limits.hold_years then amount end as held_amount
     from unseen
-    cross join krafty_internal.limits
+    cross join krafty_internal.flow_limits as limits
     -- A state that has ended is not silent.
     where (exporter_code, year) in (select (country_code, year) from krafty_internal.country_years)
         and (importer_code, year) in (select (country_code, year) from krafty_internal.country_years)
