@@ -17,6 +17,7 @@ from krafty_lib.fao.sources import SAMPLE_REPORTING, Source
 from krafty_lib.ingest.elements import Side, side_of_code
 from krafty_lib.ingest.figures import read_reports
 from krafty_lib.ingest.inventory import Inventory, item_identity
+from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.prefetch import prefetched
 from krafty_lib.progress import progress
 from krafty_lib.warehouse.connection import file_of
@@ -27,7 +28,9 @@ from krafty_lib.warehouse.sql_files import read_sql
 _MEMORY_LIMIT = "250MB"
 
 
-def fill_tables(con: DuckDBPyConnection, source: Source) -> tuple[str, ...]:
+def fill_tables(
+    con: DuckDBPyConnection, source: Source, reading: ReadingOptions | None = None
+) -> tuple[str, ...]:
     """Returns the names of the aggregate areas that were dropped."""
     inventory = Inventory(source.is_release)
     with (
@@ -47,6 +50,10 @@ def fill_tables(con: DuckDBPyConnection, source: Source) -> tuple[str, ...]:
         _store_areas(con, inventory)
         _store_items(con, inventory, codes)
         _store_source(con, source, inventory, sorter.n_repeats)
+        con.execute(
+            "update krafty_internal.current_source set reading_options = ?, how_read = []",
+            [(reading or ReadingOptions()).to_json()],
+        )
         _store_reporters(con, source)
     return tuple(sorted(area.name for area in inventory.areas.values() if area.is_aggregate))
 

@@ -14,5 +14,7 @@ create table if not exists krafty_internal.current_source (
     n_self_trade_rows bigint not null,
     n_aggregate_rows bigint not null,
     n_repeated_rows bigint not null default 0,
-    n_empty_rows bigint not null default 0
+    n_empty_rows bigint not null default 0,
+    reading_options varchar,  -- JSON: what the user said about columns, units and countries
+    how_read varchar[]  -- sentences: layout, units, direction, codes, and what was left out
 );

@@ -1,0 +1,54 @@
+"""The options that say how to read a table."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from krafty_lib.ingest.options import CODE_SYSTEMS, ROLES, ReadingOptions
+
+_OPTIONS = [
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=HEADER",
+        help=f"What a column of --source holds. Repeatable. Roles: {', '.join(ROLES)}.",
+    ),
+    click.option("--unit", help="The unit of amounts whose table names none.  [default: t]"),
+    click.option(
+        "--codes",
+        type=click.Choice(CODE_SYSTEMS, case_sensitive=False),
+        help="The system of countries that are bare numbers.",
+    ),
+    click.option(
+        "--map-country",
+        "mapped_countries",
+        multiple=True,
+        metavar="NAME=COUNTRY",
+        help="Read a name or code of --source as this country. Repeatable.",
+    ),
+    click.option(
+        "--drop-country",
+        "dropped_countries",
+        multiple=True,
+        metavar="NAME",
+        help="Leave out the rows with this name or code. Repeatable.",
+    ),
+]
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command one argument, `reading`, which is None if no such option was given."""
+
+    @wraps(command)
+    def with_reading(*positional: Any, **named: Any) -> None:
+        given = {field.name: named.pop(field.name) for field in fields(ReadingOptions)}
+        reading = ReadingOptions(**given) if any(given.values()) else None
+        command(*positional, reading=reading, **named)
+
+    for option in reversed(_OPTIONS):
+        with_reading = option(with_reading)
+    return with_reading
