@@ -1,4 +1,4 @@
-"""The one kind of failure that users are meant to read."""
+"""The failures that users are meant to read."""
 
 # Ctrl-C, and Prefect's exception for SIGTERM, as they are or as pydantic quotes them; and DuckDB's.
 _INTERRUPT_ENDINGS = ("KeyboardInterrupt: ", "TerminationSignal: ", "Error: Query interrupted")
@@ -6,6 +6,15 @@ _INTERRUPT_ENDINGS = ("KeyboardInterrupt: ", "TerminationSignal: ", "Error: Quer
 
 class KraftyError(Exception):
     """A mistake or mishap whose message names the cause; shown without a traceback."""
+
+
+class TransientError(KraftyError):
+    """One that may pass by itself, such as an outage, so that trying again is worthwhile."""
+
+    def __init__(self, message: str, cause: str | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause or message
+        """The message in short, without its advice."""
 
 
 def is_interrupt(error: BaseException) -> bool:

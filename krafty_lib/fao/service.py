@@ -1,15 +1,15 @@
 """FAO's bulk service: a catalogue of data sets, and one zip for each."""
 
 import os
+import re
 from datetime import date, datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from krafty_lib.errors import KraftyError
-from krafty_lib.fao.download import Download, download
+from krafty_lib.errors import KraftyError, TransientError
+from krafty_lib.fao.download import Download, Verify, download
 from krafty_lib.fao.locations import without_secrets
-from krafty_lib.fao.transport import DownloadError, get_json
-from krafty_lib.ingest.archives import verify
+from krafty_lib.fao.transport import DownloadError, PassingError, get_json
 from krafty_lib.progress import say
 
 BASE_URL = "https://bulks-faostat.fao.org/production/"
@@ -18,36 +18,50 @@ BULK_NAME = "Trade_DetailedTradeMatrix_E_All_Data_(Normalized).zip"
 # A data set on fertilisers has nearly the same name, so the code is what tells them apart.
 DATASET_CODE = "TM"
 
+_WEB_PAGE = "the server sent a web page in place of the file"
 
-def fetch_release() -> Download:
+
+def fetch_release(verify: Verify) -> Download:
     """FAO's present release. Its headers tell whether it changed: the catalogue's date doesn't."""
     mirror = os.environ.get("KRAFTY_FAO_URL")
     base = (mirror or BASE_URL).rstrip("/") + "/"
+    url, updated_on, is_outage = base + BULK_NAME, None, False
     try:
-        url, updated_on = find_dataset(get_json(base + CATALOGUE_NAME))
+        listed, updated_on = find_dataset(get_json(base + CATALOGUE_NAME))
+        url = base + urlsplit(listed).path.rpartition("/")[2] if mirror else listed
     except DownloadError as error:
         say(f"FAO's catalogue is unavailable ({error}); trying the file's usual address.")
-        url, updated_on = base + BULK_NAME, None
-    else:
-        if mirror:
-            url = base + urlsplit(url).path.rpartition("/")[2]
+        is_outage = isinstance(error, PassingError)
+
+    def verify_bulk(path: Path) -> None:
+        # FAO has no other file at this address, so anything else is a notice of maintenance.
+        if _is_web_page(path):
+            raise PassingError(_WEB_PAGE)
+        if not _start_of(path).startswith(b"PK"):
+            raise PassingError("what the server sent is not a zip file")
+        verify(path)
+
     try:
-        return download(url, _verify_bulk, updated_on)
+        return download(url, verify_bulk, updated_on)
     except DownloadError as error:
-        raise KraftyError(
-            f"Can't download {without_secrets(url)}: {error}. Try again later, or fetch the file "
-            "by hand from https://www.fao.org/faostat/en/#data/TM and give it to --source."
-        ) from error
+        advice = (
+            "Try again later, or fetch the file by hand from "
+            "https://www.fao.org/faostat/en/#data/TM and give it to --source."
+        )
+        raise _failure(url, error, advice, may_pass=is_outage) from None
 
 
-def fetch_file(url: str) -> Download:
+def fetch_file(url: str, verify: Verify) -> Download:
+    def verify_file(path: Path) -> None:
+        if _is_web_page(path):
+            raise KraftyError(_WEB_PAGE)
+        verify(path)
+
     try:
-        return download(url, verify)
+        return download(url, verify_file)
     except DownloadError as error:
-        raise KraftyError(
-            f"Can't download {without_secrets(url)}: {error}. "
-            "You can also fetch the file by hand and give its path to --source."
-        ) from error
+        advice = "You can also fetch the file by hand and give its path to --source."
+        raise _failure(url, error, advice) from None
 
 
 def find_dataset(catalogue: object) -> tuple[str, date | None]:
@@ -68,8 +82,17 @@ def _day(timestamp: str) -> date | None:
         return None
 
 
-def _verify_bulk(path: Path) -> None:
+def _failure(url: str, error: DownloadError, advice: str, may_pass: bool = False) -> KraftyError:
+    message = f"Can't download {without_secrets(url)}: {error}. {advice}"
+    if may_pass or isinstance(error, PassingError):
+        return TransientError(message, str(error))
+    return KraftyError(message)
+
+
+def _is_web_page(path: Path) -> bool:
+    return bool(re.match(rb"\W*<(!doctype|html|head|body|\?xml)", _start_of(path), re.IGNORECASE))
+
+
+def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
-        if file.read(2) != b"PK":
-            raise KraftyError("what the server sent is not a zip file")
-    verify(path)
+        return file.read(200)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.locations import absolute, is_url, storable
+from krafty_lib.fao.locations import absolute, checksum_of, identity, is_url, storable
 from krafty_lib.fao.names import DATA_FOLDER
-from krafty_lib.ingest.archives import release_in
+from krafty_lib.ingest.archives import release_in, verify
 
 SAMPLE_PATH = DATA_FOLDER / "sample.zip"
 # The member that lists who reported in each year, on any item and not only on the sample's two.
@@ -42,13 +42,14 @@ def obtain(request: SourceRequest) -> Source:
     """The source as it is now, downloaded unless the cache already has it."""
     if request.kind == "sample":
         description = "the bundled sample of FAOSTAT (tonnes, exporters' reports only)"
-        return Source("sample", (), (SAMPLE_PATH,), description, _checksum(SAMPLE_PATH))
+        return Source("sample", (), (SAMPLE_PATH,), description, checksum_of(SAMPLE_PATH))
     if request.kind == "fao":
         from krafty_lib.fao.service import fetch_release
 
-        bulk = fetch_release()
+        bulk = fetch_release(verify)
         return _release("fao", (), bulk.path, bulk.checksum, bulk.published_on)
-    return _files(tuple(sorted({absolute(location) for location in request.locations})))
+    once_each = {identity(location): location for location in map(absolute, request.locations)}
+    return _files(tuple(sorted(once_each.values(), key=identity)))
 
 
 def _files(locations: tuple[str, ...]) -> Source:
@@ -76,18 +77,8 @@ def _release(
 
 def _file(location: str) -> tuple[Path, str]:
     if not is_url(location):
-        return Path(location), _checksum(Path(location))
+        return Path(location), checksum_of(Path(location))
     from krafty_lib.fao.service import fetch_file
 
-    file = fetch_file(location)
+    file = fetch_file(location, verify)
     return file.path, file.checksum
-
-
-def _checksum(path: Path) -> str:
-    if path.exists() and not path.is_file():
-        raise KraftyError(f"{path} is not a file. For a folder, name the files in it.")
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise KraftyError(f"Can't read {path}: {error.strerror}.") from error

@@ -1,29 +1,31 @@
-"""Requests with timeouts and retries, whose failures are put in plain words."""
+"""HTTP requests with deadlines, whose failures are put in plain words and quote no address."""
 
 import json
-from collections.abc import Callable
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from importlib.metadata import version
-from time import sleep
-from typing import TypeVar
+from netrc import NetrcParseError
+from time import monotonic
 
-import requests
-import urllib3
+import httpx
 
-from krafty_lib.progress import say
+from krafty_lib.fao.locations import without_secrets
 
 # Of silence, while connecting or between bytes.
 TIMEOUT_SECONDS = 20.0
-# The waits between attempts. One that gets further than any before starts the list anew.
-BACKOFF_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
+# At this pace FAO's file would take seven hours.
+SECONDS_FOR_EACH_MEGABYTE = 60.0
 MAX_RETRY_AFTER_SECONDS = 60
+# FAO's catalogue has 0.1 MB.
+MAX_JSON_BYTES = 20 * 10**6
 
 _PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
-
-T = TypeVar("T")
 
 
 class DownloadError(Exception):
@@ -47,7 +49,7 @@ class Version:
     size: int | None
 
     @classmethod
-    def of(cls, response: requests.Response) -> "Version":
+    def of(cls, response: httpx.Response) -> "Version":
         headers = response.headers
         is_part = response.status_code == HTTPStatus.PARTIAL_CONTENT
         size = headers.get("Content-Range" if is_part else "Content-Length", "").rpartition("/")[2]
@@ -68,32 +70,71 @@ class Version:
             return None
 
 
+class Pace:
+    """Gives each megabyte a deadline, over however many connections it comes."""
+
+    def __init__(self) -> None:
+        self._since, self._n_bytes = monotonic(), 0
+
+    @property
+    def is_late(self) -> bool:
+        return monotonic() - self._since > SECONDS_FOR_EACH_MEGABYTE
+
+    def pieces(self, response: httpx.Response) -> Iterator[bytes]:
+        for piece in response.iter_raw():
+            yield piece
+            self._n_bytes += len(piece)
+            if self._n_bytes >= 10**6:
+                self._since, self._n_bytes = monotonic(), 0
+            elif self.is_late:
+                raise PassingError(
+                    f"the server sent less than 1 MB in {SECONDS_FOR_EACH_MEGABYTE:g} s"
+                )
+
+
 def get_json(url: str) -> object:
-    """A small document that can be done without, so it gets one retry only."""
+    with request("GET", url) as response:
+        raise_for_status(response)
+        body = bytearray()
+        for piece in Pace().pieces(response):
+            body += piece
+            if len(body) > MAX_JSON_BYTES:
+                raise DownloadError("the answer is too long")
+    try:
+        return json.loads(body)
+    except ValueError:
+        raise DownloadError("the answer is not JSON") from None
 
-    def attempt() -> object:
-        with request("GET", url) as response:
-            raise_for_status(response)
-            try:
-                return json.loads(response.content)
-            except ValueError:
-                raise DownloadError("the answer is not JSON") from None
 
-    return retrying(attempt, n_retries=1)
-
-
-def request(method: str, url: str, headers: dict[str, str] | None = None) -> requests.Response:
+@contextmanager
+def request(
+    method: str, url: str, headers: Mapping[str, str] | None = None
+) -> Iterator[httpx.Response]:
     always = {"User-Agent": f"krafty/{version('krafty')}", "Accept-Encoding": "identity"}
-    return requests.request(
-        method, url, headers=always | (headers or {}), timeout=TIMEOUT_SECONDS, stream=True
-    )
+    try:
+        with httpx.stream(
+            method,
+            url,
+            headers={**always, **(headers or {})},
+            auth=_netrc_login(url),
+            timeout=TIMEOUT_SECONDS,
+            follow_redirects=True,
+        ) as response:
+            yield response
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise _explained(error) from None
 
 
-def raise_for_status(response: requests.Response) -> None:
-    if response.ok:
+def marks_its_end(response: httpx.Response) -> bool:
+    """Otherwise the file ends where the connection does, be that early."""
+    return Version.of(response).size is not None or "Transfer-Encoding" in response.headers
+
+
+def raise_for_status(response: httpx.Response) -> None:
+    if response.is_success:
         return
-    cause = f"the server answered {response.status_code} {response.reason}"
-    if response.status_code in _PASSING_STATUSES or response.status_code >= 500:
+    cause = f"the server answered {response.status_code} {response.reason_phrase}"
+    if response.status_code in _PASSING_STATUSES or response.is_server_error:
         asked = response.headers.get("Retry-After", "")
         raise PassingError(
             cause, min(int(asked), MAX_RETRY_AFTER_SECONDS) if asked.isdigit() else 0
@@ -103,36 +144,34 @@ def raise_for_status(response: requests.Response) -> None:
     raise DownloadError(cause)
 
 
-def retrying(
-    attempt: Callable[[], T], reach: Callable[[], int] = lambda: 0, n_retries: int | None = None
-) -> T:
-    """`reach` says how far the attempts have got."""
-    waits = BACKOFF_SECONDS[:n_retries]
-    furthest, remaining = reach(), list(waits)
-    while True:
-        try:
-            return attempt()
-        except PassingError as error:
-            failure = error
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            failure = _explained(error)
-        if reach() > furthest:
-            furthest, remaining = reach(), list(waits)
-        if not remaining:
-            raise DownloadError(str(failure))
-        wait = max(remaining.pop(0), failure.retry_after)
-        say(f"  {failure}; trying again in {wait:g} s")
-        sleep(wait)
+def _netrc_login(url: str) -> httpx.Auth | None:
+    with suppress(OSError, NetrcParseError):
+        if not httpx.URL(url).userinfo:
+            return httpx.NetRCAuth(os.environ.get("NETRC"))
+    return None
 
 
-def _explained(error: Exception) -> PassingError:
-    """The libraries' own messages repeat the address, which may hold a password."""
-    if isinstance(error, requests.exceptions.SSLError):
-        raise DownloadError("no secure connection could be made; check the certificate") from error
-    if isinstance(error, ValueError | requests.TooManyRedirects):
-        raise DownloadError("the address is not valid, or redirects without end") from error
-    if isinstance(error, requests.Timeout | urllib3.exceptions.ReadTimeoutError):
-        return PassingError(f"the server sent nothing for {TIMEOUT_SECONDS:g} s")
-    if isinstance(error, requests.ConnectionError):
-        return PassingError("the server can't be reached")
+def _explained(error: Exception) -> DownloadError:
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return DownloadError("the server's certificate isn't trusted; SSL_CERT_FILE names others")
+    match error:
+        case httpx.InvalidURL() | httpx.UnsupportedProtocol() | httpx.TooManyRedirects():
+            return DownloadError("the address is not valid, or redirects without end")
+        case httpx.TimeoutException():
+            return PassingError(f"the server sent nothing for {TIMEOUT_SECONDS:g} s")
+        case httpx.ConnectError() | httpx.ProxyError():
+            return PassingError("the server can't be reached")
     return PassingError("the connection broke")
+
+
+def _hide_secrets(record: logging.LogRecord) -> bool:
+    """httpx logs the whole address of each request."""
+    if isinstance(record.args, tuple):
+        record.args = tuple(
+            without_secrets(str(part)) if isinstance(part, httpx.URL) else part
+            for part in record.args
+        )
+    return True
+
+
+logging.getLogger("httpx").addFilter(_hide_secrets)

@@ -1,12 +1,18 @@
-"""The folder beside a warehouse: whose turn it is to write, and how the last refreshes ended."""
+"""The folder beside a warehouse: whose turn it is to write, and how the last refreshes ended.
 
+Whatever is under way has a record that it keeps locked. The system drops the lock of a process
+that dies, so a record that nobody holds tells of a crash.
+"""
+
+import fcntl
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
@@ -16,13 +22,18 @@ from krafty_lib.progress import say
 # Several times the longest refresh, so that only a hung one makes the next give up.
 LONGEST_WAIT_FOR_TURN_SECONDS = 3 * 3600
 
-Outcome = Literal["started", "success", "failure"]
-_KILLED = "The refresh was stopped before it finished."
+Outcome = Literal["success", "failure"]
+Activity = Literal["started", "serving"]
+_IF_ABANDONED: dict[Activity, str] = {
+    "started": "The refresh was stopped before it finished.",
+    "serving": "`krafty serve` was killed, so no refresh is scheduled.",
+}
+_UNRECORDED = "The cause could not be recorded. Was the disk full?"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Attempt:
-    at: str
+    at: datetime
     message: str
 
 
@@ -32,79 +43,128 @@ class StateFolder:
         self.path = self.db.with_name(f"{self.db.name}.state")
         self.draft = self.path / "draft"
         self.fits = self.path / "fits"
-        self._lock = FileLock(self.path / "lock")
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Be the only krafty that writes to this warehouse and its reports."""
-        if self.db.is_dir():
-            raise KraftyError(f"{self.db} is a folder; --db names the warehouse's file.")
-        self.path.mkdir(parents=True, exist_ok=True)
-        if self._is_taken():
-            say(f"Another krafty is working on {self.db}; waiting for it ...")
+        self._create()
+        lock = FileLock(self.path / "lock")
         try:
-            held = self._lock.acquire(timeout=LONGEST_WAIT_FOR_TURN_SECONDS)
+            held = lock.acquire(blocking=False)
         except Timeout:
-            raise KraftyError(f"Another krafty has held {self.db} for hours; stop it.") from None
+            say(f"Another krafty is working on {self.db}; waiting for it ...")
+            try:
+                held = lock.acquire(timeout=LONGEST_WAIT_FOR_TURN_SECONDS)
+            except Timeout:
+                raise KraftyError(f"Another krafty has held {self.db} for hours.") from None
         with held:
-            if killed := self._read("started"):
-                self._write("failure", killed)
             yield
 
     @contextmanager
     def recorded_attempt(self) -> Iterator[None]:
-        """Keep how the block ends for `krafty status`; the caller has the turn."""
-        self.record("started", _KILLED)
-        try:
+        """Keep how a refresh ends, for `krafty status`."""
+        with self.under_way("started"):
+            try:
+                yield
+            except BaseException as error:
+                self.record("failure", explain(error))
+                raise
+            self.record("success")
+
+    @contextmanager
+    def under_way(self, activity: Activity, message: str = "") -> Iterator[None]:
+        self._create()
+        self._file_abandoned()
+        path = self.path / f"{activity}-{uuid4().hex}.json"
+        with ExitStack() as stack:
+            # Locked before it gets its name, lest it be seen as abandoned.
+            unnamed = path.with_suffix(".tmp")
+            fcntl.flock(stack.enter_context(unnamed.open("wb")), fcntl.LOCK_EX)
+            _write(unnamed, Attempt(datetime.now(UTC), message), path)
+            stack.callback(path.unlink, missing_ok=True)
             yield
-        except BaseException as error:
-            self.record("failure", explain(error))
-            raise
-        self.record("success", "")
 
-    def record(self, outcome: Outcome, message: str) -> None:
-        self._write(outcome, Attempt(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC", message))
+    def record(self, outcome: Outcome, message: str = "") -> None:
+        # Trouble here must not hide the error that is being recorded.
+        with suppress(OSError, KraftyError):
+            self._create()
+            self._file_abandoned()
+            self._keep(outcome, Attempt(datetime.now(UTC), message))
 
-    def running(self) -> Attempt | None:
-        started = self._read("started")
-        return started if started and self._is_taken() else None
+    def running(self, activity: Activity = "started") -> Attempt | None:
+        held = filter(_is_held, self.path.glob(f"{activity}*.json"))
+        return min(filter(None, map(_read, held)), default=None)
 
     def last_success(self) -> Attempt | None:
-        return self._read("success")
+        return _read(self.path / "success.json")
 
     def last_failure(self) -> Attempt | None:
-        killed = None if self.running() else self._read("started")
-        return killed or self._read("failure")
+        crashes = self._abandoned().values()
+        return max(crashes) if crashes else _read(self.path / "failure.json")
+
+    def is_failing(self) -> bool:
+        """Whether nothing has succeeded since the last failure."""
+        success, failure = self.last_success(), self.last_failure()
+        return bool(self._abandoned() or (failure and (not success or success.at <= failure.at)))
 
     def secret_urls(self) -> dict[str, str]:
-        """Whole addresses, by the form in which the warehouse holds them."""
         path = self.path / "urls.json"
         return json.loads(path.read_bytes()) if path.exists() else {}
 
     def keep_secret_urls(self, urls: dict[str, str]) -> None:
-        self._swap_in("urls.json", urls, mode=0o600)
+        (self.path / "urls.json").touch(0o600)
+        (self.path / "urls.json").write_text(json.dumps(urls))
 
-    def _is_taken(self) -> bool:
-        try:
-            with self._lock.acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
-
-    def _read(self, outcome: Outcome) -> Attempt | None:
-        path = self.path / f"{outcome}.json"
-        return Attempt(**json.loads(path.read_bytes())) if path.exists() else None
-
-    def _write(self, outcome: Outcome, attempt: Attempt) -> None:
-        # A full disk must not hide the error that is being recorded.
-        with suppress(OSError):
-            self._swap_in(f"{outcome}.json", asdict(attempt))
-            if outcome != "started":
-                (self.path / "started.json").unlink(missing_ok=True)
-
-    def _swap_in(self, name: str, content: dict[str, str], mode: int = 0o666) -> None:
+    def _create(self) -> None:
+        if self.db.is_dir():
+            raise KraftyError(f"{self.db} is a folder; --db names the warehouse's file.")
         self.path.mkdir(parents=True, exist_ok=True)
-        unfinished = self.path / f"{name}.tmp"
-        unfinished.touch(mode)
-        unfinished.write_text(json.dumps(content))
-        unfinished.replace(self.path / name)
+
+    def _abandoned(self) -> dict[Path, Attempt]:
+        return {
+            path: replace(attempt, message=message)
+            for activity, message in _IF_ABANDONED.items()
+            for path in self.path.glob(f"{activity}*.json")
+            if not _is_held(path) and (attempt := _read(path))
+        }
+
+    def _file_abandoned(self) -> None:
+        for path, crash in self._abandoned().items():
+            self._keep("failure", replace(crash, at=datetime.now(UTC)))
+            path.unlink(missing_ok=True)
+
+    def _keep(self, outcome: Outcome, attempt: Attempt) -> None:
+        unnamed = self.path / f"{uuid4().hex}.tmp"
+        unnamed.touch()
+        _write(unnamed, attempt, self.path / f"{outcome}.json")
+
+
+def _write(unnamed: Path, attempt: Attempt, path: Path) -> None:
+    # A full disk still takes an empty file, whose name and date say what matters most.
+    with suppress(OSError):
+        unnamed.write_text(json.dumps({"at": attempt.at.isoformat(), "message": attempt.message}))
+    unnamed.replace(path)
+
+
+def _read(path: Path) -> Attempt | None:
+    try:
+        content, modified = path.read_bytes(), path.stat().st_mtime
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    try:
+        record = json.loads(content)
+        at = datetime.fromisoformat(record["at"].removesuffix(" UTC")).replace(tzinfo=UTC)
+        return Attempt(at, record["message"])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return Attempt(datetime.fromtimestamp(modified, UTC), _UNRECORDED)
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False

@@ -42,9 +42,9 @@ def describe_contents(db: Path) -> list[tuple[str, str]]:
 def describe_attempts(db: Path) -> list[tuple[str, str]]:
     state, facts = StateFolder(db), []
     if running := state.running():
-        facts.append(("Refreshing", f"since {running.at}"))
+        facts.append(("Refreshing", f"since {running.at:%F %T} UTC"))
     if success := state.last_success():
-        facts.append(("Last success", success.at))
+        facts.append(("Last success", f"{success.at:%F %T} UTC"))
     if failure := state.last_failure():
-        facts.append(("Last failure", f"{failure.at}. {failure.message}"))
+        facts.append(("Last failure", f"{failure.at:%F %T} UTC. {failure.message}"))
     return facts
