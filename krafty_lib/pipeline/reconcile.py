@@ -7,7 +7,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
@@ -16,7 +16,9 @@ from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.warehouse.subjects import Subject
 
 if TYPE_CHECKING:
-    from pyarrow import Table
+    from numpy.typing import NDArray
+
+Columns = dict[str, "NDArray[Any]"]
 
 _FINDINGS = ("withheld_sides", "suspects")
 _STORED = (
@@ -42,9 +44,9 @@ class SettledItem:
     figure: str
     unit: str
     reported_by: ReportedBy
-    routes: "Table"
-    sides: "Table"
-    totals: "Table"
+    routes: Columns
+    sides: Columns
+    totals: Columns
 
     @property
     def measure(self) -> Measure:
@@ -52,7 +54,7 @@ class SettledItem:
 
     @property
     def years(self) -> tuple[int, ...]:
-        return tuple(self.totals["year"].to_pylist())
+        return tuple(self.totals["year"].tolist())
 
 
 def reconcile(con: DuckDBPyConnection) -> Reconciled:
@@ -74,11 +76,11 @@ def settle_item(
     figure, unit = _figure_and_unit(con, subject, measure)
     measured = {"members": subject.members, "figure": figure}
     settings = measured | {"reported_by": reported_by, "merged_members": [], "merged_codes": []}
-    routes = con.sql(read_sql("flows/settle_routes"), params=settings).to_arrow_table()
+    routes = con.execute(read_sql("flows/settle_routes"), settings).fetchnumpy()
     with _named(con, "new_routes", routes):
-        sides = con.sql(read_sql("flows/settle_sides"), params=settings).to_arrow_table()
+        sides = con.execute(read_sql("flows/settle_sides"), settings).fetchnumpy()
     with _named(con, "new_sides", sides):
-        totals = con.sql(read_sql("flows/settle_years"), params=measured).to_arrow_table()
+        totals = con.execute(read_sql("flows/settle_years"), measured).fetchnumpy()
     return SettledItem(subject, figure, unit, reported_by, routes, sides, totals)
 
 
@@ -132,7 +134,7 @@ def _figure_and_unit(
 
 
 @contextmanager
-def _named(con: DuckDBPyConnection, name: str, rows: "Table") -> Iterator[None]:
+def _named(con: DuckDBPyConnection, name: str, rows: Columns) -> Iterator[None]:
     con.register(name, rows)
     try:
         yield
