@@ -1,35 +1,38 @@
 """Runs the flows for the command line: quietly, and with a server whether or not one is set up."""
 
-from contextlib import ExitStack
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from krafty_lib import flows
-from krafty_lib.errors import KraftyError
-from krafty_lib.flows.server import prefect_server
+from krafty_lib.errors import KraftyError, explain, is_interrupt
+from krafty_lib.flows.server import check_server, ensure_server
 from krafty_lib.flows.settings import quieten_console
-from krafty_lib.warehouse.state import StateFolder
 
 if TYPE_CHECKING:
     from krafty_lib.pipeline.outcome import RefreshResult
     from krafty_lib.report.publish import ChangeReport
 
+# In the order of their use. A second core can import them while the server starts.
+_REFRESH_IMPORTS = ("krafty_lib.flows.refresh_flow", "prefect.flow_engine", "prefect.task_engine")
+
 
 def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
     quieten_console()
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(prefect_server())
-        except KraftyError as error:
-            # Under cron, `krafty status` may be the only place where anyone sees this.
-            StateFolder(parameters["db"]).record("failure", str(error))
-            raise
-        result: RefreshResult = flows.refresh(**parameters)
+    with _failures_reported(parameters["db"]):
+        ensure_server(meanwhile=_REFRESH_IMPORTS)
+        _check_notices()
+        with _server_blamed():
+            result: RefreshResult = flows.refresh(**parameters)
     return result
 
 
 def run_compare(from_year: int, to_year: int, **parameters: Any) -> "list[ChangeReport]":
     quieten_console()
-    with prefect_server():
+    ensure_server(meanwhile=["krafty_lib.flows.compare_flow"])
+    with _server_blamed():
         drawn: list[ChangeReport] = flows.compare(from_year, to_year, **parameters)
     return drawn
 
@@ -39,5 +42,39 @@ def run_schedule(parameters: dict[str, Any], cron: str, port: int | None) -> Non
     from krafty_lib.flows.schedule import check_cron, serve_refreshes
 
     check_cron(cron)
-    with prefect_server(runs_schedules=True, port=port):
-        serve_refreshes(parameters, cron)
+    with _failures_reported(parameters["db"]):
+        server = ensure_server(runs_schedules=True, port=port, meanwhile=_REFRESH_IMPORTS)
+        _check_notices()
+        with _server_blamed():
+            serve_refreshes(parameters, cron, server)
+
+
+def _check_notices() -> None:
+    if os.environ.get("KRAFTY_NOTIFY"):
+        from krafty_lib.flows.notices import check_addresses
+
+        check_addresses()
+
+
+@contextmanager
+def _server_blamed() -> Iterator[None]:
+    """Prefect has many errors for a server that went away; put that cause in their place."""
+    try:
+        yield
+    except Exception as error:
+        if not (isinstance(error, KraftyError) or is_interrupt(error)):
+            check_server()
+        raise
+
+
+@contextmanager
+def _failures_reported(db: Path) -> Iterator[None]:
+    """Without a server no hook runs, and under cron nobody reads the output."""
+    try:
+        yield
+    except Exception as error:
+        from krafty_lib.flows.hooks import report_failure, was_reported
+
+        if not was_reported(error):
+            report_failure(db, explain(error))
+        raise

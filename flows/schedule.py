@@ -11,14 +11,16 @@ from typing import Any
 from prefect import get_client
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.runner import Runner
-from prefect.settings import get_current_settings
 from prefect.types.entrypoint import EntrypointType
 
 from krafty_lib import flows
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import absolute
-from krafty_lib.flows.serve_hooks import SERVE_PID_VARIABLE
+from krafty_lib.flows.hooks import SERVE_PID_VARIABLE
+from krafty_lib.flows.server import Server
 from krafty_lib.progress import say
+from krafty_lib.warehouse.secret_urls import withhold_secrets
+from krafty_lib.warehouse.state import StateFolder
 
 
 def check_cron(cron: str) -> None:
@@ -31,15 +33,17 @@ def check_cron(cron: str) -> None:
         ) from None
 
 
-def serve_refreshes(parameters: dict[str, Any], cron: str) -> None:
+def serve_refreshes(parameters: dict[str, Any], cron: str, server: Server) -> None:
+    state = StateFolder(parameters["db"])
     parameters = _with_absolute_paths(parameters)
+    parameters["source"] = list(withhold_secrets(state, parameters["source"]))
     os.environ[SERVE_PID_VARIABLE] = str(os.getpid())
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(parameters, cron))
+    with state.under_way("serving", cron), suppress(KeyboardInterrupt):
+        asyncio.run(_serve(parameters, cron, server))
     say("Stopped. The schedule is paused until `krafty serve` runs again.")
 
 
-async def _serve(parameters: dict[str, Any], cron: str) -> None:
+async def _serve(parameters: dict[str, Any], cron: str, server: Server) -> None:
     runner = Runner(name="krafty", limit=1)
     deployment_id = await runner.aadd_flow(
         flows.refresh,
@@ -52,14 +56,15 @@ async def _serve(parameters: dict[str, Any], cron: str) -> None:
     async with get_client() as client:
         await client.create_flow_run_from_deployment(deployment_id)
     print(f"Refreshing {parameters['db']} now, and then at {cron!r} (UTC). Ctrl-C stops this.")
-    ui = get_current_settings().ui_url
-    print(f"Prefect UI: {ui}/deployments/deployment/{deployment_id}", flush=True)
+    if server.login_file:
+        print(f"Prefect's login is in {server.login_file}")
+    print(f"Prefect UI: {server.ui_url}/deployments/deployment/{deployment_id}", flush=True)
     await runner.start()
 
 
 def _deployment_name(db: Path) -> str:
     """One deployment for each warehouse, and the same one after a restart."""
-    place = hashlib.sha256(bytes(db)).hexdigest()[:8]
+    place = hashlib.sha256(bytes(db.parent.resolve() / db.name)).hexdigest()[:8]
     return f"{re.sub(r'[^A-Za-z0-9_]+', '-', db.stem)}-{place}"
 
 

@@ -1,48 +1,111 @@
-"""Gives a command a Prefect server: the user's own, or else one that ends with the command."""
+"""Gives a process a Prefect server: the user's own, or else one that ends with the process."""
 
+import atexit
+import multiprocessing
 import os
 import socket
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from http.client import HTTPConnection, HTTPException
+from dataclasses import dataclass
+from http import HTTPStatus
 from importlib import import_module
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import IO
 
+import httpx
 from prefect.settings import get_current_settings
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.flows.settings import unset, using_local_server
+from krafty_lib.fao.locations import without_secrets
+from krafty_lib.flows.login import chosen_login, lasting_login, login_file, new_login
+from krafty_lib.flows.server_process import migration_lock, run_server
+from krafty_lib.flows.settings import export, unset
 from krafty_lib.progress import progress
 
 LOOPBACK = "127.0.0.1"
 PREFECT_PORT = 4200
 
+# What a server that lives for one run can do without. Each of these slows its start.
+_LEAN = {
+    "PREFECT_SERVER_UI_ENABLED": "false",
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+    "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
+    "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_ENABLED": "false",
+}
+
+
+@dataclass(frozen=True)
+class Server:
+    ui_url: str | None
+    login_file: Path | None = None
+    """Set if krafty made up the login."""
+
+
+def ensure_server(
+    *, runs_schedules: bool = False, port: int | None = None, meanwhile: Sequence[str] = ()
+) -> Server:
+    """A temporary server starts faster, but fires no schedules and has no UI.
+
+    `meanwhile` names modules to import for as long as it is starting.
+    """
+    settings = get_current_settings()
+    if settings.api.url:
+        check_server()
+        return Server(settings.ui_url)
+
+    is_login_kept = runs_schedules and not chosen_login()
+    login = lasting_login() if is_login_kept else chosen_login() or new_login()
+    api_path = (settings.server.api.base_path or "/api").rstrip("/")
+    with _listen(port, prefers_default=runs_schedules) as listener:
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        # Prefect's default lets any web page in the user's browser send it requests.
+        own = {"PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": address}
+        own |= {"PREFECT_SERVER_UI_API_URL": api_path} if runs_schedules else _LEAN
+        logins = dict.fromkeys(["PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"], login)
+        process, news = _launch(listener, unset(own) | logins, is_temporary=not runs_schedules)
+    with progress("Starting Prefect"):
+        _await_start(process, news, meanwhile)
+
+    # A proxy can't reach this machine's loopback.
+    bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    os.environ["no_proxy"] = ",".join(filter(None, [bypassed, LOOPBACK]))
+    ui_url = address + settings.server.ui.serve_base.rstrip("/")
+    export({"PREFECT_API_URL": address + api_path, "PREFECT_API_AUTH_STRING": login})
+    return Server(ui_url, login_file() if is_login_kept else None)
+
+
+def check_server() -> None:
+    """Raises if the server doesn't answer or doesn't let us in; Prefect would retry for long."""
+    from prefect import get_client
+
+    url = without_secrets(str(get_current_settings().api.url))
+    try:
+        with get_client(sync_client=True) as client:
+            # Its health check asks for no login.
+            client.hello()
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        cause = str(error)
+        if isinstance(error, httpx.HTTPStatusError):
+            if error.response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+                raise KraftyError(
+                    f"The Prefect server at {url} refused the login. Check "
+                    "PREFECT_API_AUTH_STRING, or PREFECT_API_KEY for Prefect Cloud."
+                ) from None
+            cause = f"it answered {error.response.status_code} {error.response.reason_phrase}"
+        raise KraftyError(
+            f"Can't reach the Prefect server at {url}: {cause}. Start it, or unset "
+            "PREFECT_API_URL to let krafty run its own."
+        ) from None
+
 
 @contextmanager
-def prefect_server(*, runs_schedules: bool = False, port: int | None = None) -> Iterator[None]:
-    """A temporary server starts faster, but fires no schedules and has no UI."""
-    if url := get_current_settings().api.url:
-        _check_reachable(url)
-        yield
-        return
-
-    with _listen(port, prefers_default=runs_schedules) as listener, tempfile.TemporaryFile() as log:
-        port = listener.getsockname()[1]
-        address = f"http://{LOOPBACK}:{port}"
-        with _launch(listener, address, log, runs_schedules=runs_schedules) as server:
-            listener.close()
-            with progress("Starting Prefect"):
-                import_module("krafty_lib.flows.refresh_flow")
-                _await_start(server, port, log)
-            with using_local_server(LOOPBACK, port):
-                try:
-                    yield
-                finally:
-                    _send_last_records()
+def prefect_server() -> Iterator[None]:
+    ensure_server()
+    yield
 
 
 def _listen(port: int | None, *, prefers_default: bool) -> socket.socket:
@@ -55,65 +118,39 @@ def _listen(port: int | None, *, prefers_default: bool) -> socket.socket:
 
 
 def _launch(
-    listener: socket.socket, address: str, log: IO[bytes], *, runs_schedules: bool
-) -> subprocess.Popen[bytes]:
-    settings = unset(
-        {
-            # Prefect's default lets any web page in the user's browser start runs on it.
-            "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": address,
-            "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": str(runs_schedules),
-            "PREFECT_SERVER_UI_ENABLED": str(runs_schedules),
-            "PREFECT_SERVER_UI_API_URL": "/api",
-        }
+    listener: socket.socket, settings: dict[str, str], *, is_temporary: bool
+) -> tuple[BaseProcess, Connection]:
+    # A fork has Prefect imported already, which saves a second; with threads it isn't safe.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    start = (
+        multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
     )
-    script = Path(__file__).with_name("server_process.py")
-    kind = "full" if runs_schedules else "temporary"
-    return subprocess.Popen(
-        [sys.executable, "-P", script, str(listener.fileno()), kind],
-        env=os.environ | settings,
-        pass_fds=[listener.fileno()],
-        stdin=subprocess.PIPE,
-        stdout=log,
-        stderr=log,
-        # Out of Ctrl-C's reach, so that the interrupted flow run can still be recorded.
-        start_new_session=True,
-    )
+    news, sender = start.Pipe(duplex=False)
+    with sender:
+        arguments = listener, settings, os.getpid(), sender, is_temporary
+        process = start.Process(target=run_server, args=arguments, daemon=True)
+        process.start()
+    return process, news
 
 
-def _await_start(server: subprocess.Popen[bytes], port: int, log: IO[bytes]) -> None:
+def _await_start(process: BaseProcess, news: Connection, meanwhile: Sequence[str]) -> None:
     settings = get_current_settings()
-    connection = HTTPConnection(LOOPBACK, port, settings.server.ephemeral.startup_timeout_seconds)
+    timeout = settings.server.ephemeral.startup_timeout_seconds
     try:
-        # The socket is already listening, so this waits until the server answers or dies.
-        connection.request("GET", "/api/health")
-        connection.getresponse()
-    except (OSError, HTTPException) as error:
-        server.kill()
-        log.seek(0)
-        lines = log.read().decode(errors="replace").splitlines()
-        cause = next((line for line in reversed(lines) if "Error: " in line), error)
+        for module in meanwhile:
+            if not news.poll():
+                import_module(module)
+        cause = news.recv() if news.poll(timeout) else f"it was silent for {timeout} s"
+    except EOFError:
+        cause = "it was killed"
+    except BaseException:
+        with migration_lock():
+            process.kill()
+        raise
+    if cause:
+        process.kill()
         raise KraftyError(
             f"Prefect's server, which keeps its files in {settings.home}, did not start: {cause}"
-        ) from error
-    finally:
-        connection.close()
-
-
-def _check_reachable(url: str) -> None:
-    from prefect import get_client
-
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            raise KraftyError(
-                f"Can't reach the Prefect server at {url}: {error}. Start it, or unset "
-                "PREFECT_API_URL to let krafty run its own."
-            )
-
-
-def _send_last_records() -> None:
-    """Left to the interpreter's exit, these would be sent to a server that is gone."""
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-
-    APILogWorker.drain_all(timeout=5)
-    EventsWorker.drain_all(timeout=5)
+        )
+    # Prefect's threads send their last logs and task states before Python runs this.
+    atexit.register(process.kill)

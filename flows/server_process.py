@@ -1,46 +1,85 @@
-"""A Prefect server on an inherited socket, which lives only while its standard input is open.
+"""A Prefect server for a child process that ends with its parent, however that ends.
 
-Prefect's own temporary server outlives a parent that is killed; a pipe closes however the parent
-ends. Run as a script, with the socket's descriptor and `temporary` or `full`.
+Prefect's own temporary server would outlive a `kill -9`, and takes longer to start.
 """
 
+import asyncio
 import gc
 import os
 import socket
-import sys
+import sqlite3
 import threading
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, closing, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import prefect
+from filelock import FileLock
+from prefect.settings import get_current_settings
+
+from krafty_lib.flows.settings import export, unset
+from krafty_lib.watchdog import exit_with_parent
 
 
-def main(descriptor: int, *, is_temporary: bool) -> None:
-    migrating = threading.Lock()
-
-    def exit_with_parent() -> None:
-        sys.stdin.buffer.read()
-        # A migration cut short could leave Prefect's database unusable.
-        with migrating:
-            os._exit(0)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-    # Starting up allocates a lot and frees nothing.
+def run_server(
+    listener: socket.socket,
+    settings: Mapping[str, str],
+    parent: int,
+    news: Connection,
+    is_temporary: bool,
+) -> None:
+    """Sends `news` None once it is serving, or else the reason why it can't."""
+    # Out of Ctrl-C's reach, so that the interrupted flow run can still be recorded.
+    os.setsid()
+    for output in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output)
+    starting = threading.Lock()
+    exit_with_parent(parent, guard=starting)
+    # Starting up allocates a lot and frees next to nothing.
     gc.disable()
+    try:
+        export(settings)
+        asyncio.run(_serve(listener, news, starting, is_temporary))
+    except Exception as error:
+        news.send(f"{type(error).__name__}: {error}".splitlines()[0])
+
+
+def migration_lock() -> FileLock:
+    """Two migrations at once would both fail, and one cut short could ruin the database."""
+    return FileLock(get_current_settings().home / "krafty-server.lock")
+
+
+async def _serve(
+    listener: socket.socket, news: Connection, starting: "threading.Lock", is_temporary: bool
+) -> None:
+    # Prefect takes half a second to find that there is nothing to migrate.
+    migrated = get_current_settings().home / "krafty-server.migrated"
+    with suppress(OSError):
+        if migrated.read_text() == _schema_version():
+            export(unset({"PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false"}))
+
     import uvicorn
-    from filelock import FileLock
     from prefect.server.api.server import create_app
-    from prefect.settings import get_current_settings
 
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            # Two servers that migrate one new database at once would both fail.
-            with FileLock(get_current_settings().home / "krafty-server.lock"), migrating:
-                await super().startup(sockets)
-            gc.freeze()
-            gc.enable()
-
-    app = create_app(ephemeral=is_temporary, final=True)
-    config = uvicorn.Config(app, log_level="error", lifespan="on")
-    Server(config).run([socket.socket(fileno=descriptor)])
+    app = create_app(ephemeral=is_temporary)
+    async with AsyncExitStack() as stack:
+        with migration_lock(), starting:
+            await stack.enter_async_context(app.router.lifespan_context(app))
+            if get_current_settings().server.database.migrate_on_start:
+                migrated.write_text(_schema_version() or "")
+        gc.freeze()
+        gc.enable()
+        news.send(None)
+        await uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off")).serve([listener])
 
 
-if __name__ == "__main__":
-    main(int(sys.argv[1]), is_temporary=sys.argv[2] == "temporary")
+def _schema_version() -> str | None:
+    """Changes with Prefect and with any table of its database, if that is SQLite's."""
+    url = get_current_settings().server.database.connection_url
+    driver, _, path = (url.get_secret_value() if url else "").partition(":///")
+    if driver.startswith("sqlite") and Path(path).is_file():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as con:
+            (n_changes,) = con.execute("pragma schema_version").fetchone()
+            return f"{prefect.__version__} {path} {n_changes}"
+    return None

@@ -1,8 +1,7 @@
 """The Prefect settings that krafty runs with, wherever the user has chosen none."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from prefect.context import refresh_global_settings_context
 from prefect.settings import Settings
@@ -24,30 +23,17 @@ def unset(defaults: Mapping[str, str]) -> dict[str, str]:
 
 
 def apply_defaults() -> None:
-    _export(unset(DEFAULTS))
+    export(unset(DEFAULTS))
 
 
 def quieten_console() -> None:
     """Keep Prefect's log off the terminal, unless a level was chosen; its server still gets it."""
     if unset({"PREFECT_LOGGING_LEVEL": ""}):
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-        _export(unset({"PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL"}))
+        export(unset({"PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL"}))
 
 
-@contextmanager
-def using_local_server(host: str, port: int) -> Iterator[None]:
-    # A proxy can't reach this machine's loopback.
-    bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-    os.environ["no_proxy"] = ",".join(filter(None, [bypassed, host]))
-    _export({"PREFECT_API_URL": f"http://{host}:{port}/api"})
-    try:
-        yield
-    finally:
-        del os.environ["PREFECT_API_URL"]
-        refresh_global_settings_context()
-
-
-def _export(settings: Mapping[str, str]) -> None:
+def export(settings: Mapping[str, str]) -> None:
     """Unlike `temporary_settings`, this reaches Prefect's background threads and subprocesses.
 
     One of those that saw no server's address would start another server.

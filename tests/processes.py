@@ -16,10 +16,13 @@ PATIENCE_SECONDS = 180
 @contextmanager
 def started(*arguments, cwd, program=KRAFTY, env=(), **options):
     """A running command; everything that it starts can be found by `left_behind(cwd)`."""
+    passed_on = {"PREFECT_HOME"}
+    if dict(env).get("PREFECT_API_URL", "none") == os.environ.get("PREFECT_API_URL"):
+        passed_on.add("PREFECT_API_AUTH_STRING")
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if name == "PREFECT_HOME" or not name.startswith("PREFECT_")
+        if name in passed_on or not name.startswith("PREFECT_")
     }
     process = subprocess.Popen(
         [program, *map(str, arguments)],

@@ -1,5 +1,6 @@
 """The commands that keep a warehouse current, and say whether it is."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +8,11 @@ import click
 
 from krafty_lib.cli import options
 from krafty_lib.cli.refreshing import flow_parameters
+from krafty_lib.cli.unattended import unattended
 
 MONTHLY = "0 6 1 * *"
+# A month between checks, and a few days' grace.
+MAX_AGE_DAYS = 35
 
 
 @click.command(cls=options.ListsCommand)
@@ -22,10 +26,12 @@ MONTHLY = "0 6 1 * *"
     help="The port of the local Prefect server.  [default: 4200, or any that is free]",
 )
 @options.refresh
+@unattended
 def serve(cron: str, port: int | None, **given: Any) -> None:
     """Refresh now and on a schedule, until stopped.
 
-    Without PREFECT_API_URL, this runs a Prefect server of its own and prints the address of its UI.
+    Without PREFECT_API_URL, this runs a Prefect server of its own, and says where its UI and its
+    login are.
 
     \b
     krafty serve --fao --item wheat
@@ -42,8 +48,18 @@ def serve(cron: str, port: int | None, **given: Any) -> None:
 
 @click.command()
 @options.db
-def status(db: Path) -> None:
-    """Say what is loaded, and how the last refreshes ended."""
+@click.option("--check", is_flag=True, help="Exit with 1 if anything needs attention.")
+@options.option(
+    "--max-age",
+    type=click.FloatRange(0, 36500),
+    default=MAX_AGE_DAYS,
+    show_default=True,
+    metavar="DAYS",
+    help="How long ago the last successful refresh may be.",
+)
+def status(db: Path, check: bool, max_age: float) -> None:
+    """Say what is loaded, how the last refreshes ended, and what needs attention."""
+    from krafty_lib.warehouse.health import find_problems
     from krafty_lib.warehouse.status import describe_attempts, describe_contents
 
     attempts = describe_attempts(db)
@@ -55,6 +71,10 @@ def status(db: Path) -> None:
         _echo_facts(contents)
     finally:
         _echo_facts(attempts)
+    problems = find_problems(db, timedelta(days=max_age))
+    _echo_facts([("Problem", problem) for problem in problems] or [("Health", "good")])
+    if check and problems:
+        raise click.exceptions.Exit(1)
 
 
 def _echo_facts(facts: list[tuple[str, str]]) -> None:

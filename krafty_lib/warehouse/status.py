@@ -41,6 +41,8 @@ def describe_contents(db: Path) -> list[tuple[str, str]]:
 
 def describe_attempts(db: Path) -> list[tuple[str, str]]:
     state, facts = StateFolder(db), []
+    if serving := state.running("serving"):
+        facts.append(("Serving", f"{serving.message!r} (UTC), since {serving.at:%F %T} UTC"))
     if running := state.running():
         facts.append(("Refreshing", f"since {running.at:%F %T} UTC"))
     if success := state.last_success():
