@@ -22,6 +22,7 @@ os.environ.update(
     MPLBACKEND="agg",
     KRAFTY_CACHE_DIR=f"{_HOME.name}/cache",
     KRAFTY_FAO_URL="http://127.0.0.1:9/",
+    KRAFTY_RETRY_HOURS="0",
     PREFECT_HOME=_HOME.name,
 )
 
@@ -48,14 +49,14 @@ def empty_warehouse(tmp_path):
 @pytest.fixture(scope="session")
 def prefect_api():
     """One temporary server for all tests, whose address this gives."""
-    from krafty_lib.flows.server import prefect_server
+    from krafty_lib.flows.server import ensure_server
     from krafty_lib.flows.settings import quieten_console
 
     quieten_console()
-    with prefect_server():
-        from prefect.settings import get_current_settings
+    ensure_server()
+    from prefect.settings import get_current_settings
 
-        yield get_current_settings().api.url
+    return get_current_settings().api.url
 
 
 @pytest.fixture(scope="session")

@@ -1,25 +1,16 @@
 """The examples of the README and docs/ run as they are written."""
 
 import re
-import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
-from krafty_lib.cli import main
 from tests import processes
-from tests.trade_tables import query
+from tests.examples import blocks, run_commands, run_python, run_queries
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
-# Parsed but not run: these reach FAO, never return, or name something of the reader's own.
-NOT_RUN = {"--fao", "serve", "--source", "--all-items", "--dask"}
-
-
-def blocks(page, language):
-    text = page.read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 def pages_with(language):
@@ -31,31 +22,19 @@ def pages_with(language):
 @pytest.mark.usefixtures("in_sample")
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    namespace = {}
-    for block in blocks(page, "python"):
-        exec(compile(block, page.name, "exec"), namespace)
-    assert namespace.keys() > {"__builtins__"}
+    assert run_python(page).keys() > {"__builtins__"}
 
 
 @pages_with("sql")
 def test_sql_examples(page, refreshed_sample):
-    for block in blocks(page, "sql"):
-        assert query(refreshed_sample / "krafty.duckdb", block), block
+    run_queries(page, refreshed_sample / "krafty.duckdb")
 
 
 @pages_with("sh")
 @pytest.mark.usefixtures("in_sample")
 def test_commands(page, krafty, tmp_path):
     (tmp_path / "sql").symlink_to(PROJECT / "sql")
-    for block in blocks(page, "sh"):
-        for line in re.findall(
-            r"(?:^|uv run )krafty (.*)", block.replace("\\\n", ""), re.MULTILINE
-        ):
-            name, *arguments = shlex.split(line.split(" > ")[0], comments=True)
-            if NOT_RUN.isdisjoint([name, *arguments]):
-                assert krafty(name, *arguments)
-            else:
-                main.commands[name].make_context(name, arguments)
+    run_commands(page, krafty)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -3,31 +3,15 @@
 import json
 import re
 import shutil
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-import requests
-from uv import find_uv_bin
 
-from tests.processes import left_behind, read_until, run, started, wait_until
-from tests.trade_tables import query, trade_rows, write_table
+from tests.installs import PROJECT, install, uv
+from tests.processes import left_behind, run
+from tests.trade_tables import query
 
 pytestmark = pytest.mark.slow
-
-PROJECT = Path(__file__).parents[1]
-
-
-def uv(*arguments):
-    subprocess.run([find_uv_bin(), "--quiet", *map(str, arguments)], check=True)
-
-
-def install(folder, requirement):
-    uv("venv", "--python", sys.executable, folder)
-    uv("pip", "install", "--python", folder, requirement)
-    return folder / "bin"
 
 
 @pytest.fixture(scope="module")
@@ -81,38 +65,3 @@ def test_a_duckdb_1_2_client_reads_everything(refreshed_sample, tmp_path):
     done = run("-c", script, db, json.dumps(queries), program=python, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [len(query(Path(db), sql)) for sql in queries]
-
-
-def test_a_schedule_publishes_new_years_also_after_a_restart(from_wheel, tmp_path):
-    table = write_table(tmp_path / "trade.csv", trade_rows())
-    quick = {
-        "PREFECT_HOME": str(tmp_path / "prefect"),
-        "PREFECT_RUNNER_POLL_FREQUENCY": "1",
-        "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2",
-    }
-    # A sixth field is seconds.
-    command = ["serve", "--source", "trade.csv", "--cron", "* * * * * */15"]
-
-    for new_year, stop in [(2022, signal.SIGINT), (2023, signal.SIGKILL)]:
-        with started(*command, program=from_wheel / "krafty", cwd=tmp_path, env=quick) as serve:
-            page = read_until(serve.stdout, "Prefect UI").split()[-1]
-            assert requests.get(page, headers={"Accept": "text/html"}).ok
-            read_until(serve.stdout, "Warehouse:")
-
-            write_table(tmp_path / "next.csv", trade_rows(years=range(2019, new_year + 1)))
-            (tmp_path / "next.csv").replace(table)
-            read_until(serve.stdout, "Clustered 1 item-year.")
-
-            db = tmp_path / "krafty.duckdb"
-            assert query(db, "select max(year) from clusters") == [(new_year,)]
-            ((flow_run,),) = query(db, "select arg_max(flow_run_id, run_id) from runs")
-            api = page.split("/deployments/")[0] + "/api"
-            answer = requests.get(
-                f"{api}/flow_runs/{flow_run}", headers={"Origin": "http://a.test"}
-            )
-            assert answer.json()["auto_scheduled"]
-            assert "access-control-allow-origin" not in answer.headers
-
-            serve.send_signal(stop)
-            assert "Traceback" not in serve.communicate()[1]
-        wait_until(lambda: not left_behind(tmp_path))

@@ -1,5 +1,6 @@
 """What every command shares: defaults from krafty.toml, and failures as one message."""
 
+import gc
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,6 +19,8 @@ class KraftyGroup(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Imports allocate much and free nothing, so frequent collections only waste time.
+        gc.set_threshold(200_000)
         try:
             ctx.default_map = self._defaults_from(CONFIG_FILE)
             return super().invoke(ctx)

@@ -1,0 +1,175 @@
+"""What the released 0.1.0 wrote and documented still works."""
+
+import hashlib
+import shutil
+import subprocess
+
+import duckdb
+import pytest
+
+from krafty_lib.warehouse.schema import SCHEMA_VERSION
+from tests.examples import run_commands, run_python, run_queries
+from tests.installs import PROJECT, install
+from tests.processes import left_behind, run, started, wait_until
+from tests.trade_tables import query, trade_rows, write_table
+
+pytestmark = pytest.mark.slow
+
+RELEASED = "7ff4e15"
+OWN_RELATIONS = """
+    create table my_notes as select 'POL' as iso3, 'watch' as note;
+    create view my_view as select * from cluster_assignments join my_notes using (iso3);
+    create macro my_double(x) as 2 * x;
+"""
+PUBLIC_COLUMNS = """
+    select table_name, list(column_name order by column_index) from duckdb_columns()
+    where schema_name = 'main' and database_name = current_database() and not internal
+    group by table_name
+"""
+# What 0.1.0 stored, as opposed to worked out from it: an upgrade keeps these value for value.
+STORED = {
+    "cluster_assignments": "*",
+    "assignment_history": "*",
+    "cross_year_clusters": "*",
+    "scree": "*",
+    "runs": "*",
+    "my_notes": "*",
+    "my_view": "*",
+    "trade_flows": "item_code, year, exporter_code, importer_code, exporter_tonnes",
+    "analyses": "item_code, measure, reported_by, recipe, k, seed, years",
+}
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    """The released source, with its command as `env/bin/krafty`."""
+    folder = tmp_path_factory.mktemp("release")
+    archive = subprocess.check_output(["git", "archive", RELEASED], cwd=PROJECT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    install(folder / "env", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def run_released(release, prefect_api):
+    def run_command(folder, *arguments):
+        program, env = release / "env/bin/krafty", {"PREFECT_API_URL": prefect_api}
+        done = run(*arguments, program=program, cwd=folder, env=env)
+        assert done.returncode == 0, done.stderr
+
+    return run_command
+
+
+@pytest.fixture(scope="module")
+def old_folder(run_released, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("old")
+    run_released(folder, "refresh", "--sample", "--item", 1058, "--item", 15)
+    run_released(folder, "compare", 2010, 2023, "--item", 1058)
+    with duckdb.connect(folder / "krafty.duckdb") as con:
+        con.execute(OWN_RELATIONS)
+    return folder
+
+
+@pytest.fixture
+def db(old_folder, tmp_path):
+    return shutil.copytree(old_folder, tmp_path, dirs_exist_ok=True) / "krafty.duckdb"
+
+
+def checksum(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def schema_version(db):
+    return query(db, "select schema_version from krafty_internal.format")[0][0]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (["sql", "select note, my_double(year) from my_view"], "4046"),
+        (["sql", "select reason from compare_years('wheat', 2010, 2023)"], "imports"),
+        (["country", "Egypt"], "Wheat"),
+        (["shocks", "--item", "wheat"], "Ukraine"),
+        (["items"], "1986-2023"),
+        (["status"], "Wheat"),
+        (["export", "out"], "cluster_assignments.parquet"),
+        (["report"], "index.html"),
+    ],
+)
+def test_a_reading_command_works_and_leaves_the_file_as_it_is(krafty, db, command, expected):
+    before = checksum(db)
+    assert expected in krafty(*command)
+    assert checksum(db) == before
+
+
+@pytest.mark.parametrize(
+    "command", [["load"], ["drop", "wheat"], ["compare", 2013, 2015], ["refresh"]]
+)
+def test_a_writing_command_upgrades_the_file(krafty, db, command):
+    krafty(*command)
+    assert schema_version(db) == SCHEMA_VERSION
+    assert query(db, "select count(*) from my_view where item_code = 1058") == [(38,)]
+
+
+def test_nothing_is_missing_after_the_migration(krafty, db, old_folder):
+    old = old_folder / "krafty.duckdb"
+    krafty("load")
+
+    columns = dict(query(db, PUBLIC_COLUMNS))
+    for table, old_columns in query(old, PUBLIC_COLUMNS):
+        assert set(old_columns) <= set(columns[table]), table
+        counted = f"select count(*) > 0 from {table}"
+        assert query(db, counted) == query(old, counted), table
+        if table in STORED:
+            chosen = STORED[table].replace("*", ", ".join(f'"{name}"' for name in old_columns))
+            rows = f"select {chosen} from {table}"
+            assert set(query(old, rows)) <= set(query(db, rows)), table
+
+
+def test_the_first_refresh_refits_keeps_the_old_clusters_and_says_why(krafty, db):
+    assignments = "select item_code, year, country_code, cluster_id, cluster_name from "
+    old = set(query(db, assignments + "cluster_assignments"))
+
+    assert "assignment_history" in krafty("refresh")
+
+    assert set(query(db, assignments + "assignment_history where not is_current")) == old
+    assert old.isdisjoint(query(db, assignments + "cluster_assignments"))
+    assert query(db, "from assignment_revisions") == []
+
+
+def test_old_clusters_are_not_mixed_with_flows_loaded_after_them(run_released, krafty, tmp_path):
+    table = write_table(tmp_path / "nuts.csv", trade_rows())
+    run_released(tmp_path, "refresh", "--source", table, "--no-reports")
+    write_table(table, trade_rows(years=range(2019, 2023)))
+    run_released(tmp_path, "load")
+    moves = "from compare_years('nuts', 2019, 2021)"
+
+    assert "2021" in krafty("sql", "select max(year) from cluster_assignments")
+    assert "refresh" in krafty("sql", moves, fails=True)
+    krafty("refresh", "--no-reports")
+    assert "stayed" in krafty("sql", moves)
+
+
+@pytest.mark.parametrize("command", [["load"], ["items"]])
+def test_a_kill_in_the_middle_of_the_migration_loses_nothing(krafty, db, tmp_path, command):
+    before = checksum(db)
+    env = {"KRAFTY_CACHE_DIR": str(tmp_path / "cache")}
+    with started(*command, cwd=tmp_path, env=env):
+        # The draft has a log once the migration has written its first part.
+        wait_until(lambda: list(tmp_path.rglob("*.wal")), pause=0.002)
+    wait_until(lambda: not left_behind(tmp_path))
+
+    assert checksum(db) == before
+    assert run(*command, cwd=tmp_path, env=env).returncode == 0
+    assert "2023" in krafty("sql", "select max(year) from my_view")
+
+
+def test_the_released_examples_still_run(release, krafty, db, tmp_path):
+    krafty("refresh")
+    (tmp_path / "sql").symlink_to(release / "sql")
+    for example in sorted(release.glob("sql/examples/*.sql")):
+        assert query(db, example.read_text(encoding="utf-8")), example.name
+    for page in [release / "README.md", *sorted(release.glob("docs/*.md"))]:
+        run_queries(page, db)
+        run_commands(page, krafty)
+        run_python(page)
