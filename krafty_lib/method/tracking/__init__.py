@@ -1,0 +1,1 @@
+"""Joint clusters that are followed through time."""

@@ -1,0 +1,70 @@
+"""Turns a view of any kind into rows whose inner products say how alike they are."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats
+from krafty_lib.method.views.kmeans import squared_distances
+
+Likeness: TypeAlias = Literal["distance", "cosine", "inner"]
+
+# The Gaussian kernel is approximated from this many rows (Nyström's method).
+MAX_LANDMARKS = 200
+# Its likeness falls to 1/e at this share of the mean squared distance between rows.
+BANDWIDTH = 0.7
+# Axes of the kernel under this share of the first are dropped.
+WEAKEST_AXIS = 1e-4
+
+
+def embed(view: Any, likeness: Likeness, name: str) -> Floats:
+    """A 1-D view holds labels; any other has a row of numbers for each object."""
+    values = np.asarray(view.toarray() if hasattr(view, "toarray") else view)
+    if values.ndim not in (1, 2) or not values.size:
+        raise ValueError(f"{name} must be labels or a table, not of shape {values.shape}.")
+    if values.ndim == 1:
+        return _indicators(values, name)
+    try:
+        numbers = values.astype(float, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold numbers: {error}") from None
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{name} contains NaN or infinity; leave such rows out of this update.")
+    if likeness == "inner":
+        return numbers
+    if likeness == "distance":
+        return unit_rows(_gaussian_features(numbers))
+    # Rows of zeros have no direction, and are like each other.
+    return np.column_stack([unit_rows(numbers), ~numbers.any(axis=1)])
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Scale each row to length one; a row of zeros stays so."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+    scaled: Floats = rows / np.where(lengths > 0, lengths, 1)
+    return scaled
+
+
+def _indicators(labels: Any, name: str) -> Floats:
+    if labels.dtype.kind == "f" and (labels != np.round(labels)).any():
+        raise ValueError(
+            f"{name} is 1-D, so it must hold labels, but it has fractions or NaN. "
+            "Pass a measurement as a column, of shape (n, 1)."
+        )
+    positions: dict[object, int] = {}
+    codes = np.array([positions.setdefault(label, len(positions)) for label in labels.tolist()])
+    indicators: Floats = (codes[:, None] == np.arange(len(positions))).astype(float)
+    return indicators
+
+
+def _gaussian_features(points: Floats) -> Floats:
+    centred = points - points.mean(axis=0)
+    scale = BANDWIDTH * 2 * np.square(centred).sum(axis=1).mean()
+    if not scale:
+        return np.ones((len(points), 1))
+    chosen = np.linspace(0, len(points) - 1, min(len(points), MAX_LANDMARKS)).astype(np.intp)
+    kernel = np.exp(-squared_distances(centred[chosen], centred) / scale)
+    values, vectors = np.linalg.eigh(kernel[:, chosen])
+    kept = values > WEAKEST_AXIS * values[-1]
+    features: Floats = kernel.T @ (vectors[:, kept] / np.sqrt(values[kept]))
+    return features

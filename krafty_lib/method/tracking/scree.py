@@ -1,0 +1,51 @@
+"""A scree that is averaged over time, and the number of clusters at its elbow."""
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats
+from krafty_lib.method.joint.elbow import elbows
+from krafty_lib.method.tracking.space import JointSpace
+
+# The scree's greatest length. Where it falls smoothly, the elbow lies at about a quarter of this.
+LENGTH = 60
+# Values under this share of the largest are as good as zero.
+FLOOR = 0.03
+# A cliff is a fall by this factor from one value to the next.
+CLIFF = 1.6
+
+
+class RunningScree:
+    """The singular values of one space after another, as a mean in which the older fade."""
+
+    def __init__(self, memory: float) -> None:
+        self._memory = memory
+        self._time: float | None = None
+        self._mean = np.zeros(LENGTH)
+
+    def update(self, space: JointSpace, weights: Floats, time: float) -> Floats:
+        """The scree so far. It ends at the first zero, or where clusters would average two rows."""
+        kept = 0 if self._time is None else self._memory ** (time - self._time)
+        self._mean = kept * self._mean + (1 - kept) * space.singular_values(weights, LENGTH)
+        self._time = time
+        return self._mean[: 1 + min(_count_above_floor(self._mean), len(space) // 2)]
+
+
+def count_clusters(scree: Floats) -> int:
+    """The elbow of the scree's logarithms: its steepest cliff, or else Zhu and Ghodsi's first.
+
+    On a plain scale an elbow follows the few largest clusters, however clear the gap after the
+    small ones. The first value is the rows' mean, so the fall after it counts as no cliff.
+
+    >>> count_clusters(np.array([0.9, 0.3, 0.25, 0.2, 0.05, 0.04, 0.04]))
+    4
+    """
+    if (most := _count_above_floor(scree)) <= 1:
+        return 1
+    logs = np.log(scree + FLOOR * scree[0])
+    falls = -np.diff(logs[1:])
+    has_cliff = falls.max(initial=0) > np.log(CLIFF)
+    return min(int(falls.argmax()) + 2 if has_cliff else elbows(logs, 1)[0], most)
+
+
+def _count_above_floor(scree: Floats) -> int:
+    return int(np.count_nonzero(scree > FLOOR * scree[0]))
