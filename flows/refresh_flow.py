@@ -1,45 +1,43 @@
 """The flow that takes a source to published clusters and reports."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from prefect import flow, get_run_logger
 from prefect.runtime import flow_run
 
 from krafty_lib import defaults
-from krafty_lib.flows import steps
-from krafty_lib.flows.serve_hooks import exit_with_serve, print_outcome
-from krafty_lib.flows.workers import start_workers
+from krafty_lib.fao.sources import Source
+from krafty_lib.flows import tasks
+from krafty_lib.flows.hooks import watched_flow
+from krafty_lib.flows.retries import with_network_retries
+from krafty_lib.flows.tasks import unsearched
+from krafty_lib.flows.updates import Updater
+from krafty_lib.flows.workers import DefaultTaskRunner, start_workers
+from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.pipeline.finished_fits import FinishedFits
-from krafty_lib.pipeline.outcome import RefreshResult, summarise
-from krafty_lib.pipeline.plan import make_plan
-from krafty_lib.pipeline.request import Request, as_texts
-from krafty_lib.pipeline.run import Run
-from krafty_lib.pipeline.sourcing import named_source, source_to_use
-from krafty_lib.pipeline.update import update_items
+from krafty_lib.pipeline.report import Outcome, RefreshResult
+from krafty_lib.pipeline.request import Request, as_texts, named_source, parse_years
 from krafty_lib.trade.matrix import RecipeName
 from krafty_lib.warehouse.analyses import Measure, ReportedBy
-from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import editing
+from krafty_lib.warehouse.swap import Edit, editing
 
 
-@flow(
-    name="krafty-refresh",
-    on_running=[exit_with_serve],
-    on_completion=[print_outcome],
-    on_failure=[print_outcome],
-)
+@watched_flow(name="krafty-refresh", task_runner=DefaultTaskRunner(max_workers=1))
 def refresh(
     db: Path = defaults.DB,
     *,
     fao: bool = False,
     sample: bool = False,
     source: list[str | Path] | str | Path | None = None,
+    reading: ReadingOptions | None = None,
     replace: bool = False,
     allow_shrink: bool = False,
     items: list[int | str] | int | str | None = None,
     all_items: bool = False,
+    merge: list[str] | str | None = None,
+    item_groups: dict[str, Any] | None = None,
+    country_groups: dict[str, Any] | None = None,
     years: list[int] | int | str | None = None,
     measure: Measure | None = None,
     reported_by: ReportedBy | None = None,
@@ -55,27 +53,61 @@ def refresh(
 
     The parameters are the options of `krafty refresh`; `reports=None` draws none.
     """
-    request = Request.from_parameters(locals())
-    named = named_source(fao, sample, as_texts(source))
     state = StateFolder(db)
-    finished = FinishedFits(state.fits)
-    with state.turn(), state.recorded_attempt():
-        with editing(state, wait) as edit:
-            run = Run(edit, "refresh", flow_run.id)
-            data = steps.fetch_source(source_to_use(edit.con, state, named))
-            loaded = steps.load_source(run, data, replace=replace, allow_shrink=allow_shrink)
-            plan = make_plan(edit.con, request)
-            if plan.outdated:
-                with start_workers(workers, dask, plan.n_item_years) as pool:
-                    update_items(run, plan, pool, finished)
-            run.publish_if_changed()
-        finished.clear()
-
-        with open_for_reading(state.db) as con:
-            drawn = steps.draw_reports(con, reports, item_codes=plan.named) if reports else None
-            result = summarise(con, db, run, loaded, plan.named, drawn)
-        if drawn and drawn.n_drawn:
-            steps.attach_reports(drawn.change_reports)
-        get_run_logger().info(result.summary)
-        run.raise_for_failures()
+    with state.recorded_attempt():
+        request = Request(
+            items=as_texts(items),
+            all_items=all_items,
+            merge=as_texts(merge),
+            item_groups=item_groups,
+            country_groups=country_groups,
+            years=parse_years(years),
+            measure=measure,
+            reported_by=reported_by,
+            recipe=recipe,
+            k=k,
+            seed=seed,
+            reading=reading,
+            replace=replace,
+            allow_shrink=allow_shrink,
+        )
+        named = named_source(fao, sample, as_texts(source))
+        # Before the turn is taken, since retries can go on for hours.
+        fetched = with_network_retries(tasks.fetch)(state, named, wait)
+        with state.turn():
+            with editing(state, wait) as edit:
+                outcome, last = _bring_up_to_date(edit, fetched, request, state, workers, dask)
+            result = tasks.report(db, reports, unsearched(outcome), wait_for=[last])
+        outcome.raise_for_failures()
     return result
+
+
+def _bring_up_to_date(
+    edit: Edit,
+    source: Source,
+    request: Request,
+    state: StateFolder,
+    n_workers: int | None,
+    dask: str | None,
+) -> tuple[Outcome, object]:
+    """From load to publish. Also returns the last task's result, for the report to follow."""
+    loaded = tasks.load(edit, source, unsearched(request))
+    reconciled = tasks.reconcile(edit.con, wait_for=[loaded]) if edit.has_begun else loaded
+    planning = tasks.plan(edit, unsearched(request), wait_for=[reconciled], return_state=True)
+    plan, finished, updates = planning.result(), FinishedFits(state.fits), []
+    if plan.outdated:
+        with start_workers(n_workers, dask, plan.n_item_years) as workers:
+            updates = Updater(edit.con, workers, finished, loaded.run_id).update(plan, planning)
+    outcome = Outcome(
+        loaded,
+        plan.named,
+        tuple(item for update in updates for item in update.stored.updated),
+        tuple(item for update in updates for item in update.stored.failures),
+    )
+    if not (loaded.is_new_source or updates or edit.is_upgrade):
+        return outcome, planning
+
+    checked = tasks.check(edit.con, wait_for=[each.last_task for each in updates] or [planning])
+    published = tasks.publish(edit, outcome.as_run(flow_run.id), checked)
+    finished.clear()
+    return outcome, published

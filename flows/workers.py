@@ -1,76 +1,76 @@
-"""Spreads fits over a Prefect task runner: this process, a pool of others, or a Dask cluster."""
+"""Chooses the task runner of the `cluster` tasks: a thread, processes, Dask, or the user's own."""
 
-import multiprocessing
 import os
 import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from importlib.machinery import ModuleSpec
 from typing import Any
 
-from joblib import cpu_count
+from prefect.client.schemas.objects import State, TaskRunResult
 from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner, ThreadPoolTaskRunner
+from threadpoolctl import threadpool_limits
 
-from krafty_lib.errors import KraftyError, explain
-from krafty_lib.flows.steps import fit_years
-from krafty_lib.pipeline.fitting import FitJob, FitResult, Workers
+from krafty_lib.errors import KraftyError
+from krafty_lib.flows import tasks
+from krafty_lib.pipeline.cluster import ClusterJob, ItemFit
+from krafty_lib.watchdog import exit_with_parent
 
-# A worker takes about as long to start as this many fits take.
-FITS_TO_PAY_FOR_A_WORKER = 150
+# A process takes about as long to start as this many item-years take to fit.
+FITS_TO_PAY_FOR_A_PROCESS = 400
 _SCHEDULER_TIMEOUT_SECONDS = 10
 
 
-class _ThisProcess:
-    count = 1
-
-    def submit(self, job: FitJob) -> Callable[[], list[FitResult]]:
-        return partial(fit_years, job)
+class DefaultTaskRunner(ThreadPoolTaskRunner[Any]):
+    """The flow's runner unless the user gives one. A large job gets processes in its place."""
 
 
 @dataclass(frozen=True)
-class _OnRunner:
+class Workers:
     runner: TaskRunner[Any]
     count: int
 
-    def submit(self, job: FitJob) -> Callable[[], list[FitResult]]:
+    def submit(self, item: str, job: ClusterJob, after: State[Any]) -> PrefectFuture[ItemFit]:
+        upstream = {"job": {TaskRunResult(id=after.state_details.task_run_id)}}
         # Processes started here inherit the mask, so Ctrl-C reaches only this one.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            future = self.runner.submit(fit_years, {"job": job})
+            parameters = {"item": item, "job": tasks.unsearched(job)}
+            return self.runner.submit(tasks.cluster, parameters, dependencies=upstream)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        return partial(_results, future)
 
 
 @contextmanager
 def start_workers(count: int | None, dask: str | None, n_fits: int) -> Iterator[Workers]:
+    from joblib import cpu_count  # Unlike os.cpu_count, this knows a container's quota.
+
     context = FlowRunContext.get()
     assert context is not None, "workers are started inside a flow"
     with ExitStack() as stack:
         # Without the address, each worker would start a temporary server of its own.
         stack.enter_context(temporary_settings({PREFECT_API_URL: str(context.client.api_url)}))
+        # The matrices are too small to gain from BLAS's threads, which would fight the workers.
+        stack.enter_context(threadpool_limits(1))
         if dask:
-            runner, n_threads = stack.enter_context(_dask_runner(dask, count))
-            yield _OnRunner(runner, n_threads)
-        elif type(context.task_runner) is not ThreadPoolTaskRunner:
-            yield _OnRunner(context.task_runner, count or cpu_count())
-        elif (count := count or min(cpu_count(), n_fits // FITS_TO_PAY_FOR_A_WORKER)) > 1:
+            yield stack.enter_context(_on_dask(dask, count))
+        elif not isinstance(context.task_runner, DefaultTaskRunner):
+            yield Workers(context.task_runner, count or cpu_count())
+        elif (count := count or min(cpu_count(), n_fits // FITS_TO_PAY_FOR_A_PROCESS)) > 1:
             stack.enter_context(_main_left_out())
-            pool = ProcessPoolTaskRunner(count, initializer=_exit_with_parent)
-            yield _OnRunner(stack.enter_context(pool), count)
+            pool = ProcessPoolTaskRunner(count, initializer=_set_up, initargs=(os.getpid(),))
+            yield Workers(stack.enter_context(pool), count)
         else:
-            yield _ThisProcess()
+            yield Workers(context.task_runner, 1)
 
 
 @contextmanager
-def _dask_runner(address: str, count: int | None) -> Iterator[tuple[TaskRunner[Any], int]]:
+def _on_dask(address: str, count: int | None) -> Iterator[Workers]:
     try:
         from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
@@ -81,16 +81,12 @@ def _dask_runner(address: str, count: int | None) -> Iterator[tuple[TaskRunner[A
             n_threads = sum(runner.client.nthreads().values())
         except (OSError, ValueError) as error:
             raise KraftyError(f"Can't reach a Dask scheduler at {address}: {error}") from error
-        yield runner, count or max(n_threads, 1)
+        yield Workers(runner, count or max(n_threads, 1))
 
 
-def _results(future: PrefectFuture[list[FitResult]]) -> list[FitResult]:
-    try:
-        return future.result()
-    except Exception as error:
-        raise KraftyError(
-            f"A worker was lost. {explain(error)} The finished fits are kept for the next refresh."
-        ) from error
+def _set_up(parent: int) -> None:
+    exit_with_parent(parent)
+    threadpool_limits(1)
 
 
 @contextmanager
@@ -105,12 +101,3 @@ def _main_left_out() -> Iterator[None]:
         yield
     finally:
         main.__spec__ = spec
-
-
-def _exit_with_parent() -> None:
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -118,14 +118,28 @@ source = together(
         help="FAO downloads or tables of your own, read as one source.",
     ),
     option("--replace", is_flag=True, help="Replace data that came from another source."),
-    option("--allow-shrink", is_flag=True, help="Accept data that lost a year or most rows."),
+    option("--allow-shrink", is_flag=True, help="Accept data that lost years or most rows."),
 )
 refresh = together(
     db,
     source,
     items,
     option("--all-items", is_flag=True, help="Cluster every item of the source."),
-    option("--years", metavar="YEARS", help="2023, 2010,2023 or 2010-2023.  [default: all]"),
+    option(
+        "--merge",
+        type=_Text(),
+        multiple=True,
+        metavar="GROUP",
+        help="Treat a group of countries, such as EU, as one trader.",
+    ),
+    # Tables of krafty.toml, which no command line could spell.
+    click.option("--item-groups", type=click.UNPROCESSED, hidden=True),
+    click.option("--country-groups", type=click.UNPROCESSED, hidden=True),
+    option(
+        "--years",
+        metavar="YEARS",
+        help="Add 2023, 2010,2023 or 2010-2023, or take all.  [default: all, for a new item]",
+    ),
     option(
         "--measure",
         type=choice("quantity", "value"),

@@ -6,10 +6,14 @@ from typing import Any
 import click
 
 from krafty_lib.cli import options
+from krafty_lib.cli.reading import reading_options
+from krafty_lib.cli.unattended import unattended
 
 
 @click.command(cls=options.ListsCommand)
 @options.refresh
+@reading_options
+@unattended
 def refresh(**given: Any) -> None:
     """Load what changed, cluster it, and publish tables and reports.
 
@@ -29,15 +33,18 @@ def refresh(**given: Any) -> None:
 
 
 @click.command(cls=options.ListsCommand)
-@options.together(options.db, options.source, options.wait)
+@options.together(options.db, options.source, reading_options, options.wait)
 def load(**given: Any) -> None:
     """Load a source into the warehouse, and cluster nothing."""
     from krafty_lib.pipeline.commands import load_source
-    from krafty_lib.pipeline.sourcing import named_source
+    from krafty_lib.pipeline.request import Request, named_source
 
     given = options.settle_rivals(given)
-    named = named_source(given.pop("fao"), given.pop("sample"), given.pop("source"))
-    click.echo(load_source(named=named, **given))
+    named = named_source(given["fao"], given["sample"], given["source"])
+    request = Request(
+        reading=given["reading"], replace=given["replace"], allow_shrink=given["allow_shrink"]
+    )
+    click.echo(load_source(given["db"], named, request, given["wait"]))
 
 
 @click.command()
@@ -47,17 +54,22 @@ def drop(item: tuple[str, ...], db: Path, wait: float) -> None:
     """Remove an item's analysis; its flows stay."""
     from krafty_lib.pipeline.commands import drop_item
 
-    click.echo(drop_item(db, " ".join(item), wait=wait))
+    click.echo(drop_item(db, " ".join(item), wait))
 
 
 def flow_parameters(given: dict[str, Any]) -> dict[str, Any]:
     """The options as the flow takes them, checked before Prefect is started for nothing."""
-    from krafty_lib.pipeline.request import Request
-    from krafty_lib.pipeline.sourcing import named_source
+    from krafty_lib.pipeline.request import Request, named_source, parse_years
 
     parameters = options.settle_rivals(given)
     if parameters.pop("no_reports"):
         parameters["reports"] = None
     named_source(parameters["fao"], parameters["sample"], parameters["source"])
-    Request.from_parameters(parameters)
-    return parameters | {"items": list(parameters["items"]), "source": list(parameters["source"])}
+    Request(
+        items=parameters["items"],
+        all_items=parameters["all_items"],
+        years=parse_years(parameters["years"]),
+        k=parameters["k"],
+        seed=parameters["seed"],
+    )
+    return parameters | {name: list(parameters[name]) for name in ("items", "merge", "source")}

@@ -1,1 +1,4 @@
-"""The steps of each command that changes a warehouse, free of Prefect."""
+"""The stages of a refresh, one to a module and free of Prefect.
+
+fetch -> load -> reconcile -> plan -> cluster -> store -> changes -> check -> publish -> report
+"""

@@ -1,41 +1,45 @@
-"""The changes to a warehouse that are too small to need a flow."""
+"""The changes to a warehouse that need a few stages, and no flow."""
 
 from pathlib import Path
 
-from krafty_lib.fao.sources import SourceRequest, obtain
-from krafty_lib.pipeline.run import Run
-from krafty_lib.pipeline.sourcing import load_if_changed, source_to_use
+from krafty_lib.fao.sources import SourceRequest
+from krafty_lib.patience import patiently
+from krafty_lib.pipeline.check import check
+from krafty_lib.pipeline.fetch import fetch
+from krafty_lib.pipeline.load import load
+from krafty_lib.pipeline.publish import Run, publish
+from krafty_lib.pipeline.reconcile import drop_routes, reconcile
+from krafty_lib.pipeline.request import Request
 from krafty_lib.warehouse import analyses, fits
+from krafty_lib.warehouse.changes import delete_changes
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.lookup import find_analysed_item
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import editing
 
 
-def load_source(
-    db: Path, named: SourceRequest | None, *, replace: bool, allow_shrink: bool, wait: float
-) -> str:
+def load_source(db: Path, named: SourceRequest | None, request: Request, wait: float) -> str:
     state = StateFolder(db)
+    source = patiently(lambda: fetch(state, named, wait))
     with state.turn(), editing(state, wait) as edit:
-        source = obtain(source_to_use(edit.con, state, named))
-        run = Run(edit, "load")
-        loaded = load_if_changed(run, source, replace=replace, allow_shrink=allow_shrink)
-        run.publish_if_changed()
-    if loaded:
-        return loaded.describe()
-    return f"Nothing to load: the warehouse already holds {source.description}."
+        loaded = load(edit, source, request)
+        if edit.has_begun:
+            reconcile(edit.con)
+            publish(edit, Run(loaded.run_id, "load", loaded.is_new_source), check(edit.con))
+    return loaded.summary
 
 
-def drop_item(db: Path, item: str, *, wait: float) -> str:
+def drop_item(db: Path, item: str, wait: float) -> str:
     with open_for_reading(db) as con:
         analysis = find_analysed_item(con, item)
     state = StateFolder(db)
     with state.turn(), editing(state, wait) as edit:
-        run, con = Run(edit, "drop"), edit.begin()
-        fits.delete_fits(con, analysis.item_code)
-        analyses.delete_settings(con, analysis.item_code)
-        run.n_items = 1
-        run.publish_if_changed()
+        if edit.is_upgrade:
+            reconcile(edit.con)
+        con = edit.begin()
+        for delete in (delete_changes, fits.delete_fits, drop_routes, analyses.delete_settings):
+            delete(con, analysis.item_code)
+        publish(edit, Run(analyses.next_run_id(con), "drop", n_items=1), check(con))
     return (
         f"Dropped the analysis of {analysis.item}; its flows stay. "
         "The next refresh or `krafty report` removes its pages."

@@ -23,6 +23,16 @@ class Analysis:
     years: tuple[int, ...] | None = None
 
 
+@dataclass(frozen=True)
+class Basis:
+    """The flows that an item's published results were made from."""
+
+    unit: str
+    reported_by: ReportedBy
+    is_of_held_source: bool
+    may_shrink: bool | None
+
+
 def stored_analyses(con: DuckDBPyConnection) -> dict[int, Analysis]:
     rows = con.execute("""
         select item_code, item, measure, reported_by, years, recipe, k, seed
@@ -43,48 +53,73 @@ def current_inputs(con: DuckDBPyConnection) -> dict[int, str]:
     return dict(con.execute(query).fetchall())
 
 
-def unit_of(con: DuckDBPyConnection, item_code: int) -> str:
-    query = "select unit from krafty_internal.item_measures where item_code = ?"
-    return str(con.execute(query, [item_code]).fetchall()[0][0])
-
-
-def save_settings(con: DuckDBPyConnection, analysis: Analysis, run_id: int) -> None:
-    """From here on, the export and import views of the item follow these settings."""
-    recipe = analysis.recipe
-    con.execute(
+def published_basis(con: DuckDBPyConnection, item_code: int) -> Basis | None:
+    """None for an item without results."""
+    rows = con.execute(
         """
-        merge into krafty_internal.item_settings as stored
-        using (values (?, ?, ?, ?, ?, ?, ?::integer[], ?))
-            as wanted (item_code, measure, reported_by, recipe, k, seed, years, run_id)
-        using (item_code)
-        when matched then update set
-            measure = wanted.measure, reported_by = wanted.reported_by, recipe = wanted.recipe,
-            k = wanted.k, seed = wanted.seed, years = wanted.years
-        when not matched then insert by name
-        """,
-        [
-            *(analysis.item_code, analysis.measure, analysis.reported_by),
-            *(recipe.name, recipe.k, recipe.seed, analysis.years, run_id),
-        ],
-    )
-
-
-def mark_current(con: DuckDBPyConnection, item_code: int, run_id: int, inputs_digest: str) -> None:
-    con.execute(
-        """
-        update krafty_internal.item_settings
-        set run_id = ?, inputs_digest = ?, failure = null,
-            source_checksum = (select checksum from krafty_internal.current_source)
+        select unit, settled.reported_by, source_checksum = checksum, may_shrink_to = checksum
+        from krafty_internal.settled_items as settled
+        join krafty_internal.item_settings using (item_code)
+        cross join krafty_internal.current_source
         where item_code = ?
         """,
-        [run_id, inputs_digest, item_code],
-    )
+        [item_code],
+    ).fetchall()
+    return Basis(*rows[0]) if rows else None
 
 
-def mark_failed(con: DuckDBPyConnection, item_code: int, reason: str) -> None:
+def save_current(
+    con: DuckDBPyConnection, analysis: Analysis, run_id: int, inputs_digest: str
+) -> None:
+    """Record that the item's results answer these settings and the source now held."""
+    query = "delete from krafty_internal.item_settings where item_code = ?"
+    con.execute(query, [analysis.item_code])
+    _insert(con, analysis, run_id, inputs_digest, failure=None)
+
+
+def save_failure(con: DuckDBPyConnection, analysis: Analysis, run_id: int, reason: str) -> None:
+    """An item that has results keeps the settings that they were made with."""
     query = "update krafty_internal.item_settings set failure = ? where item_code = ?"
-    con.execute(query, [reason, item_code])
+    if con.execute(query, [reason, analysis.item_code]).fetchall() == [(0,)]:
+        _insert(con, analysis, run_id, inputs_digest=None, failure=reason)
+
+
+def allow_shrinking(con: DuckDBPyConnection) -> None:
+    """Let the source now held have less of each item than its results were made from."""
+    con.execute("""
+        update krafty_internal.item_settings
+        set may_shrink_to = (select checksum from krafty_internal.current_source)
+    """)
 
 
 def delete_settings(con: DuckDBPyConnection, item_code: int) -> None:
-    con.execute("delete from krafty_internal.item_settings where item_code = ?", [item_code])
+    for table in ("item_settings", "item_pins"):
+        con.execute(f"delete from krafty_internal.{table} where item_code = ?", [item_code])
+
+
+def next_run_id(con: DuckDBPyConnection) -> int:
+    return int(con.execute("select coalesce(max(run_id), 0) + 1 from runs").fetchall()[0][0])
+
+
+def _insert(
+    con: DuckDBPyConnection,
+    analysis: Analysis,
+    run_id: int,
+    inputs_digest: str | None,
+    failure: str | None,
+) -> None:
+    recipe = analysis.recipe
+    con.execute(
+        """
+        insert into krafty_internal.item_settings (
+            item_code, measure, reported_by, years, recipe, k, seed,
+            run_id, inputs_digest, failure, source_checksum, reading_options
+        )
+        select ?, ?, ?, ?::integer[], ?, ?, ?, ?, ?, ?, checksum, reading_options
+        from krafty_internal.current_source
+        """,
+        [
+            *(analysis.item_code, analysis.measure, analysis.reported_by, analysis.years),
+            *(recipe.name, recipe.k, recipe.seed, run_id, inputs_digest, failure),
+        ],
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -216,3 +217,11 @@ def _registered(con: DuckDBPyConnection, name: str, rows: pa.Table) -> Iterator[
     yield
     # Not in a `finally`: in an aborted transaction this fails too, and would hide the cause.
     con.unregister(name)
+
+
+def store_fit(con: DuckDBPyConnection, fit: Any, run_id: int) -> None:
+    if fit.has_new_settings:
+        retire_fits(con, fit.item_code, run_id)
+    gone = fitted_digests(con, fit.item_code).keys() - set(fit.years)
+    remove_years(con, fit.item_code, sorted(gone), run_id)
+    store_fits(con, fit.item_code, fit.fitted, run_id)

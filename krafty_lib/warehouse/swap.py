@@ -1,4 +1,4 @@
-"""Changes a warehouse by writing a copy, checking it and renaming it into place."""
+"""Changes a warehouse by writing a copy and renaming it into place."""
 
 import os
 import shutil
@@ -10,8 +10,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.progress import progress, say
-from krafty_lib.warehouse.checks import run_checks
+from krafty_lib.progress import say
 from krafty_lib.warehouse.connection import WarehouseBusyError, attach, open_for_writing
 from krafty_lib.warehouse.permissions import copy_permissions
 from krafty_lib.warehouse.schema import is_up_to_date
@@ -28,8 +27,8 @@ class Edit:
     def __init__(self, state: StateFolder, stack: ExitStack, wait: float) -> None:
         self._db, self._stack = state.db, stack
         self._draft = state.draft / "draft.duckdb"
-        self._published = self._db.exists() and stack.enter_context(_hold(self._db, wait))
-        self._has_begun = False
+        self._published = self._db.exists() and stack.enter_context(hold(self._db, wait))
+        self.has_begun = False
         if self._published:
             self.con = self._published
         self.is_upgrade = not self._published or not is_up_to_date(self._published)
@@ -37,8 +36,8 @@ class Edit:
             self.begin()
 
     def begin(self) -> DuckDBPyConnection:
-        if not self._has_begun:
-            self._has_begun = True
+        if not self.has_begun:
+            self.has_begun = True
             self._draft.parent.mkdir(mode=0o700)
             # A bare `duckdb.connect()` leaves an empty file, in a format that is too new to keep.
             if self._published and not _is_empty(self._published):
@@ -47,9 +46,7 @@ class Edit:
         return self.con
 
     def publish(self) -> None:
-        with progress("Checking and publishing"):
-            run_checks(self.con)
-            self.con.execute("checkpoint")
+        self.con.execute("checkpoint")
         self.con.close()
         if _log_of(self._draft).exists():
             raise KraftyError(f"The new {self._db} could not be written in full. Is the disk full?")
@@ -83,7 +80,7 @@ def editing(state: StateFolder, wait: float) -> Iterator[Edit]:
         yield Edit(state, stack, wait)
 
 
-def _hold(db: Path, wait: float) -> DuckDBPyConnection:
+def hold(db: Path, wait: float) -> DuckDBPyConnection:
     """A read-only connection: its shared lock admits readers and refuses writers."""
     deadline, has_told = time.monotonic() + wait, False
     while True:

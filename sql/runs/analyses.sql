@@ -6,6 +6,7 @@ with judged as (
         case
             when settings.failure is not null then settings.failure
             when settings.source_checksum is distinct from held.checksum
+                or settings.reading_options is distinct from held.reading_options
                 then 'Newer data was loaded after this item was clustered.'
         end as stale_reason
     from krafty_internal.item_settings as settings

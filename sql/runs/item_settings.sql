@@ -9,6 +9,8 @@ create table if not exists krafty_internal.item_settings (
     years integer[],  -- null follows the source
     run_id integer not null,
     source_checksum varchar,  -- of the source behind the results
+    reading_options varchar,  -- and how that source was read
     inputs_digest varchar,  -- of the source, settings and method behind the results
-    failure varchar
+    failure varchar,
+    may_shrink_to varchar  -- the checksum of a source that was allowed to take away its flows
 );

@@ -15,5 +15,5 @@ sizes as (
 select item_code, item, year, is_provisional, n_clusters, n_countries
 from sizes
 join analyses using (item_code)
-left join krafty_internal.source_years using (year)
+join krafty_internal.settled_years using (item_code, year)
 order by list_contains($1::integer[], item_code) desc, run_id desc, n_countries desc, item_code;

@@ -1,0 +1,147 @@
+"""The report stage: the pages, and what the refresh found in a few lines."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib import defaults
+from krafty_lib.errors import KraftyError
+from krafty_lib.pipeline.load import Loaded
+from krafty_lib.pipeline.prepare import Failure
+from krafty_lib.pipeline.publish import Run
+from krafty_lib.pipeline.store import Updated
+from krafty_lib.report.publish import ChangeReport, publish_reports
+from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.words import counted
+
+MOST_ITEMS_DESCRIBED = 3
+MOST_ITEMS_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the stages did. `named` are the items that were asked for by name."""
+
+    loaded: Loaded
+    named: tuple[int, ...]
+    updated: tuple[Updated, ...]
+    failures: tuple[Failure, ...]
+
+    @property
+    def n_fitted(self) -> int:
+        return sum(item.n_fitted for item in self.updated)
+
+    def as_run(self, flow_run_id: str | None) -> Run:
+        return Run(
+            self.loaded.run_id,
+            "refresh",
+            self.loaded.is_new_source,
+            n_items=len(self.updated),
+            n_fitted=self.n_fitted,
+            n_failed=len(self.failures),
+            flow_run_id=flow_run_id,
+        )
+
+    def raise_for_failures(self) -> None:
+        if self.failures:
+            reasons = [f"{each.item.wanted.item}: {each.reason}" for each in self.failures]
+            raise KraftyError(
+                f"{counted(len(reasons), 'item')} kept the old results, marked stale in "
+                "`analyses`; the rest was published.\n  " + "\n  ".join(_first_few(reasons))
+            )
+
+
+@dataclass(frozen=True)
+class RefreshResult:
+    """`n_fitted` counts item-years; `index` is the reports' first page, if any were asked for."""
+
+    db: Path
+    is_new_source: bool
+    n_fitted: int
+    index: Path | None
+    summary: str
+    change_reports: tuple[ChangeReport, ...] = ()
+
+
+def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
+    with open_for_reading(db.expanduser()) as con:
+        drawn = publish_reports(con, folder, item_codes=outcome.named) if folder else None
+        index, changes = (drawn.index, drawn.change_reports) if drawn else (None, ())
+        query = read_sql("runs/latest_results")
+        latest = con.execute(query, [outcome.named]).fetchall() if outcome.updated else []
+
+        lines = _work_done(con, outcome)
+        for code, item, year, is_provisional, n_clusters, n in latest[:MOST_ITEMS_DESCRIBED]:
+            when = f"{year} (provisional)" if is_provisional else year
+            lines.append(f"\n{item}: {counted(n_clusters, 'cluster')} of {n} countries in {when}.")
+            lines += [
+                f"  {change.from_year} to {change.to_year}: {change.headline}"
+                for change in changes
+                if change.item_code == code
+            ]
+        lines.append(f"\nWarehouse: {db}")
+        if index:
+            lines.append(f"Reports:   {index}")
+        if latest:
+            lines += _what_to_try(con, db, item_code=latest[0][0], year=latest[0][2])
+    summary = "\n".join(lines)
+    return RefreshResult(
+        db, outcome.loaded.is_new_source, outcome.n_fitted, index, summary, changes
+    )
+
+
+def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
+    loaded, updated = outcome.loaded, outcome.updated
+    if not (loaded.is_new_source or updated or outcome.failures):
+        return [f"Up to date with {loaded.source}: nothing to download, load or fit."]
+
+    lines = [loaded.summary] if loaded.is_new_source else []
+    lines += _first_few([item.fall for item in updated if item.fall])
+    n_resumed = sum(item.n_fitted for item in updated if item.is_resumed)
+    resumed = f", {n_resumed:,} of them kept from an interrupted run" if n_resumed else ""
+    if outcome.n_fitted:
+        lines.append(f"Clustered {counted(outcome.n_fitted, 'item-year')}{resumed}.")
+    elif not outcome.failures:
+        lines.append("No item-year needed fitting.")
+    if any(item.is_new_method for item in updated):
+        lines.append(
+            "The clustering method changed in this version, so every year was refitted; "
+            "the old assignments are in assignment_history."
+        )
+    query = "select count(*) from assignment_revisions where run_id = ?"
+    if n_revised := con.execute(query, [loaded.run_id]).fetchall()[0][0]:
+        lines.append(f"Revised {counted(n_revised, 'past assignment')}; see assignment_revisions.")
+    if loaded.is_new_source:
+        n_behind, year = con.execute(read_sql("runs/years_left_out")).fetchall()[0]
+        if n_behind:
+            lines.append(
+                f"--years leaves {year} out of {counted(n_behind, 'item')}. "
+                f"`krafty refresh --years {year}` adds it, and `--years all` every year."
+            )
+    return lines
+
+
+def _first_few(lines: Sequence[str]) -> list[str]:
+    n_more = len(lines) - MOST_ITEMS_LISTED
+    return [*lines[:MOST_ITEMS_LISTED], *([f"And {n_more} more."] if n_more > 0 else [])]
+
+
+def _what_to_try(con: DuckDBPyConnection, db: Path, item_code: int, year: int) -> list[str]:
+    where = "" if db == defaults.DB else f" --db {shlex.quote(str(db))}"
+    chosen = f"item_code = {item_code} and year = {year}"
+    (leader,), *_ = con.sql(f"""
+        select short_name
+        from krafty_internal.trader_sides join krafty_internal.areas using (country_code)
+        where {chosen} and side = 'export'
+        order by amount desc limit 1
+    """).fetchall()
+    return [
+        "\nTry next:",
+        f'  krafty sql "select cluster_name, n_countries from clusters where {chosen}"{where}',
+        f"  krafty country {shlex.quote(leader)} --item {item_code}{where}",
+        f"  krafty items{where}",
+    ]

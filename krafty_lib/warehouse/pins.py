@@ -1,0 +1,31 @@
+"""Ties the names given to --item to the items that they meant.
+
+Looked up afresh in each release, "wheat" could slide to "Wheat and meslin flour" under a schedule.
+"""
+
+from collections.abc import Container, Sequence
+from contextlib import suppress
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.warehouse.subjects import find_subjects
+
+
+def pinned_items(con: DuckDBPyConnection, names: Sequence[str]) -> dict[str, int]:
+    pinned = dict(con.execute("select name, item_code from krafty_internal.item_pins").fetchall())
+    return {name: pinned[name.lower()] for name in names if name.lower() in pinned}
+
+
+def pin(con: DuckDBPyConnection, names: Sequence[str], among: Container[int]) -> None:
+    """Pin the names that mean one of these items. A pin never moves; a group's name needs none."""
+    for name in {name.lower() for name in names if not pinned_items(con, [name])}:
+        with suppress(KraftyError):
+            (subject,) = find_subjects(con, [name])
+            if subject.code in among and subject.members == (subject.code,):
+                insert = "insert into krafty_internal.item_pins values (?, ?)"
+                con.execute(insert, [name, subject.code])
+
+
+def unpin_all(con: DuckDBPyConnection) -> None:
+    con.execute("delete from krafty_internal.item_pins")
