@@ -1,7 +1,10 @@
+import os
+
 import duckdb
 import pytest
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.pipeline.check import check
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import editing
 from tests.processes import holding
@@ -19,6 +22,7 @@ def publish(db, statement, wait=0):
     state = StateFolder(db)
     with state.turn(), editing(state, wait) as edit:
         edit.begin().execute(statement)
+        check(edit.con).raise_for_breaches()
         edit.publish()
 
 
@@ -88,6 +92,26 @@ def test_a_link_and_the_file_mode_survive(db, tmp_path):
     publish(link, "update notes set note = 'new'")
     assert link.is_symlink()
     assert (db.stat().st_mode & 0o777, query(db, "from notes")) == (0o640, [("new",)])
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_the_owner_and_group_survive(db):
+    os.chown(db, 1234, 5678)
+    publish(db, "update notes set note = 'new'")
+    assert (db.stat().st_uid, db.stat().st_gid, query(db, "from notes")) == (1234, 5678, [("new",)])
+
+
+def test_a_group_that_cannot_be_kept_stops_the_swap_if_it_matters(db, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "chown", refuse)
+    db.chmod(0o640)
+    with pytest.raises(KraftyError, match="shared with group"):
+        publish(db, "update notes set note = 'new'")
+    db.chmod(0o644)
+    publish(db, "update notes set note = 'newer'")
+    assert query(db, "from notes") == [("newer",)]
 
 
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
