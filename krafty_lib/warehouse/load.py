@@ -6,7 +6,9 @@ from datetime import date
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.sources import Source
+from krafty_lib.fao.locations import are_same
+from krafty_lib.ingest.options import ReadingOptions
+from krafty_lib.ingest.sources import Source
 from krafty_lib.words import counted
 
 
@@ -23,6 +25,7 @@ class LoadSummary:
     n_aggregate_rows: int
     n_repeated_rows: int
     n_empty_rows: int
+    how_read: list[str]
 
     def describe(self) -> str:
         years = f"{self.first_year} to " * (self.first_year != self.last_year) + str(self.last_year)
@@ -40,7 +43,9 @@ class LoadSummary:
             "without an amount": self.n_empty_rows,
         }
         dropped = [f"{counted(n, 'row')} {reason}" for reason, n in reasons.items() if n]
-        return f"{text} Dropped {', '.join(dropped)}." if dropped else text
+        if dropped:
+            text += f" Dropped {', '.join(dropped)}."
+        return "\n".join([text, *self.how_read])
 
 
 @dataclass(frozen=True)
@@ -51,21 +56,30 @@ class _Held:
     checksum: str
     is_release: bool
     release_date: date | None
+    reading: ReadingOptions
 
     def is_version_of(self, source: Source) -> bool:
         return self.is_at(source) or (self.is_release and source.is_release)
 
     def is_at(self, source: Source) -> bool:
-        return (self.kind, tuple(self.locations)) == (source.kind, source.locations)
+        return self.kind == source.kind and are_same(self.locations, source.locations)
 
 
-def needs_loading(con: DuckDBPyConnection, source: Source, *, replace: bool) -> bool:
+def is_new_version(con: DuckDBPyConnection, source: Source) -> bool:
+    """Whether the source is what the warehouse holds, as it is now."""
+    held = _held(con)
+    return held is not None and held.is_version_of(source)
+
+
+def needs_loading(
+    con: DuckDBPyConnection, source: Source, *, replace: bool, reading: ReadingOptions | None = None
+) -> bool:
     """False if the warehouse holds this source already; an error if it may not be replaced."""
     held = _held(con)
     if held is None:
         return True
     if held.checksum == source.checksum:
-        return not held.is_at(source)
+        return not held.is_at(source) or reading not in (None, held.reading)
     if replace or held.kind == "sample" or held.is_at(source):
         return True
     if not held.is_version_of(source):
@@ -83,16 +97,25 @@ def needs_loading(con: DuckDBPyConnection, source: Source, *, replace: bool) -> 
     return True
 
 
-def load(con: DuckDBPyConnection, source: Source, *, allow_shrink: bool = False) -> LoadSummary:
+def load(
+    con: DuckDBPyConnection,
+    source: Source,
+    *,
+    allow_shrink: bool = False,
+    reading: ReadingOptions | None = None,
+) -> LoadSummary:
     """Replace the flows, and all that describes them, with the source's.
 
+    Without `reading`, a new version of a source is read as the last one was.
     After an error the database may hold neither source, so `con` should be on a private copy.
     """
     # Polars and NumPy take longer to import than it takes to find that nothing needs loading.
     from krafty_lib.warehouse.load_tables import fill_tables
 
     held, (years_before, n_rows_before) = _held(con), _extent(con)
-    aggregates = fill_tables(con, source)
+    if reading is None:
+        reading = held.reading if held and held.is_at(source) else ReadingOptions()
+    aggregates = fill_tables(con, source, reading)
     if held and held.is_version_of(source) and not allow_shrink:
         _refuse_shrinking(source, years_before, n_rows_before, *_extent(con))
     (figures,) = con.execute("""
@@ -103,7 +126,7 @@ def load(con: DuckDBPyConnection, source: Source, *, allow_shrink: bool = False)
             (select min(year) from krafty_internal.source_years),
             (select max(year) from krafty_internal.source_years),
             (select bool_or(is_provisional) from krafty_internal.source_years),
-            n_self_trade_rows, n_aggregate_rows, n_repeated_rows, n_empty_rows
+            n_self_trade_rows, n_aggregate_rows, n_repeated_rows, n_empty_rows, how_read
         from krafty_internal.current_source
     """).fetchall()
     return LoadSummary(aggregates, *figures)
@@ -111,10 +134,14 @@ def load(con: DuckDBPyConnection, source: Source, *, allow_shrink: bool = False)
 
 def _held(con: DuckDBPyConnection) -> _Held | None:
     rows = con.execute("""
-        select kind, locations, source, checksum, is_release, release_date
+        select kind, locations, source, checksum, is_release, release_date, reading_options
         from krafty_internal.current_source
     """).fetchall()
-    return _Held(*rows[0]) if rows else None
+    if not rows:
+        return None
+    kind, locations, description, checksum, is_release, day, options = rows[0]
+    reading = ReadingOptions.from_json(options)
+    return _Held(kind, locations, description, checksum, is_release, day, reading)
 
 
 def _extent(con: DuckDBPyConnection) -> tuple[set[int], int]:
