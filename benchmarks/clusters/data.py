@@ -1,12 +1,14 @@
 """The scoreboard's items and their matrices, read from an extract of FAO's export reports."""
 
+from importlib.resources import files
 from pathlib import Path
 
 import duckdb
 import numpy as np
 
-from krafty_lib.trade.matrix import TradeMatrix
+from krafty_lib.trade.matrix import TradeMatrix, Trader
 
+# Clusters are followed from the extract's first year, and scored in these.
 YEARS = range(2010, 2024)
 
 # Wheat, maize, soya beans, bananas, apples, wine, green coffee and chicken meat.
@@ -16,18 +18,19 @@ HELD_OUT_COUNT = 30
 WIDELY_TRADED_COUNTRIES = 100
 
 FLOWS = """
-    select item_code, year, exporter_code, exporter, importer_code, importer, tonnes
+    select item_code, year, exporter_code, importer_code, tonnes
     from read_parquet($path)
-    where year between $first and $last and exporter_code <> importer_code and tonnes > 0
+    where exporter_code <> importer_code and tonnes > 0
 """
 
 
 def widely_traded_items(path: Path) -> list[int]:
-    """The items, other than the main eight, that at least 100 countries trade in every year."""
+    """The items, other than the main eight, that 100 countries trade in every scored year."""
     query = f"""
         with traders as (
             select item_code, year, unnest([exporter_code, importer_code]) as country
             from ({FLOWS})
+            where year between {YEARS[0]} and {YEARS[-1]}
         ),
         years as (
             select item_code, year from traders group by all
@@ -35,7 +38,7 @@ def widely_traded_items(path: Path) -> list[int]:
         )
         select item_code from years group by all having count(*) = {len(YEARS)} order by all
     """
-    rows = duckdb.execute(query, _parameters(path)).fetchall()
+    rows = duckdb.execute(query, {"path": str(path)}).fetchall()
     return [code for (code,) in rows if code not in MAIN_ITEMS]
 
 
@@ -53,29 +56,19 @@ def tuning_items(path: Path) -> list[int]:
 
 
 def read_matrices(path: Path, items: list[int]) -> dict[int, list[TradeMatrix]]:
-    """Each item's matrices, in the order of their years."""
+    """Each item's matrices as reported, in the order of their years."""
+    areas = duckdb.execute(
+        "select code, coalesce(short_name, name), iso3, region from read_csv(?)",
+        [str(files("krafty_lib.fao") / "data" / "areas.csv")],
+    )
+    traders = {code: Trader(*described) for code, *described in areas.fetchall()}
     query = f"""
+        select item_code, year, [list(exporter_code), list(importer_code)], list(tonnes)
         from ({FLOWS}) where list_contains($items, item_code)
-        order by item_code, year, exporter_code, importer_code
+        group by all order by item_code, year
     """
-    flows = duckdb.execute(query, _parameters(path) | {"items": items}).df()
-    names = dict(zip(flows.exporter_code, flows.exporter, strict=True))
-    names |= dict(zip(flows.importer_code, flows.importer, strict=True))
     matrices: dict[int, list[TradeMatrix]] = {item: [] for item in items}
-    for (item, year), routes in flows.groupby(["item_code", "year"]):
-        countries = np.union1d(routes.exporter_code, routes.importer_code).astype(np.int64)
-        matrices[item].append(
-            TradeMatrix(
-                year=int(year),
-                countries=countries,
-                names=tuple(names[code] for code in countries),
-                exporters=np.searchsorted(countries, routes.exporter_code),
-                importers=np.searchsorted(countries, routes.importer_code),
-                amounts=routes.tonnes.to_numpy(),
-            )
-        )
+    years = duckdb.execute(query, {"path": str(path), "items": items}).fetchall()
+    for item, year, ends, tonnes in years:
+        matrices[item].append(TradeMatrix.of_routes(year, np.array(ends), np.array(tonnes), traders))
     return matrices
-
-
-def _parameters(path: Path) -> dict[str, object]:
-    return {"path": str(path), "first": YEARS[0], "last": YEARS[-1]}

@@ -1,1 +1,1 @@
-"""From one year's trade matrix to named clusters."""
+"""One item's years of trade to named clusters."""

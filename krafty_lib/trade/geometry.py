@@ -3,31 +3,37 @@
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.embedding.fastmap import FastMap
-from krafty_lib.method.views.kmeans import squared_distances
-from krafty_lib.trade.sides import SideFlows, unit_rows
+from krafty_lib.method.embedding.distances import clustroids
+from krafty_lib.method.embedding.pivots import fastmap
 
 
-def trade_profiles(exports: SideFlows, imports: SideFlows) -> Floats:
-    """Square roots of the shares that each customer and supplier has in a country's trade.
-
-    The Euclidean distance between two rows is their Hellinger distance, times the root of two.
-    """
-    return unit_rows(np.sqrt(np.hstack([exports.table, imports.table])))
-
-
-def clustroid(profiles: Floats, trade: Floats) -> int:
-    """The row with the least sum of distances to the others; of equals, the largest trader."""
-    sums = np.sqrt(squared_distances(profiles, profiles)).sum(axis=1)
-    return int(np.lexsort((-trade, sums.round(5)))[0])
+def likenesses(flows: Floats) -> Floats:
+    """The cosines between the square roots of countries' sales and purchases by partner."""
+    roots = np.sqrt(flows)
+    lengths = np.sqrt(flows.sum(axis=0) + flows.sum(axis=1))
+    cosines: Floats = (roots @ roots.T + roots.T @ roots) / np.outer(lengths, lengths)
+    return cosines
 
 
-def map_countries(profiles: Floats, labels: Ints, seed: int) -> Floats:
+def typical_members(cosines: Floats, labels: Ints, trade: Floats) -> Ints:
+    """Each cluster's clustroid by Hellinger distance; of equals, the largest trader."""
+    order = np.argsort(-trade, kind="stable")
+    distances = np.sqrt(np.maximum(1 - cosines[order][:, order], 0).round(9))
+    return order[clustroids(distances, labels[order], metric="precomputed")]
+
+
+def map_countries(cosines: Floats, labels: Ints, seed: int) -> Floats:
     """Place countries in a plane, by how like each cluster they trade.
 
     On the profiles themselves, FastMap's pivots are oddities that are equally far from everyone,
     and the rest fall in a heap between them.
     """
-    archetypes = unit_rows(np.eye(labels.max() + 1)[labels].T @ profiles)
-    places: Floats = FastMap(2, random_state=seed).fit_transform(profiles @ archetypes.T)
-    return places
+    members = np.eye(labels.max() + 1)[labels]
+    sums = cosines @ members
+    points = sums / np.sqrt((sums * members).sum(axis=0))
+
+    def distances_from(position: int) -> Floats:
+        distances: Floats = np.linalg.norm(points - points[position], axis=1)
+        return distances
+
+    return fastmap(distances_from, len(points), 2, np.random.default_rng(seed))[0]

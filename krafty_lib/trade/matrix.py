@@ -1,15 +1,19 @@
-"""What a fit is given: one year's trade in one item, and the recipe to apply."""
+"""What a fit is given: an item's trade, year by year, and the recipe to apply."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 RecipeName = Literal["default", "paper"]
 
-# Raise this when the same matrix and recipe would give another fit: refreshes then redo old years.
-METHOD_VERSION = 1
+# Raise this when the same trade and recipe would give other clusters: refreshes then start afresh.
+METHOD_VERSION = 2
+
+# Shares keep this many binary digits, so that a change of unit can't tip a tie by its rounding.
+SHARE_BITS = 24
 
 
 @dataclass(frozen=True)
@@ -19,23 +23,56 @@ class Recipe:
     seed: int = 0
 
 
+@dataclass(frozen=True)
+class Trader:
+    """What clusters are named from. Geography never decides who is in one."""
+
+    name: str
+    iso3: str | None = None
+    region: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class TradeMatrix:
     """The routes of one item and year, without self-trade; every amount is positive.
 
-    `countries` holds the sorted codes of all that trade and `names` their names. `exporters` and
-    `importers` are positions in `countries`, sorted by exporter and then importer.
+    `countries` holds the sorted codes of all that trade, and `traders` describes them. `exporters`
+    and `importers` are positions in `countries`, sorted by exporter and then importer.
     """
 
     year: int
     countries: NDArray[np.int64]
-    names: tuple[str, ...]
+    traders: tuple[Trader, ...]
     exporters: NDArray[np.int64]
     importers: NDArray[np.int64]
     amounts: NDArray[np.float64]
 
+    @classmethod
+    def of_routes(
+        cls,
+        year: int,
+        ends: NDArray[np.int64],
+        amounts: NDArray[np.float64],
+        traders: Mapping[int, Trader],
+    ) -> Self:
+        """`ends` is (2, routes): the exporters' codes and the importers', in any order."""
+        order = np.lexsort(ends[::-1])
+        countries, positions = np.unique(ends[:, order].astype(np.int64), return_inverse=True)
+        exporters, importers = positions.reshape(2, -1)
+        described = tuple(traders[code] for code in countries.tolist())
+        return cls(year, countries, described, exporters, importers, amounts[order])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(trader.name for trader in self.traders)
+
+    def shares(self) -> NDArray[np.float64]:
+        """Each route's share of world trade."""
+        fractions, exponents = np.frexp(self.amounts / self.amounts.sum())
+        return np.ldexp(np.round(np.ldexp(fractions, SHARE_BITS)), exponents - SHARE_BITS)
+
     def to_dense(self) -> NDArray[np.float64]:
-        """Exporters in rows, importers in columns."""
+        """Those shares, with exporters in rows and importers in columns."""
         dense = np.zeros((len(self.countries), len(self.countries)))
-        dense[self.exporters, self.importers] = self.amounts
+        dense[self.exporters, self.importers] = self.shares()
         return dense

@@ -1,105 +1,103 @@
-"""Names that say whom a group trades with, such as "Buys from Brazil; few exports"."""
+"""Names that say who is in a cluster and what they share: "Pacific buyers from Australia"."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from krafty_lib.method.arrays import Ints
-from krafty_lib.trade.results import Side
-from krafty_lib.trade.sides import View
+from krafty_lib.trade.claims import Facts, Flags
+from krafty_lib.trade.places import PLACES, POSITION_OF
+from krafty_lib.trade.results import Claim, Role
 from krafty_lib.words import listed
 
-VERBS: dict[Side, str] = {"export": "sells to", "import": "buys from"}
-SMALL_TRADERS = "Small traders; few exports or imports"
+ANY_ROLE: tuple[Role, ...] = ("buyers", "exporters", "traders")
+PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
+FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
-# A cluster's lesser side is called "few" below this share of its greater side.
-MINOR_SIDE = 0.25
-
-# The second partner is named if it matters at least this much, relative to the first.
-RUNNER_UP = 0.5
-
-# Names that clash take on partners up to this many, and then their largest member.
-MOST_PARTNERS = 3
+# A cluster keeps a name that fits this share of its members, whatever else could be said.
+GOOD_FIT = 0.75
+# Down to a half, it keeps the name unless another scores this much more.
+NAME_LOYALTY = 0.15
+# A leader stays in a name while it trades this share of what the largest member does.
+LEADER_SHARE = 0.25
 
 
-@dataclass(frozen=True)
-class _Phrase:
-    """One side of a name. `partners` is in falling order, and empty for a side that is "few"."""
+@dataclass(frozen=True, eq=False)
+class Name:
+    """`trades_so` and `fits` say, for each member, whether its trade and all else are as claimed."""
 
-    side: Side
-    partners: tuple[str, ...] = ()
-    usual_count: int = 1
-
-    def text(self, more: int = 0) -> str:
-        if not self.partners:
-            return f"few {self.side}s"
-        return f"{VERBS[self.side]} {listed(self.partners[: self.usual_count + more])}"
+    text: str
+    claim: Claim
+    trades_so: Flags
+    fits: Flags
 
 
 def name_clusters(
-    labels: Ints, exports: View, imports: View, countries: Sequence[str]
-) -> tuple[str, ...]:
-    """Name each joint cluster, leading with the side that carries more of its trade."""
-    trade = exports.flows.sizes + imports.flows.sizes
-    options = []
-    for members in _groups(labels):
-        major, minor = sorted((imports, exports), key=lambda view: -view.flows.sizes[members].sum())
-        if _is_few(major, members) and _is_few(minor, members):
-            options.append([SMALL_TRADERS] * MOST_PARTNERS)
-            continue
-        lead = _phrase(major, members, countries)
-        counts = minor.flows.sizes[members].sum() >= MINOR_SIDE * major.flows.sizes[members].sum()
-        rest = _phrase(minor, members, countries).partners[:1] if counts else ()
-        tail = _Phrase(minor.flows.side, rest).text()
-        options.append([f"{lead.text(more)}; {tail}" for more in range(MOST_PARTNERS)])
-    return _unique(options, [countries[group[trade[group].argmax()]] for group in _groups(labels)])
+    facts: Facts,
+    members: Mapping[int, Ints],
+    earlier: Mapping[int, Claim],
+    roles: tuple[Role, ...] = ANY_ROLE,
+) -> dict[int, Name]:
+    """A different name for each cluster, by id. A cluster keeps an `earlier` claim that holds."""
+    names: dict[int, Name] = {}
+    chosen = {id_: _choose(facts, each, earlier.get(id_), roles) for id_, each in members.items()}
+    taken: set[str] = set()
+    for id_ in sorted(members, key=lambda id_: chosen[id_].claim != earlier.get(id_)):
+        name = chosen[id_]
+        if name.text in taken:
+            claim = replace(name.claim, leaders=_leaders(facts, members[id_], name.claim.role))
+            name = replace(name, claim=claim, text=_word(facts, claim, len(members[id_])))
+        if name.text in taken:
+            name = replace(name, text=f"{name.text} ({id_})")
+        taken.add(name.text)
+        names[id_] = name
+    return names
 
 
-def name_view_clusters(labels: Ints, view: View, countries: Sequence[str]) -> tuple[str, ...]:
-    """Name each cluster of one side."""
-    options, largest = [], []
-    for members in _groups(labels):
-        is_few = _is_few(view, members)
-        phrase = _Phrase(view.flows.side) if is_few else _phrase(view, members, countries)
-        options.append([phrase.text(more) for more in range(MOST_PARTNERS)])
-        largest.append(countries[members[view.flows.sizes[members].argmax()]])
-    return _unique(options, largest)
+def _choose(facts: Facts, members: Ints, old: Claim | None, roles: tuple[Role, ...]) -> Name:
+    if facts.is_one_sided and 2 * np.count_nonzero(facts.totals[roles[0]][members]) <= len(members):
+        is_idle = facts.totals[roles[0]][members] == 0
+        return Name(FEW[roles[0]], Claim(roles[0]), is_idle, is_idle)
+    kept = _checked(facts, members, old) if old else None
+    fit = kept.fits.mean() if kept else 0
+    if kept and fit >= GOOD_FIT and not kept.claim.is_mixed:
+        return kept
+    score, claim = facts.best_claim(members, roles)
+    if kept and fit > 0.5 and fit + facts.worth(kept.claim) + NAME_LOYALTY >= score:
+        return kept
+    return _checked(facts, members, claim)
 
 
-def _groups(labels: Ints) -> list[Ints]:
-    return [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+def _checked(facts: Facts, members: Ints, claim: Claim) -> Name:
+    """The claim in words, with leaders wherever nothing else says who is meant."""
+    sizes = facts.totals[claim.role][members]
+    large = facts.matrix.countries[members[sizes >= LEADER_SHARE * sizes.max()]].tolist()
+    needs_leaders = len(members) == 1 or not (claim.place or (claim.role == "buyers" and claim.partners))
+    if not set(claim.leaders) <= set(large) or (needs_leaders and not claim.leaders):
+        claim = replace(claim, leaders=_leaders(facts, members, claim.role))
+    return Name(_word(facts, claim, len(members)), claim, *facts.check(claim, members))
 
 
-def _is_few(view: View, members: Ints) -> bool:
-    return view.has_few and not view.states[members].any()
+def _leaders(facts: Facts, members: Ints, role: Role) -> tuple[int, ...]:
+    sizes = facts.totals[role][members]
+    top = np.argsort(-sizes, kind="stable")[:2]
+    # Twice the share that keeps a leader in a name, so that none is there for one year only.
+    large = members[top[sizes[top] >= 2 * LEADER_SHARE * sizes.max()]]
+    return tuple(facts.matrix.countries[large].tolist())
 
 
-def _phrase(view: View, members: Ints, countries: Sequence[str]) -> _Phrase:
-    """Rank partners by both the group's pooled trade and its members' own shares.
+def _word(facts: Facts, claim: Claim, n_members: int) -> str:
+    def called(codes: tuple[int, ...]) -> str:
+        known = (facts.position_of[code] for code in codes if code in facts.position_of)
+        return listed(facts.matrix.traders[position].name for position in known)
 
-    The first alone would describe only the largest member, and the second only the many small.
-    """
-    table, sizes = view.flows.table[members], view.flows.sizes[members]
-    own_shares = table[sizes > 0] / sizes[sizes > 0, None]
-    importance = np.sqrt(table.sum(axis=0) * own_shares.sum(axis=0))
-    top = [p for p in np.argsort(-importance, kind="stable")[:MOST_PARTNERS] if importance[p] > 0]
-    usual_count = sum(importance[p] >= RUNNER_UP * importance[top[0]] for p in top[:2])
-    return _Phrase(view.flows.side, tuple(countries[p] for p in top), int(usual_count))
-
-
-def _unique(options: list[list[str]], largest_members: list[str]) -> tuple[str, ...]:
-    """Give each group the first of its ever longer names that no other group has."""
-    ladders = [
-        [*texts, f"{texts[0]} (with {member})", f"{texts[0]} (group {number})"]
-        for number, (texts, member) in enumerate(zip(options, largest_members, strict=True), 1)
-    ]
-    names = [ladder[0] for ladder in ladders]
-    for step in range(1, len(ladders[0])):
-        uses = Counter(names)
-        names = [
-            name if uses[name] == 1 else ladder[step]
-            for name, ladder in zip(names, ladders, strict=True)
-        ]
-    return tuple(name[0].upper() + name[1:] for name in names)
+    whom = claim.partner_place or called(claim.partners)
+    preposition = "within" if whom == claim.place else PREPOSITIONS[claim.role]
+    trade = f" {preposition} {whom}" if whom else ""
+    if n_members == 1:
+        return f"{called(claim.leaders)}, {claim.role.removesuffix('s')}{trade}"
+    place = PLACES[POSITION_OF[claim.place]].adjective if claim.place else None
+    text = " ".join(filter(None, ["mixed" * claim.is_mixed, place, claim.role])) + trade
+    leaders = f", led by {called(claim.leaders)}" if claim.leaders else ""
+    return text[0].upper() + text[1:] + leaders

@@ -1,74 +1,109 @@
 """The trade recipe of Gao, Lubberts and Pensky (arXiv 2603.04608): an SVD of raw amounts."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.estimators import Krafty
+from krafty_lib.method.estimators import Krafty, Mase
 from krafty_lib.method.joint.elbow import elbows
-from krafty_lib.method.views.kmeans import kmeans
-from krafty_lib.trade.joint import Joint, mase_beside
-from krafty_lib.trade.results import Scree
-from krafty_lib.trade.sides import VIEW_SCREE_LENGTH, SideFlows, View
+from krafty_lib.method.tracking.embedding import embed, unit_rows
+from krafty_lib.method.tracking.firmness import firmness
+from krafty_lib.method.tracking.lineage import Lineage
+from krafty_lib.method.tracking.space import JointSpace
+from krafty_lib.method.views.kmeans import kmeans, nearest
+from krafty_lib.trade.matrix import Recipe, TradeMatrix
+from krafty_lib.trade.results import Grouping, Precedent, Scree, Side
 
+SCREE_LENGTH = 20
 # The paper makes one k-means start, and its result moves with the seed. With this many it doesn't.
 STARTS = 200
-
 # A row that the kept vectors shrink to less than this share of its trade is rounding error, which
 # must not be scaled up into a direction.
 NOTHING_LEFT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class SpectralView(View):
-    """`axes` (k, partners) takes a country's amounts to its row of U sqrt(S)."""
+class SpectralView:
+    """`points` are the rows of U sqrt(S), scaled to length one or zero."""
 
-    axes: Floats
-
-    def assign(self, shares: Floats) -> Ints:
-        products = np.tensordot(self.centres, _directions(self.flows, self.axes, shares), axes=1)
-        nearest: Ints = ((self.centres**2).sum(axis=1)[:, None, None] - 2 * products).argmin(axis=0)
-        return nearest
+    points: Floats
+    labels: Ints
+    scree: Scree
 
 
-def fit_spectral_views(
-    sold: SideFlows, bought: SideFlows, seed: int, extra: int = 0
+def follow_years(
+    matrices: Sequence[TradeMatrix],
+    recipe: Recipe,
+    precedents: Mapping[int, Precedent],
+    first_id: int,
+) -> Iterator[Grouping]:
+    """Each year is clustered by itself, and only its ids come from the year before."""
+    joint, exporters, importers = Lineage(first_id), Lineage(), Lineage()
+    for matrix in matrices:
+        exports, imports = _views_with_room(matrix, recipe)
+        labels, scree = join("joint", exports, imports, recipe.k)
+        rows = matrix.countries.tolist()
+        ids = joint.advance(rows, labels, precedents.get(matrix.year, Precedent()).ids)
+        space = JointSpace.product_of([embed(v.points, "cosine", "") for v in (exports, imports)])
+        confidence, stability = firmness(space, np.ones(len(rows)), labels)
+        yield Grouping(
+            ids,
+            exporters.advance(rows, exports.labels),
+            importers.advance(rows, imports.labels),
+            confidence,
+            dict(zip(ids.tolist(), stability[labels].tolist(), strict=True)),
+            (exports.scree, imports.scree, scree, join("mase", exports, imports)[1]),
+        )
+
+
+def spectral_views(
+    matrix: TradeMatrix, seed: int, extra: int = 0
 ) -> tuple[SpectralView, SpectralView]:
     """Cluster each side into k groups, k being the scree's first elbow plus `extra`."""
-    return _fit_side(sold, seed, extra), _fit_side(bought, seed, extra)
-
-
-def _fit_side(flows: SideFlows, seed: int, extra: int) -> SpectralView:
-    _, values, right = np.linalg.svd(flows.table)
-    top = values[:VIEW_SCREE_LENGTH]
+    flows = matrix.to_dense()
+    left, values, right = np.linalg.svd(flows)
+    top = values[:SCREE_LENGTH]
     elbow = elbows(top, 1)[0]
-    k = min(elbow + extra, flows.n_countries)
+    k = min(elbow + extra, len(flows))
     rank = min(k, int((values > NOTHING_LEFT * values[0]).sum()))
-    axes = right[:rank] / np.sqrt(values[:rank, None])
-    points = _directions(flows, axes, flows.shares[:, None])[..., 0].T
-    distinct, counts = np.unique(points, axis=0, return_counts=True)
-    rng = np.random.default_rng(seed)
-    centres = kmeans(distinct, counts.astype(float), min(k, len(distinct)), STARTS, rng)
-    return SpectralView(flows, centres, Scree(flows.side, tuple(top.tolist()), elbow), axes)
+
+    def view(side: Side, table: Floats, partners: Floats) -> SpectralView:
+        places = table @ partners[:, :rank] / np.sqrt(values[:rank])
+        is_real = np.linalg.norm(places, axis=1) > NOTHING_LEFT * table.sum(axis=1)
+        points = unit_rows(places * is_real[:, None])
+        distinct, counts = np.unique(points, axis=0, return_counts=True)
+        rng = np.random.default_rng(seed)
+        centres = kmeans(distinct, counts.astype(float), min(k, len(distinct)), STARTS, rng)
+        labels = np.unique(nearest(centres, points), return_inverse=True)[1]
+        return SpectralView(points, labels, Scree(side, tuple(top.tolist()), elbow))
+
+    return view("export", flows, right.T), view("import", flows.T, left)
 
 
-def join_spectral_views(first: SpectralView, second: SpectralView, k: int | None) -> Joint:
-    """Cut the product's scree at its first elbow, or at `k`, and agglomerate."""
-    views = [first.states, second.states]
-    model = Krafty(k_rule=(lambda _: k) if k else "zhu-ghodsi", elbow=1, final_step="agglomerative")
-    model.fit(views)
-    # Agglomeration puts the cells below the cut, and so any empty one, with the largest cluster.
-    cell_labels = np.zeros((len(first.centres), len(second.centres)), dtype=np.intp)
-    cell_labels[first.states, second.states] = model.labels_
-    scree = Scree("joint", tuple(model.singular_values_.tolist()), model.n_clusters_)
-    return Joint(model.labels_, cell_labels, scree, *mase_beside(views))
+def join(
+    kind: Literal["joint", "mase"], first: SpectralView, second: SpectralView, k: int | None = None
+) -> tuple[Ints, Scree]:
+    """Cut the scree at its first elbow, or at `k`, and agglomerate."""
+    n_clusters = min(k, _count_cells(first, second)) if k else "auto"
+    if kind == "mase":
+        model = Mase(n_clusters, elbow=1, final_step="agglomerative")
+    else:
+        model = Krafty(n_clusters, k_rule="zhu-ghodsi", elbow=1, final_step="agglomerative")
+    model.fit([first.labels, second.labels])
+    return model.labels_, Scree(kind, tuple(model.singular_values_.tolist()), model.n_clusters_)
 
 
-def _directions(flows: SideFlows, axes: Floats, shares: Floats) -> Floats:
-    """Each country's (k, countries, draws) place on the axes, scaled to length one or zero."""
-    places = flows.project(shares, axes)
-    lengths = np.linalg.norm(places, axis=0)
-    is_real = lengths > NOTHING_LEFT * flows.totals(shares)
-    directions: Floats = places * (is_real / np.where(is_real, lengths, 1))
-    return directions
+def _views_with_room(matrix: TradeMatrix, recipe: Recipe) -> tuple[SpectralView, SpectralView]:
+    """Both views, with extra clusters if a given K needs more cells than the usual ones make."""
+    best, extra, k = spectral_views(matrix, recipe.seed), 1, recipe.k or 1
+    while _count_cells(*best) < k and extra < 2 * min(k, len(matrix.countries)):
+        best = max(best, spectral_views(matrix, recipe.seed, extra), key=lambda v: _count_cells(*v))
+        extra *= 2
+    return best
+
+
+def _count_cells(first: SpectralView, second: SpectralView) -> int:
+    return len(set(zip(first.labels.tolist(), second.labels.tolist(), strict=True)))

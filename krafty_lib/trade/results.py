@@ -1,17 +1,41 @@
 """What a fit returns. These travel between processes, so they hold plain data only."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Side = Literal["export", "import"]
+Role = Literal["exporters", "buyers", "traders"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a name says of a cluster's members, in a form that can be checked against any year.
+
+    They have the `role`, lie in the `place`, and do most of their trade with the `partners` (by
+    code) or with the `partner_place`. The `leaders` are among the largest of them.
+    """
+
+    role: Role
+    place: str | None = None
+    partners: tuple[int, ...] = ()
+    partner_place: str | None = None
+    leaders: tuple[int, ...] = ()
+
+    @property
+    def is_mixed(self) -> bool:
+        """Most countries buy, so those that buy from no common source share nothing."""
+        return self.role != "exporters" and not (self.partners or self.partner_place)
 
 
 @dataclass(frozen=True)
 class Cluster:
+    id: int
     name: str
+    claim: Claim
     typical_country_code: int
     stability: float
 
@@ -26,13 +50,36 @@ class Scree:
 
 
 @dataclass(frozen=True, eq=False)
+class Grouping:
+    """What a recipe finds in a year, with a row per country. All three kinds of id last."""
+
+    ids: NDArray[np.int64]
+    export_ids: NDArray[np.int64]
+    import_ids: NDArray[np.int64]
+    confidence: NDArray[np.float64]
+    stability: Mapping[int, float]
+    screes: tuple[Scree, ...]
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """An earlier fit of the same year: ids by country, and claims by id.
+
+    It `is_final` if neither that year's trade nor any earlier year's has changed since.
+    """
+
+    ids: Mapping[Hashable, int] = field(default_factory=dict)
+    claims: Mapping[int, Claim] = field(default_factory=dict)
+    is_final: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class YearFit:
     """One year's clusters. Each array has a row per entry of `countries`.
 
     `labels` are positions in `clusters`; `export_labels` and `import_labels` are positions in
     `export_names` and `import_names`. `coordinates` is (n, 2), from FastMap. `note` says why a
-    thin year got a simpler answer. A country in no bloc has "few exports" or "few imports"; the
-    paper's recipe has no such states, and leaves those two arrays out.
+    thin year got a simpler answer.
     """
 
     year: int
@@ -41,14 +88,38 @@ class YearFit:
     export_labels: NDArray[np.int64]
     import_labels: NDArray[np.int64]
     confidence: NDArray[np.float64]
+    fits_name: NDArray[np.bool_]
     coordinates: NDArray[np.float64]
     clusters: tuple[Cluster, ...]
     export_names: tuple[str, ...]
     import_names: tuple[str, ...]
     screes: tuple[Scree, ...]
     note: str | None = None
-    is_in_export_bloc: NDArray[np.bool_] | None = None
-    is_in_import_bloc: NDArray[np.bool_] | None = None
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        return np.take([cluster.id for cluster in self.clusters], self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class ItemFit:
+    """Every year of an item, each with its digest.
+
+    `published_years` are to be in the tables, and `outdated_years` are those of them that aren't
+    there yet in this form. With nothing outdated, `years` is empty.
+    """
+
+    item_code: int
+    years: tuple[YearFit, ...]
+    digests: Mapping[int, str]
+    published_years: tuple[int, ...]
+    outdated_years: tuple[int, ...]
+    has_new_settings: bool = False
+    is_new_method: bool = False
+
+    @property
+    def n_fitted(self) -> int:
+        return len(self.outdated_years)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
-Why = Literal["refitted", "year_removed", "new_settings"]
+Why = Literal["refitted", "year_removed", "new_settings", "new_method"]
 
 
 def archive_assignments(

@@ -1,38 +1,28 @@
-"""Reads an item's export view as the matrices that recipes fit."""
+"""An item's settled routes, as the matrices that recipes fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.trade.matrix import TradeMatrix
+from krafty_lib.trade.matrix import TradeMatrix, Trader
 
 
-def read_matrices(
-    con: DuckDBPyConnection, item_code: int, years: Sequence[int] | None = None
-) -> list[TradeMatrix]:
-    """A matrix for each of the years (by default all) in which the item was traded."""
-    names = dict(con.sql("select country_code, short_name from krafty_internal.areas").fetchall())
-    routes = con.execute(
-        """
-        select year, exporter_code, importer_code, amount
-        from krafty_internal.routes
-        where item_code = $item and ($years::integer[] is null or list_contains($years, year))
-        order by year, exporter_code, importer_code
-        """,
-        {"item": item_code, "years": years},
-    ).fetchnumpy()
-    ends = np.array([routes["exporter_code"], routes["importer_code"]], dtype=np.int64)
-    amounts = np.asarray(routes["amount"], dtype=np.float64)
+def read_matrices(con: DuckDBPyConnection, item_code: int) -> list[TradeMatrix]:
+    """The matrices behind an analysed item's clusters."""
+    query = "from krafty_internal.settled_routes where item_code = ? order by all"
+    return to_matrices(con, con.execute(query, [item_code]).fetchnumpy())
 
+
+def to_matrices(con: DuckDBPyConnection, routes: Mapping[str, Any]) -> list[TradeMatrix]:
+    """A matrix for each year with trade. A silent reporter's routes have their held amounts."""
+    areas = con.sql("select country_code, short_name, iso3, region from krafty_internal.areas")
+    traders = {code: Trader(*described) for code, *described in areas.fetchall()}
+    amounts = np.asarray(routes["amount"] + routes["held_amount"], dtype=np.float64)
+    years, ends = routes["year"], np.array([routes["exporter_code"], routes["importer_code"]])
     matrices = []
-    found = np.unique(np.asarray(routes["year"]), return_index=True, return_counts=True)
-    for year, start, count in zip(*found, strict=True):
-        rows = slice(start, start + count)
-        countries, positions = np.unique(ends[:, rows], return_inverse=True)
-        exporters, importers = positions.astype(np.int64).reshape(2, -1)
-        named = tuple(names[code] for code in countries.tolist())
-        matrices.append(
-            TradeMatrix(int(year), countries, named, exporters, importers, amounts[rows])
-        )
+    for year in np.unique(years[amounts > 0]).tolist():
+        rows = (years == year) & (amounts > 0)
+        matrices.append(TradeMatrix.of_routes(year, ends[:, rows], amounts[rows], traders))
     return matrices

@@ -1,22 +1,24 @@
--- A country that trades in an analysed year without exactly one cluster, or that has a cluster
--- and no trade. A stale item's clusters belong to other flows.
-with current_years as (
+-- A country with trade, seen or held, in a clustered year and without exactly one cluster, or one
+-- that has a cluster and no trade.
+with clustered as (
+    -- Clusters that version 0.1.0 made, which have no precedents, were of other routes.
     select item_code, year
     from krafty_internal.fit_years
-    semi join (select item_code from analyses where not is_stale) using (item_code)
+    semi join krafty_internal.precedents using (item_code)
 ),
 
 traders as (
     select item_code, year, coalesce(exporter_code, importer_code) as country_code
-    from krafty_internal.routes
-    semi join current_years using (item_code, year)
+    from krafty_internal.settled_routes
+    semi join clustered using (item_code, year)
+    where amount + held_amount > 0
     group by item_code, year, grouping sets (exporter_code, importer_code)
 ),
 
 assigned as (
     select item_code, year, country_code, count(*) as n_clusters
     from krafty_internal.fit_countries
-    semi join current_years using (item_code, year)
+    semi join clustered using (item_code, year)
     group by all
 )
 

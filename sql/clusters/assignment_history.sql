@@ -21,7 +21,8 @@ select
     release_date,
     replaced_run_id is null as is_current,
     replaced_run_id,
-    replaced_because
+    replaced_because,
+    short_name
 from versions
 join krafty_internal.catalogue using (item_code)
 join krafty_internal.areas using (country_code)

@@ -4,7 +4,7 @@ create or replace view assignment_revisions as
 with replaced as (
     select item_code, year, run_id as previous_run_id, replaced_run_id as run_id
     from krafty_internal.past_assignments
-    where replaced_because <> 'new_settings'
+    where replaced_because not in ('new_settings', 'new_method')
     group by all
 ),
 
@@ -52,7 +52,8 @@ select
     previous.release_date as previous_release_date,
     revised.run_id,
     revising.release_date,
-    revising.checksum <> previous.checksum as is_from_new_data
+    revising.checksum <> previous.checksum as is_from_new_data,
+    short_name
 from revised
 join krafty_internal.catalogue using (item_code)
 join krafty_internal.areas using (country_code)

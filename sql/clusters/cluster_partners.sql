@@ -35,7 +35,8 @@ select
     amount,
     unit,
     share,
-    n_countries
+    n_countries,
+    short_name as partner_short_name
 from ranked
 join krafty_internal.fit_clusters using (item_code, year, cluster_id)
 join krafty_internal.item_measures using (item_code)

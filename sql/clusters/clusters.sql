@@ -1,7 +1,12 @@
 -- One row per item, year and cluster.
 create or replace view clusters as
 with sizes as (
-    select item_code, year, cluster_id, count(*)::integer as n_countries
+    select
+        item_code,
+        year,
+        cluster_id,
+        count(*)::integer as n_countries,
+        avg(fits_name::integer) as name_fit
     from krafty_internal.fit_countries
     group by all
 ),
@@ -37,7 +42,9 @@ select
     exports / world as world_export_share,
     imports / world as world_import_share,
     stability,
-    note
+    note,
+    is_mixed,
+    name_fit
 from krafty_internal.fit_clusters
 join krafty_internal.fit_years using (item_code, year)
 join sizes using (item_code, year, cluster_id)

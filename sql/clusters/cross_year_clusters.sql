@@ -13,7 +13,8 @@ select
     from_view_cluster,
     to_view_cluster,
     krafty_cluster,
-    mase_cluster
+    mase_cluster,
+    short_name
 from krafty_internal.fit_cross_years
 join krafty_internal.catalogue using (item_code)
 join krafty_internal.areas using (country_code);

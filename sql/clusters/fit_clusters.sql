@@ -5,5 +5,6 @@ create table if not exists krafty_internal.fit_clusters (
     cluster_id integer not null,
     cluster_name varchar not null,
     typical_country_code integer not null,
-    stability double not null
+    stability double not null,
+    is_mixed boolean not null default false
 );

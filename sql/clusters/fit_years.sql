@@ -3,6 +3,6 @@ create table if not exists krafty_internal.fit_years (
     item_code integer not null,
     year integer not null,
     run_id integer not null,
-    digest varchar not null,  -- of the matrix, settings and method behind the fit
+    digest varchar not null,  -- of the method, the recipe, and the trade up to this year
     note varchar
 );

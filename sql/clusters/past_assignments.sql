@@ -8,5 +8,5 @@ create table if not exists krafty_internal.past_assignments (
     confidence double not null,
     run_id integer not null,
     replaced_run_id integer not null,
-    replaced_because varchar not null  -- refitted, year_removed or new_settings
+    replaced_because varchar not null  -- refitted, year_removed, new_settings or new_method
 );

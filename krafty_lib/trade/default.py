@@ -1,0 +1,96 @@
+"""The default recipe: KRAFTY on remembered partners, carried over from year to year."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.tracking.scree import RunningScree, count_clusters
+from krafty_lib.method.tracking.space import JointSpace
+from krafty_lib.method.tracking.tracker import KraftyTracker, Snapshot
+from krafty_lib.trade import tuning
+from krafty_lib.trade.matrix import Recipe, TradeMatrix
+from krafty_lib.trade.results import Grouping, Precedent, Scree, Side
+from krafty_lib.trade.views import Profiles, YearViews, build_views
+
+# On one side, the id of the countries that have no trade on it.
+IDLE = 0
+
+
+def follow_years(
+    matrices: Sequence[TradeMatrix],
+    recipe: Recipe,
+    precedents: Mapping[int, Precedent],
+    first_id: int,
+) -> Iterator[Grouping]:
+    joint = new_tracker(recipe.k, first_id)
+    exporters, importers = SideTracker("export"), SideTracker("import")
+    mase = RunningScree(tuning.SCREE_MEMORY)
+    for year in build_views(matrices):
+        matrix = year.matrix
+        found = cluster_jointly(joint, year, precedents.get(matrix.year))
+        export_ids, export_scree = exporters.update(year.sales, matrix)
+        import_ids, import_scree = importers.update(year.purchases, matrix)
+        weights = weights_of(year.sales.sizes + year.purchases.sizes)
+        beside = JointSpace.side_by_side([year.export_view, year.import_view])
+        baseline = mase.update(beside, weights, matrix.year)
+        screes = (
+            export_scree,
+            import_scree,
+            Scree("joint", tuple(found.singular_values.tolist()), found.n_clusters),
+            Scree("mase", tuple(baseline.tolist()), count_clusters(baseline)),
+        )
+        yield Grouping(found.ids, export_ids, import_ids, found.confidence, found.stability, screes)
+
+
+def new_tracker(k: int | None = None, first_id: int = 1) -> KraftyTracker:
+    return KraftyTracker(
+        k or "auto",
+        likeness="inner",
+        loyalty=tuning.LOYALTY,
+        memory=tuning.SCREE_MEMORY,
+        first_id=first_id,
+    )
+
+
+def cluster_jointly(
+    tracker: KraftyTracker, year: YearViews, precedent: Precedent | None = None
+) -> Snapshot:
+    """A country is loyal to last year's cluster as far as its own trade is still the same."""
+    sizes = year.sales.sizes + year.purchases.sizes
+    hold = 1 if precedent else year.steadiness**2
+    return tracker.update(
+        [year.export_view, year.import_view],
+        rows=year.matrix.countries.tolist(),
+        time=year.matrix.year,
+        sample_weight=weights_of(sizes),
+        loyalty=tuning.LOYALTY * hold * (sizes / 1e-3) ** tuning.LOYALTY_POWER,
+        published=precedent.ids if precedent else None,
+        is_final=bool(precedent and precedent.is_final),
+    )
+
+
+def weights_of(sizes: Floats) -> Floats:
+    weights: Floats = sizes**tuning.WEIGHT_POWER
+    return weights / float(weights.sum())
+
+
+class SideTracker:
+    """Follows the clusters of one side alone, among the countries that trade on it."""
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        self._tracker = new_tracker()
+
+    def update(self, profiles: Profiles, matrix: TradeMatrix) -> tuple[Ints, Scree]:
+        active = profiles.trades_now
+        partners = profiles.partners[active]
+        found = self._tracker.update(
+            [partners[:, partners.any(axis=0)]],
+            rows=matrix.countries[active].tolist(),
+            time=matrix.year,
+            sample_weight=weights_of(profiles.sizes[active]),
+        )
+        ids = np.full(len(matrix.countries), IDLE)
+        ids[active] = found.ids
+        return ids, Scree(self._side, tuple(found.singular_values.tolist()), found.n_clusters)

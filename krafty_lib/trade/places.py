@@ -1,0 +1,83 @@
+"""The parts of the world that a cluster's name may mention."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from krafty_lib.trade.matrix import Trader
+
+
+@dataclass(frozen=True)
+class Place:
+    """`parts` lists the regions of the area table, and the ISO codes, that make it up."""
+
+    noun: str
+    adjective: str
+    parts: str
+
+
+_SUB_SAHARAN = "Eastern Africa, Middle Africa, Southern Africa, Western Africa"
+_EUROPE = "Eastern Europe, Northern Europe, Southern Europe, Western Europe, CYP"
+_LATIN = "Central America, South America, Caribbean"
+_FAR_EAST = "Eastern Asia, South-eastern Asia"
+_PACIFIC = "Melanesia, Micronesia, Polynesia, Australia and New Zealand"
+_GULF = "SAU, ARE, QAT, KWT, BHR, OMN, IRQ, IRN"
+_MIDDLE_EAST = f"{_GULF}, YEM, JOR, LBN, SYR, ISR, PSE, TUR, EGY"
+
+# Of two that describe a cluster equally well, the earlier is used.
+PLACES = (
+    Place("the Black Sea", "Black Sea", "RUS, UKR, ROU, BGR, MDA, TUR, GEO"),
+    Place("the Nordic countries", "Nordic", "DNK, FIN, ISL, NOR, SWE, FRO, GRL, ALA"),
+    Place("the Baltic", "Baltic", "EST, LVA, LTU, POL, FIN, SWE, DNK"),
+    Place("the Balkans", "Balkan", "ALB, BIH, BGR, HRV, GRC, MKD, MNE, ROU, SRB, SVN, SCG, YUG"),
+    Place("Central Europe", "Central European", "AUT, CZE, DEU, HUN, POL, SVK, SVN, CHE, HRV, CSK"),
+    Place("Western Europe", "Western European", "Western Europe, GBR, IRL, ESP, PRT, ITA, AND"),
+    Place("Northern Europe", "Northern European", "Northern Europe, GRL"),
+    Place("Southern Europe", "Southern European", "Southern Europe, CYP"),
+    Place("Eastern Europe", "Eastern European", "Eastern Europe, EST, LVA, LTU"),
+    Place("Europe", "European", _EUROPE),
+    Place("Central Asia", "Central Asian", "Central Asia, AFG, MNG"),
+    Place(
+        "the former Soviet Union",
+        "Post-Soviet",
+        "Central Asia, RUS, UKR, BLR, MDA, ARM, AZE, GEO, EST, LVA, LTU",
+    ),
+    Place("the Gulf", "Gulf", _GULF),
+    Place("the Middle East", "Middle Eastern", _MIDDLE_EAST),
+    Place("South Asia", "South Asian", "Southern Asia"),
+    Place("East Asia", "East Asian", "Eastern Asia"),
+    Place("South-East Asia", "South-East Asian", "South-eastern Asia"),
+    Place("Asia", "Asian", f"{_FAR_EAST}, Southern Asia, Central Asia, Western Asia"),
+    Place("the Pacific", "Pacific", _PACIFIC),
+    Place("Asia-Pacific", "Asia-Pacific", f"{_FAR_EAST}, Southern Asia, {_PACIFIC}"),
+    Place("North Africa", "North African", "Northern Africa"),
+    Place("West Africa", "West African", "Western Africa"),
+    Place("Central Africa", "Central African", "Middle Africa"),
+    Place("East Africa", "East African", "Eastern Africa"),
+    Place("southern Africa", "Southern African", "Southern Africa, AGO, MOZ, MWI, ZMB, ZWE"),
+    Place("Africa", "African", f"{_SUB_SAHARAN}, Northern Africa"),
+    Place(
+        "the Mediterranean",
+        "Mediterranean",
+        "Southern Europe, FRA, CYP, TUR, SYR, LBN, ISR, PSE, EGY, LBY, TUN, DZA, MAR",
+    ),
+    Place(
+        "Africa and the Middle East",
+        "African and Middle Eastern",
+        f"{_SUB_SAHARAN}, Northern Africa, {_MIDDLE_EAST}",
+    ),
+    Place("North America", "North American", "Northern America, MEX"),
+    Place("Central America", "Central American", "Central America"),
+    Place("the Caribbean", "Caribbean", "Caribbean, BLZ, GUY, SUR, BMU"),
+    Place("South America", "South American", "South America"),
+    Place("Latin America", "Latin American", "Central America, South America, CUB, DOM, HTI"),
+    Place("Latin America and the Caribbean", "Latin American and Caribbean", _LATIN),
+    Place("the Americas", "Western Hemisphere", f"{_LATIN}, Northern America"),
+)
+POSITION_OF = {place.noun: position for position, place in enumerate(PLACES)}
+
+
+@cache
+def lies_in(trader: Trader) -> bytes:
+    """A byte for each place: 1 if the trader is in it."""
+    own = {trader.region, trader.iso3}
+    return bytes(not own.isdisjoint(place.parts.split(", ")) for place in PLACES)

@@ -1,0 +1,16 @@
+"""Every tuned constant of the default recipe. Sizes are shares of the year's world trade."""
+
+MEMORY = 0.7
+MEMORY_SIZE = 0.0012
+SHARE_POWER = 0.35
+SELLER_SIZE = 0.002
+IMPORT_CAP = 0.0085
+SELLER_LIKENESS = 0.42
+BUYER_LIKENESS = 0.09
+LESSER_SALES = 0.2
+LESSER_PURCHASES = 0.35
+RIVALS = 0.75
+WEIGHT_POWER = 0.18
+LOYALTY = 0.14
+LOYALTY_POWER = 0.04
+SCREE_MEMORY = 0.7
