@@ -70,5 +70,7 @@ def read_matrices(path: Path, items: list[int]) -> dict[int, list[TradeMatrix]]:
     matrices: dict[int, list[TradeMatrix]] = {item: [] for item in items}
     years = duckdb.execute(query, {"path": str(path), "items": items}).fetchall()
     for item, year, ends, tonnes in years:
-        matrices[item].append(TradeMatrix.of_routes(year, np.array(ends), np.array(tonnes), traders))
+        matrices[item].append(
+            TradeMatrix.of_routes(year, np.array(ends), np.array(tonnes), traders)
+        )
     return matrices

@@ -1,46 +1,46 @@
 """The cluster stage: one item's matrices in, its fits out, and no warehouse between."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.trade.matrix import METHOD_VERSION, Recipe, TradeMatrix
-from krafty_lib.trade.results import YearFit
-from krafty_lib.warehouse import fits
+from krafty_lib.trade.results import ItemFit, Precedent
+from krafty_lib.warehouse import fits, precedents
+from krafty_lib.warehouse.matrices import to_matrices
 
 if TYPE_CHECKING:
     from krafty_lib.pipeline.reconcile import SettledItem
 
+__all__ = ["ClusterJob", "ItemFit", "cluster", "read_job"]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class ClusterJob:
+    """`matrices` are all of the source's years, since a year's clusters remember the earlier ones.
+
+    `years` are those to be published, and `outdated_years` those of them that aren't up to date.
+    """
+
     item_code: int
     recipe: Recipe
+    matrices: tuple[TradeMatrix, ...]
+    digests: Mapping[int, str]
     years: tuple[int, ...]
-    outdated: dict[str, TradeMatrix]
+    outdated_years: tuple[int, ...]
+    precedents: Mapping[int, Precedent]
+    first_id: int
     has_new_settings: bool
+    is_new_method: bool
 
     @property
     def digest(self) -> str:
-        labels = (self.item_code, self.years, list(self.outdated), self.has_new_settings)
-        return hashlib.sha256(repr(labels).encode()).hexdigest()
-
-
-@dataclass(frozen=True)
-class ItemFit:
-    item_code: int
-    years: tuple[int, ...]
-    fitted: list[tuple[str, YearFit]]
-    has_new_settings: bool
-    is_new_method: bool = False
-
-    @property
-    def n_fitted(self) -> int:
-        return len(self.fitted)
+        """Equal for two jobs exactly when their fits would be."""
+        inputs = {name: value for name, value in vars(self).items() if name != "matrices"}
+        return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
 def read_job(
@@ -52,28 +52,46 @@ def read_job(
     has_new_settings: bool = False,
 ) -> ClusterJob:
     code = settled.subject.code
-    names = dict(con.sql("select country_code, short_name from krafty_internal.areas").fetchall())
-    year, exporter, importer, amount = (
-        np.asarray(settled.routes[name])
-        for name in ("year", "exporter_code", "importer_code", "amount")
+    matrices = to_matrices(con, settled.routes)
+    digests = _chain_digests(matrices, recipe)
+    published = {} if has_new_settings else fits.fitted_digests(con, code)
+    known = precedents.read_precedents(con, code, digests) if published else {}
+    asked = tuple(year for year in digests if not years or year in years)
+    return ClusterJob(
+        code,
+        recipe,
+        tuple(matrices),
+        digests,
+        years=asked,
+        outdated_years=tuple(year for year in asked if published.get(year) != digests[year]),
+        precedents=known,
+        first_id=precedents.first_free_id(con, code),
+        has_new_settings=has_new_settings,
+        is_new_method=bool(published and not known),
     )
-    asked = [each for each in np.unique(year[amount > 0]).tolist() if not years or each in years]
-    published, outdated = {} if has_new_settings else fits.fitted_digests(con, code), {}
-    for each in asked:
-        rows = (year == each) & (amount > 0)
-        countries, ends = np.unique([exporter[rows], importer[rows]], return_inverse=True)
-        named = tuple(names[country] for country in countries.tolist())
-        labels = repr((METHOD_VERSION, recipe, each, named)).encode()
-        digest = hashlib.sha256(labels + ends.tobytes() + amount[rows].tobytes()).hexdigest()
-        if published.get(each) != digest:
-            sellers, buyers = ends.reshape(2, -1)
-            codes = countries.astype(np.int64)
-            outdated[digest] = TradeMatrix(each, codes, named, sellers, buyers, amount[rows])
-    return ClusterJob(code, recipe, tuple(asked), outdated, has_new_settings)
 
 
 def cluster(job: ClusterJob) -> ItemFit:
-    from krafty_lib.trade.fit import fit_year
+    from krafty_lib.trade.fit import fit_years
 
-    fitted = [(digest, fit_year(matrix, job.recipe)) for digest, matrix in job.outdated.items()]
-    return ItemFit(job.item_code, job.years, fitted, job.has_new_settings)
+    fitted = fit_years(job.matrices, job.recipe, job.precedents, job.first_id)
+    return ItemFit(
+        job.item_code,
+        tuple(fitted) if job.outdated_years else (),
+        job.digests,
+        job.years,
+        job.outdated_years,
+        job.has_new_settings,
+        job.is_new_method,
+    )
+
+
+def _chain_digests(matrices: Sequence[TradeMatrix], recipe: Recipe) -> dict[int, str]:
+    """For each year, a digest of the method, the recipe, and the trade up to that year."""
+    running, digests = hashlib.sha256(repr((METHOD_VERSION, recipe)).encode()), {}
+    for matrix in matrices:
+        running.update(repr((matrix.year, matrix.names)).encode())
+        for array in (matrix.countries, matrix.exporters, matrix.importers, matrix.amounts):
+            running.update(array.tobytes())
+        digests[matrix.year] = running.hexdigest()
+    return digests

@@ -5,7 +5,7 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
-from krafty_lib.trade.results import YearFit
+from krafty_lib.trade.results import ItemFit
 
 
 class FinishedFits:
@@ -13,15 +13,15 @@ class FinishedFits:
         self._root = folder
         self._folder = folder / version("krafty")
 
-    def get(self, digest: str) -> YearFit | None:
+    def get(self, digest: str) -> ItemFit | None:
         try:
-            fit: YearFit = pickle.loads((self._folder / digest).read_bytes())
+            fit: ItemFit = pickle.loads((self._folder / digest).read_bytes())
         except (FileNotFoundError, EOFError, pickle.UnpicklingError):
             # A file cut short by a kill is fitted again.
             return None
         return fit
 
-    def put(self, digest: str, fit: YearFit) -> None:
+    def put(self, digest: str, fit: ItemFit) -> None:
         # Pickles run code when read, so nobody else may write here.
         self._root.mkdir(mode=0o700, exist_ok=True)
         self._folder.mkdir(exist_ok=True)

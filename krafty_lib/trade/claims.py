@@ -97,7 +97,9 @@ class Facts:
     def _best_in_role(self, members: Ints, role: Role) -> tuple[float, Claim]:
         shares = self.shares(role, members)
         common = np.flatnonzero(_most_have(shares))
-        top = common[np.argsort(-shares[:, common].sum(axis=0), kind="stable")][: len(PARTNERS_WORTH)]
+        top = common[np.argsort(-shares[:, common].sum(axis=0), kind="stable")][
+            : len(PARTNERS_WORTH)
+        ]
         # A column for each thing that could be said of their trade, and for each place, or none.
         by_place = shares @ self.in_place
         covered = np.column_stack([shares.sum(axis=1), by_place, shares[:, top].cumsum(axis=1)])

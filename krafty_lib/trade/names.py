@@ -25,7 +25,7 @@ LEADER_SHARE = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Name:
-    """`trades_so` and `fits` say, for each member, whether its trade and all else are as claimed."""
+    """`trades_so` and `fits` say of each member whether its trade, and all else, is as claimed."""
 
     text: str
     claim: Claim
@@ -73,7 +73,9 @@ def _checked(facts: Facts, members: Ints, claim: Claim) -> Name:
     """The claim in words, with leaders wherever nothing else says who is meant."""
     sizes = facts.totals[claim.role][members]
     large = facts.matrix.countries[members[sizes >= LEADER_SHARE * sizes.max()]].tolist()
-    needs_leaders = len(members) == 1 or not (claim.place or (claim.role == "buyers" and claim.partners))
+    needs_leaders = len(members) == 1 or not (
+        claim.place or (claim.role == "buyers" and claim.partners)
+    )
     if not set(claim.leaders) <= set(large) or (needs_leaders and not claim.leaders):
         claim = replace(claim, leaders=_leaders(facts, members, claim.role))
     return Name(_word(facts, claim, len(members)), claim, *facts.check(claim, members))

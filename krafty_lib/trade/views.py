@@ -95,7 +95,9 @@ def _views(sold: Profiles, bought: Profiles, present: Ints) -> tuple[Floats, Flo
     rivals = unit_rows(sold.partners[:, present] @ bought.partners)
     markets = unit_rows(sold.partners + tuning.RIVALS * rivals)
     as_seller = sells * tuning.SELLER_LIKENESS
-    by_markets = np.maximum(sells - as_seller, tuning.LESSER_SALES * sold.activity * (1 - as_seller))
+    by_markets = np.maximum(
+        sells - as_seller, tuning.LESSER_SALES * sold.activity * (1 - as_seller)
+    )
     as_buyer = buys * tuning.BUYER_LIKENESS
     return _view(as_seller, by_markets, markets), _view(as_buyer, buys - as_buyer, bought.partners)
 
@@ -103,4 +105,6 @@ def _views(sold: Profiles, bought: Profiles, present: Ints) -> tuple[Floats, Flo
 def _view(by_role: Floats, by_partners: Floats, partners: Floats) -> Floats:
     """Share each row's squared length among not trading, trading, and trading with whom."""
     idle = np.maximum(1 - by_role - by_partners, 0)
-    return np.column_stack([np.sqrt(idle), np.sqrt(by_role), np.sqrt(by_partners)[:, None] * partners])
+    return np.column_stack(
+        [np.sqrt(idle), np.sqrt(by_role), np.sqrt(by_partners)[:, None] * partners]
+    )

@@ -1,27 +1,19 @@
 """Stores and removes an item's fits. Callers hold the transaction."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
-from numpy.typing import NDArray
 
-from krafty_lib.trade.results import CrossYearFit, YearFit
-from krafty_lib.warehouse.cluster_ids import Match, lasting_ids
+from krafty_lib.trade.results import CrossYearFit, ItemFit, YearFit
 from krafty_lib.warehouse.history import Why, archive_assignments, delete_history
-from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.precedents import delete_precedents, precedent_row
 
-# Each table of successive years' changes, and the macro that fills it.
-CHANGE_TABLES = {
-    "successive_country_changes": "judge_countries",
-    "successive_cluster_changes": "cluster_events",
-}
+# Some rows of a table, by column. A single value stands for all of them.
+Rows: TypeAlias = Mapping[str, Any]
+
 _YEAR_TABLES = ("fit_years", "fit_countries", "fit_clusters", "fit_screes")
-_PAIR_TABLES = ("fit_cross_years", *CHANGE_TABLES)
 
 
 def fitted_digests(con: DuckDBPyConnection, item_code: int) -> dict[int, str]:
@@ -30,42 +22,56 @@ def fitted_digests(con: DuckDBPyConnection, item_code: int) -> dict[int, str]:
     return dict(con.execute(query, [item_code]).fetchall())
 
 
-def store_fits(
-    con: DuckDBPyConnection, item_code: int, fits: Sequence[tuple[str, YearFit]], run_id: int
-) -> None:
-    """Store new or revised years, each with its digest. What they replace goes to the history."""
-    if not fits:
+def store_fit(con: DuckDBPyConnection, fit: ItemFit, run_id: int) -> None:
+    """Store the item's new and revised years. What they replace goes to the history."""
+    code = fit.item_code
+    stored = fitted_digests(con, code).keys()
+    if fit.has_new_settings or fit.is_new_method:
+        retire_fits(con, code, run_id, "new_method" if fit.is_new_method else "new_settings")
+    else:
+        _take_down(con, code, stored - set(fit.published_years), run_id, "year_removed")
+        _take_down(con, code, stored & set(fit.outdated_years), run_id, "refitted")
+    if not fit.years:
         return
-    fits = sorted(fits, key=lambda entry: entry[1].year)
-    year_fits = [fit for _, fit in fits]
-    ids = _give_ids(con, item_code, year_fits)
-    _take_down(con, item_code, [fit.year for fit in year_fits], run_id, "refitted")
 
-    years = [
-        {"year": fit.year, "run_id": run_id, "digest": digest, "note": fit.note}
-        for digest, fit in fits
-    ]
-    _insert(con, "fit_years", item_code, pa.Table.from_pylist(years))
-    _insert(con, "fit_countries", item_code, _country_rows(year_fits, ids))
-    _insert(con, "fit_clusters", item_code, _cluster_rows(year_fits, ids))
-    _insert(con, "fit_screes", item_code, _scree_rows(year_fits))
+    def insert(table: str, rows_of: Callable[[YearFit], Rows], years: Iterable[YearFit]) -> None:
+        _insert(con, table, code, [{"year": year.year, **rows_of(year)} for year in years])
+
+    def year_row(year: YearFit) -> Rows:
+        return {"run_id": run_id, "digest": [fit.digests[year.year]], "note": [year.note]}
+
+    outdated = [year for year in fit.years if year.year in fit.outdated_years]
+    insert("fit_years", year_row, outdated)
+    insert("fit_countries", _country_rows, outdated)
+    insert("fit_clusters", _cluster_rows, outdated)
+    insert("fit_screes", _scree_rows, outdated)
+    if stored:
+        delete_precedents(con, code)
+    insert("precedents", lambda year: precedent_row(year, fit.digests[year.year]), fit.years)
+    con.execute(
+        """
+        merge into krafty_internal.issued_cluster_ids as issued
+        using (values (?, ?)) as used (item_code, last_cluster_id) using (item_code)
+        when matched then update
+            set last_cluster_id = greatest(issued.last_cluster_id, used.last_cluster_id)
+        when not matched then insert
+        """,
+        [code, max(cluster.id for year in fit.years for cluster in year.clusters)],
+    )
 
 
-def remove_years(
-    con: DuckDBPyConnection, item_code: int, years: Sequence[int], run_id: int
+def retire_fits(
+    con: DuckDBPyConnection, item_code: int, run_id: int, why: Why = "new_settings"
 ) -> None:
-    """Take down years that the source no longer has."""
-    _take_down(con, item_code, years, run_id, "year_removed")
-
-
-def retire_fits(con: DuckDBPyConnection, item_code: int, run_id: int) -> None:
-    """Take down every year for new settings. Later fits match nothing, so their ids are new."""
-    _take_down(con, item_code, list(fitted_digests(con, item_code)), run_id, "new_settings")
+    """Take down every year. Later fits have no precedent, so their ids are new."""
+    _take_down(con, item_code, fitted_digests(con, item_code), run_id, why)
+    delete_precedents(con, item_code)
 
 
 def delete_fits(con: DuckDBPyConnection, item_code: int) -> None:
-    """Remove the item's fits, changes and history."""
+    """Remove the item's fits and their history."""
     _delete_years(con, item_code, list(fitted_digests(con, item_code)))
+    delete_precedents(con, item_code)
     delete_history(con, item_code)
 
 
@@ -77,114 +83,61 @@ def store_cross_year(con: DuckDBPyConnection, item_code: int, fits: Sequence[Cro
             "where item_code = ? and from_year = ? and to_year = ? and side = ?",
             [item_code, fit.from_year, fit.to_year, fit.side],
         )
-        n_countries = len(fit.countries)
-        columns = {
-            "from_year": np.full(n_countries, fit.from_year),
-            "to_year": np.full(n_countries, fit.to_year),
-            "side": [fit.side] * n_countries,
+        rows = {
+            "from_year": fit.from_year,
+            "to_year": fit.to_year,
+            "side": [fit.side] * len(fit.countries),
             "country_code": fit.countries,
             "from_view_cluster": fit.from_labels + 1,
             "to_view_cluster": fit.to_labels + 1,
             "krafty_cluster": fit.krafty_labels + 1,
             "mase_cluster": fit.mase_labels + 1,
         }
-        _insert(con, "fit_cross_years", item_code, pa.table(columns))
+        _insert(con, "fit_cross_years", item_code, [rows])
 
 
-def _give_ids(
-    con: DuckDBPyConnection, item_code: int, fits: Sequence[YearFit]
-) -> dict[int, list[int]]:
-    """Each year's lasting ids, in the order of its `clusters`."""
-    stand_ins = {fit.year: [-1 - label for label in range(len(fit.clusters))] for fit in fits}
-    with _registered(con, "arriving_countries", _country_rows(fits, stand_ins)):
-        matches = con.execute(read_sql("clusters/id_matches"), {"item_code": item_code}).fetchall()
-    published = con.execute(
-        "select year, list(cluster_id) from krafty_internal.fit_clusters "
-        "where item_code = ? group by year",
-        [item_code],
-    ).fetchall()
-    issued = con.execute(
-        "delete from krafty_internal.issued_cluster_ids where item_code = ? "
-        "returning last_cluster_id",
-        [item_code],
-    ).fetchall()
-
-    unused_ids = count(issued[0][0] + 1 if issued else 1)
-    ids = lasting_ids(dict(published) | stand_ins, [Match(*row) for row in matches], unused_ids)
-    con.execute(
-        "insert into krafty_internal.issued_cluster_ids values (?, ?)",
-        [item_code, next(unused_ids) - 1],
-    )
-    return {year: [ids[year, each] for each in stand_ins[year]] for year in stand_ins}
+def _country_rows(fit: YearFit) -> Rows:
+    return {
+        "country_code": fit.countries,
+        "cluster_id": fit.ids,
+        "export_cluster": fit.export_labels + 1,
+        "export_cluster_name": np.array(fit.export_names, dtype=object)[fit.export_labels],
+        "import_cluster": fit.import_labels + 1,
+        "import_cluster_name": np.array(fit.import_names, dtype=object)[fit.import_labels],
+        "confidence": fit.confidence,
+        "fits_name": fit.fits_name,
+        "fastmap_x": fit.coordinates[:, 0],
+        "fastmap_y": fit.coordinates[:, 1],
+    }
 
 
-def _country_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Table:
-    return pa.concat_tables(
-        pa.table(
-            {
-                "year": np.full(len(fit.countries), fit.year),
-                "country_code": fit.countries,
-                "cluster_id": np.take(ids[fit.year], fit.labels),
-                "export_cluster": fit.export_labels + 1,
-                "export_cluster_name": [fit.export_names[each] for each in fit.export_labels],
-                "import_cluster": fit.import_labels + 1,
-                "import_cluster_name": [fit.import_names[each] for each in fit.import_labels],
-                "is_in_export_bloc": _is_in_bloc(fit, fit.is_in_export_bloc),
-                "is_in_import_bloc": _is_in_bloc(fit, fit.is_in_import_bloc),
-                "confidence": fit.confidence,
-                "fastmap_x": fit.coordinates[:, 0],
-                "fastmap_y": fit.coordinates[:, 1],
-            }
-        )
-        for fit in fits
-    ).combine_chunks()
+def _cluster_rows(fit: YearFit) -> Rows:
+    return {
+        "cluster_id": [cluster.id for cluster in fit.clusters],
+        "cluster_name": [cluster.name for cluster in fit.clusters],
+        "typical_country_code": [cluster.typical_country_code for cluster in fit.clusters],
+        "stability": [cluster.stability for cluster in fit.clusters],
+        "is_mixed": [cluster.claim.is_mixed for cluster in fit.clusters],
+    }
 
 
-def _is_in_bloc(fit: YearFit, flags: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
-    """A recipe with no "few" state places everyone by partners."""
-    return np.ones(len(fit.countries), dtype=bool) if flags is None else flags
-
-
-def _cluster_rows(fits: Sequence[YearFit], ids: dict[int, list[int]]) -> pa.Table:
-    return pa.Table.from_pylist(
-        [
-            {
-                "year": fit.year,
-                "cluster_id": cluster_id,
-                "cluster_name": cluster.name,
-                "typical_country_code": cluster.typical_country_code,
-                "stability": cluster.stability,
-            }
-            for fit in fits
-            for cluster_id, cluster in zip(ids[fit.year], fit.clusters, strict=True)
-        ]
-    )
-
-
-def _scree_rows(fits: Sequence[YearFit]) -> pa.Table:
-    return pa.Table.from_pylist(
-        [
-            {
-                "year": fit.year,
-                "matrix": scree.matrix,
-                "rank": rank,
-                "singular_value": value,
-                "is_elbow": rank == scree.elbow,
-            }
-            for fit in fits
-            for scree in fit.screes
-            for rank, value in enumerate(scree.singular_values, start=1)
-        ]
-    )
+def _scree_rows(fit: YearFit) -> Rows:
+    lengths = [len(scree.singular_values) for scree in fit.screes]
+    ranks = np.concatenate([np.arange(length) + 1 for length in lengths])
+    return {
+        "matrix": np.array([scree.matrix for scree in fit.screes], dtype=object).repeat(lengths),
+        "rank": ranks,
+        "singular_value": np.concatenate([scree.singular_values for scree in fit.screes]),
+        "is_elbow": ranks == np.repeat([scree.elbow for scree in fit.screes], lengths),
+    }
 
 
 def _take_down(
-    con: DuckDBPyConnection, item_code: int, years: Sequence[int], run_id: int, why: Why
+    con: DuckDBPyConnection, item_code: int, years: Iterable[int], run_id: int, why: Why
 ) -> None:
-    stored = sorted(fitted_digests(con, item_code).keys() & set(years))
-    if stored:
-        archive_assignments(con, item_code, stored, run_id, why)
-        _delete_years(con, item_code, stored)
+    if listed := sorted(years):
+        archive_assignments(con, item_code, listed, run_id, why)
+        _delete_years(con, item_code, listed)
 
 
 def _delete_years(con: DuckDBPyConnection, item_code: int, years: list[int]) -> None:
@@ -193,35 +146,26 @@ def _delete_years(con: DuckDBPyConnection, item_code: int, years: list[int]) -> 
             f"delete from krafty_internal.{table} where item_code = ? and list_contains(?, year)",
             [item_code, years],
         )
-    for table in _PAIR_TABLES:
-        con.execute(
-            f"delete from krafty_internal.{table} "
-            "where item_code = ? and list_has_any(?, [from_year, to_year])",
-            [item_code, years],
-        )
+    con.execute(
+        "delete from krafty_internal.fit_cross_years "
+        "where item_code = ? and list_has_any(?, [from_year, to_year])",
+        [item_code, years],
+    )
 
 
-def _insert(con: DuckDBPyConnection, table: str, item_code: int, rows: pa.Table) -> None:
-    if rows.num_rows:
-        with _registered(con, "arriving_rows", rows):
-            con.execute(
-                f"insert into krafty_internal.{table} by name "
-                "select ? as item_code, * from arriving_rows",
-                [item_code],
-            )
-
-
-@contextmanager
-def _registered(con: DuckDBPyConnection, name: str, rows: pa.Table) -> Iterator[None]:
-    con.register(name, rows)
-    yield
+def _insert(con: DuckDBPyConnection, table: str, item_code: int, parts: Sequence[Rows]) -> None:
+    columns = zip(
+        *(np.broadcast_arrays(*map(_array, part.values())) for part in parts), strict=True
+    )
+    con.register("arriving_rows", dict(zip(parts[0], map(np.concatenate, columns), strict=True)))
+    con.execute(
+        f"insert into krafty_internal.{table} by name select ? as item_code, * from arriving_rows",
+        [item_code],
+    )
     # Not in a `finally`: in an aborted transaction this fails too, and would hide the cause.
-    con.unregister(name)
+    con.unregister("arriving_rows")
 
 
-def store_fit(con: DuckDBPyConnection, fit: Any, run_id: int) -> None:
-    if fit.has_new_settings:
-        retire_fits(con, fit.item_code, run_id)
-    gone = fitted_digests(con, fit.item_code).keys() - set(fit.years)
-    remove_years(con, fit.item_code, sorted(gone), run_id)
-    store_fits(con, fit.item_code, fit.fitted, run_id)
+def _array(values: Any) -> Any:
+    array = np.asarray(values)
+    return array.astype(object) if array.dtype.kind == "U" else array

@@ -1,12 +1,15 @@
 """Fits and flows written by hand, for tests of what comes after a fit."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
-from krafty_lib.trade.results import Cluster, CrossYearFit, Scree, YearFit
+from krafty_lib.method.tracking.lineage import Lineage
+from krafty_lib.trade.results import Claim, Cluster, CrossYearFit, ItemFit, Scree, YearFit
 from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.fits import store_fits
+from krafty_lib.warehouse.fits import fitted_digests, store_fit
+from krafty_lib.warehouse.precedents import first_free_id, read_precedents
 
 ITEM = 7
 
@@ -21,7 +24,7 @@ def rolled_back(con):
 
 
 def made_fit(year, *groups, note=None):
-    """Each group of country codes is a cluster, and a bloc on both sides."""
+    """Each group of country codes is a cluster, jointly and on both sides. `store` gives ids."""
     label_of = {code: label for label, group in enumerate(groups) for code in group}
     countries = np.array(sorted(label_of))
     labels = np.array([label_of[code] for code in countries])
@@ -33,9 +36,11 @@ def made_fit(year, *groups, note=None):
         labels,
         labels,
         confidence=np.full(len(countries), 0.5),
+        fits_name=np.full(len(countries), True),
         coordinates=np.column_stack([countries, -countries]) / 10,
         clusters=tuple(
-            Cluster(name, min(group), 0.75) for name, group in zip(names, groups, strict=True)
+            Cluster(0, name, Claim("exporters"), min(group), 0.75)
+            for name, group in zip(names, groups, strict=True)
         ),
         export_names=names,
         import_names=names,
@@ -49,8 +54,25 @@ def made_cross_year(from_year, to_year):
     return CrossYearFit("export", from_year, to_year, np.array([1, 2]), *[labels] * 4)
 
 
+def store(con, *fits, run_id=1, item=ITEM):
+    """Store these as all of the item's years, with ids as a recipe would give them."""
+    precedents, lineage = read_precedents(con, item, {}), Lineage(first_free_id(con, item))
+
+    def with_ids(fit):
+        published = precedents[fit.year].ids if fit.year in precedents else None
+        ids = lineage.advance(fit.countries.tolist(), fit.labels, published)
+        id_of = dict(zip(fit.labels.tolist(), ids.tolist(), strict=True))
+        clusters = (replace(each, id=id_of[label]) for label, each in enumerate(fit.clusters))
+        return replace(fit, clusters=tuple(clusters))
+
+    years = tuple(with_ids(fit) for fit in sorted(fits, key=lambda fit: fit.year))
+    digests = {fit.year: f"{fit.countries}{fit.ids}" for fit in years}
+    outdated = tuple(dict(digests.items() - fitted_digests(con, item).items()))
+    store_fit(con, ItemFit(item, years, digests, tuple(digests), outdated), run_id)
+
+
 def publish(con, *fits, run_id=1):
-    store_fits(con, ITEM, [(f"run {run_id}", fit) for fit in fits], run_id)
+    store(con, *fits, run_id=run_id)
     rebuild_changes(con, ITEM)
 
 
