@@ -16,7 +16,13 @@ if TYPE_CHECKING:
     from krafty_lib.report.publish import ChangeReport
 
 # In the order of their use. A second core can import them while the server starts.
-_REFRESH_IMPORTS = ("krafty_lib.flows.refresh_flow", "prefect.flow_engine", "prefect.task_engine")
+_REFRESH_IMPORTS = (
+    "krafty_lib.flows.refresh_flow",
+    "prefect.flow_engine",
+    "prefect.task_engine",
+    "prefect.utilities.visualization",
+    "fastapi.encoders",
+)
 
 
 def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":

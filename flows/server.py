@@ -1,6 +1,7 @@
 """Gives a process a Prefect server: the user's own, or else one that ends with the process."""
 
 import atexit
+import gc
 import multiprocessing
 import os
 import socket
@@ -154,3 +155,5 @@ def _await_start(process: BaseProcess, news: Connection, meanwhile: Sequence[str
         )
     # Prefect's threads send their last logs and task states before Python runs this.
     atexit.register(process.kill)
+    # Or Python would search all that was imported for garbage as it exits.
+    atexit.register(gc.freeze)

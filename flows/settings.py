@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 
 from prefect.context import refresh_global_settings_context
 from prefect.settings import Settings
@@ -18,8 +19,12 @@ DEFAULTS = {
 
 def unset(defaults: Mapping[str, str]) -> dict[str, str]:
     """Those that the user's environment, profile and prefect.toml say nothing about."""
-    chosen = Settings().to_environment_variables(exclude_unset=True, include_aliases=True)
-    return {name: value for name, value in defaults.items() if name not in chosen}
+    return {name: value for name, value in defaults.items() if name not in _chosen()}
+
+
+@cache
+def _chosen() -> frozenset[str]:
+    return frozenset(Settings().to_environment_variables(exclude_unset=True, include_aliases=True))
 
 
 def apply_defaults() -> None:

@@ -5,6 +5,7 @@ import json
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -25,6 +26,7 @@ class Fault:
     """A web page, sent with status 200."""
     drop_after: int | None = None
     stall_after: int | None = None
+    trickles: bool = False
     then: Callable[[], None] | None = None
 
 
@@ -46,6 +48,9 @@ class FaoServer:
         """Of files other than the catalogue."""
         self.validators = {"ETag", "Last-Modified"}
         self.honours_range = self.honours_if_range = self.honours_head = True
+        self.framing = "length"
+        """Or "chunked", or None, so that only the connection's end marks the file's."""
+        self.posts = []
         self.closing = threading.Event()
         self._clock = 1_766_000_000
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -102,17 +107,37 @@ class _Handler(BaseHTTPRequestHandler):
             fault.then()
 
         self.send_response(status)
-        for header, value in (headers | {"Content-Length": len(body)}).items():
+        framings = {
+            "length": {"Content-Length": len(body)},
+            "chunked": {"Transfer-Encoding": "chunked"},
+        }
+        for header, value in (headers | framings.get(fao.framing, {})).items():
             self.send_header(header, str(value))
         self.end_headers()
         if self.command == "GET":
             sent = body[: fault.drop_after if fault.stall_after is None else fault.stall_after]
             fao.n_bytes_sent += len(sent) * is_download
-            self.wfile.write(sent)
+            if fao.framing == "chunked":
+                sent = b"%x\r\n%s\r\n" % (len(sent), sent) + b"0\r\n\r\n" * (sent == body)
+            self._trickle(sent) if fault.trickles else self.wfile.write(sent)
         if fault.stall_after is not None:
             fao.closing.wait()
 
     do_HEAD = do_GET  # noqa: N815
+
+    def do_POST(self):
+        """Stands in for a webhook too."""
+        self.server.fao.posts.append(
+            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        )
+        self.send_response(204)
+        self.end_headers()
+
+    def _trickle(self, body):
+        with suppress(ConnectionError):
+            for byte in body:
+                self.wfile.write(bytes([byte]))
+                self.server.fao.closing.wait(0.01)
 
     def _answer(self, fao, name, fault):
         if fault.status:

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import logging
 import multiprocessing
 import pickle
 from concurrent.futures import ProcessPoolExecutor
@@ -7,7 +8,8 @@ from datetime import date
 
 import pytest
 
-from krafty_lib.errors import KraftyError
+from krafty_lib import patience
+from krafty_lib.errors import KraftyError, TransientError
 from krafty_lib.fao import download, transport
 from krafty_lib.fao.service import BASE_URL, BULK_NAME, CATALOGUE_NAME, find_dataset
 from krafty_lib.fao.sources import SourceRequest, obtain
@@ -22,7 +24,8 @@ NEW = bulk_zip([Report(9, 21, 15, 5910, year, 7 * year) for year in range(1990, 
 @pytest.fixture
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr(transport, "sleep", waits.append)
+    monkeypatch.setattr(download, "sleep", waits.append)
+    monkeypatch.setattr(patience, "sleep", waits.append)
     return waits
 
 
@@ -36,7 +39,11 @@ def fao(tmp_path, monkeypatch, waits):
 
 
 def fetched():
-    return obtain(FAO).paths[0].read_bytes()
+    return patience.patiently(lambda: obtain(FAO)).paths[0].read_bytes()
+
+
+def fetched_from(url):
+    return obtain(SourceRequest("files", (url,))).paths[0].read_bytes()
 
 
 def test_a_release_comes_from_the_mirror_with_its_date_and_checksum(fao):
@@ -116,25 +123,23 @@ def test_a_release_that_changes_halfway_is_never_spliced(fao, honours_if_range):
     fao.put("own.csv", b"a" * 1000)
     fao.faults.append(Fault(drop_after=400, then=lambda: fao.put("own.csv", b"b" * 1000)))
 
-    source = obtain(SourceRequest("files", (fao.url + "own.csv",)))
-
-    assert source.paths[0].read_bytes() == b"b" * 1000
+    assert patience.patiently(lambda: fetched_from(fao.url + "own.csv")) == b"b" * 1000
 
 
 def test_busy_servers_are_given_time(fao, waits):
     fao.faults.extend([Fault(503), Fault(429, retry_after=30), Fault(500), Fault(429, 9999)])
 
     assert fetched() == OLD
-    assert waits == [1, 30, 4, 60]
+    assert waits == [1, 30, 2, 60]
 
 
 @pytest.mark.parametrize(
     ("body", "faults", "cause"),
     [
         (NEW, [Fault(403)], "403"),
-        (NEW, [Fault(429)] * 5, "429"),
-        (NEW, [Fault(502)] * 5, "502"),
-        (NEW, [Fault(drop_after=0)] * 5, "connection broke"),
+        (NEW, [Fault(429)], "429"),
+        (NEW, [Fault(502)], "502"),
+        (NEW, [Fault(drop_after=0)], "connection broke"),
         (NEW, [Fault(page=True)], "web page"),
         (b"Try later", [], "not a zip"),
         (NEW[:-30], [], "damaged or incomplete"),
@@ -153,6 +158,93 @@ def test_a_failure_is_one_message_and_keeps_the_cached_release(fao, body, faults
     assert cached.read_bytes() == OLD
     fao.publish(NEW)
     assert fetched() == NEW
+
+
+@pytest.mark.parametrize(
+    ("fault", "may_pass"),
+    [
+        (Fault(503), True),
+        (Fault(page=True), True),
+        (Fault(drop_after=0), True),
+        (Fault(404), False),
+    ],
+)
+def test_an_outage_is_told_from_a_mistake(fao, fault, may_pass):
+    fao.faults.append(fault)
+    with pytest.raises(KraftyError) as failure:
+        obtain(FAO)
+    assert isinstance(failure.value, TransientError) == may_pass
+
+
+def test_a_trickle_meets_its_deadline_and_is_resumed_later(fao, monkeypatch):
+    fao.faults.append(Fault(trickles=True))
+    with monkeypatch.context() as patch:
+        patch.setattr(transport, "SECONDS_FOR_EACH_MEGABYTE", 0.2)
+        with pytest.raises(TransientError, match="less than 1 MB"):
+            obtain(FAO)
+
+    assert fetched() == OLD
+    assert "Range" in fao.downloads()[-1].headers
+
+
+TABLE = b"exporter,importer,year,amount\n" + b"".join(
+    b"BRA,CHN,%d,342000\n" % year for year in range(1990, 2020)
+)
+ROW_END = TABLE.index(b"BRA,CHN,2010")
+
+
+@pytest.mark.parametrize("framing", ["chunked", None])
+@pytest.mark.parametrize(
+    "body", [TABLE, TABLE.decode().encode("utf-16"), OLD], ids=["t8", "t16", "zip"]
+)
+def test_a_whole_download_of_unknown_length_is_accepted(fao, framing, body):
+    fao.framing = framing
+    fao.put("own", body)
+    assert fetched_from(fao.url + "own") == body
+
+
+@pytest.mark.parametrize("framing", ["chunked", None])
+@pytest.mark.parametrize(
+    ("body", "cuts"),
+    [(TABLE, [ROW_END - 6] * 9), (TABLE, [ROW_END]), (OLD, [len(OLD) * 7 // 10] * 9)],
+    ids=["always within a row", "once after a row", "zip"],
+)
+def test_a_broken_download_of_unknown_length_is_never_accepted(fao, framing, body, cuts):
+    fao.framing = framing
+    fao.put("own", body)
+    fao.faults.extend(Fault(drop_after=cut) for cut in cuts)
+    try:
+        assert fetched_from(fao.url + "own") == body
+    except TransientError:
+        fao.faults.clear()
+        assert fetched_from(fao.url + "own") == body
+
+
+def test_text_of_unknown_length_may_not_be_shorter_than_last_time(fao):
+    fao.framing = None
+    fao.put("own.csv", TABLE)
+    fetched_from(fao.url + "own.csv")
+    fao.put("own.csv", TABLE.replace(b"342", b"343"))
+    fao.faults.extend([Fault(drop_after=ROW_END)] * 9)
+    with pytest.raises(TransientError, match="shorter than last time"):
+        fetched_from(fao.url + "own.csv")
+
+
+def test_new_tokens_share_one_copy_but_other_queries_do_not(fao, tmp_path):
+    fao.put("own.csv", TABLE)
+    for query in ("id=1&token=a", "token=b&id=1", "id=1&X-Amz-Signature=c&X-Amz-Date=2"):
+        fetched_from(f"{fao.url}own.csv?{query}")
+    assert len(fao.downloads()) == len(list(tmp_path.rglob("own.csv"))) == 1
+
+    fetched_from(f"{fao.url}own.csv?id=2&token=a")
+    assert len(fao.downloads()) == 2
+
+
+def test_a_netrc_gives_the_login(fao, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password pw")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    obtain(FAO)
+    assert fao.requests[-1].headers["Authorization"] == "Basic bWU6cHc="
 
 
 def test_a_server_that_is_gone_is_an_error_even_with_a_cached_release(fao):
@@ -182,11 +274,13 @@ def test_a_download_over_the_limit_is_refused(fao, monkeypatch):
         obtain(FAO)
 
 
-def test_messages_show_no_password_or_token(fao, capsys):
+def test_messages_and_logs_show_no_password_or_token(fao, capsys, caplog):
+    caplog.set_level(logging.DEBUG)
     url = fao.url.replace("//", "//me:secret@") + "missing.csv?token=secret"
     with pytest.raises(KraftyError, match=r"missing\.csv") as refusal:
         obtain(SourceRequest("files", (url,)))
-    assert "secret" not in str(refusal.value) + capsys.readouterr().err
+    assert "secret" not in str(refusal.value) + capsys.readouterr().err + caplog.text
+    assert "missing.csv" in caplog.text
 
 
 @pytest.mark.slow
