@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from apprise import Apprise
 from prefect.blocks.abstract import NotificationBlock
 from prefect.blocks.core import Block
 from prefect.blocks.notifications import AppriseNotificationBlock, CustomWebhookNotificationBlock
@@ -28,13 +29,11 @@ class Notice:
 
 def check_addresses() -> None:
     """A mistake in one would otherwise show only when something has gone wrong."""
-    from apprise import Apprise
-
     for number, address in enumerate(_addresses(), 1):
-        if not (is_url(address) or _SAVED_BLOCK.fullmatch(address) or Apprise().add(address)):
+        if not _is_usable(address):
             raise KraftyError(
                 f"Address {number} of --notify is no webhook (https://...), Apprise URL "
-                "(mailto://...) or saved Prefect block (slack-webhook/ops)."
+                "(mailto://...) or saved Prefect notification block (slack-webhook/ops)."
             )
 
 
@@ -54,6 +53,15 @@ def send(notice: Notice) -> None:
 def _addresses() -> list[str]:
     """They travel in the environment, since Prefect would publish a flow's parameters."""
     return os.environ.get("KRAFTY_NOTIFY", "").replace(";", " ").split()
+
+
+def _is_usable(address: str) -> bool:
+    if _SAVED_BLOCK.fullmatch(address):
+        try:
+            return isinstance(Block.load(address), NotificationBlock)
+        except ValueError:
+            return False
+    return is_url(address) or bool(Apprise().add(address))
 
 
 def _block(address: str, notice: Notice) -> NotificationBlock:

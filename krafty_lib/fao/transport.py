@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from email.utils import parsedate_to_datetime
+from functools import cache
 from http import HTTPStatus
 from importlib.metadata import version
 from netrc import NetrcParseError
@@ -119,6 +120,7 @@ def request(
             auth=_netrc_login(url),
             timeout=TIMEOUT_SECONDS,
             follow_redirects=True,
+            verify=_certificates(),
         ) as response:
             yield response
     except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -142,6 +144,9 @@ def raise_for_status(response: httpx.Response) -> None:
     if response.status_code == HTTPStatus.FORBIDDEN:
         cause += ", which can also mean that the file isn't there"
     raise DownloadError(cause)
+
+
+_certificates = cache(httpx.create_ssl_context)
 
 
 def _netrc_login(url: str) -> httpx.Auth | None:
