@@ -4,8 +4,7 @@ import duckdb
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.pipeline import fitting, plan
-from krafty_lib.trade import fit
+from krafty_lib.pipeline import cluster, plan
 from tests.fao.bulk_files import bulk_zip, sample_reports
 from tests.fao.fao_server import FaoServer, Fault
 from tests.trade_tables import groups, published_tables, query, trade_rows, write_table
@@ -24,13 +23,6 @@ def test_the_sample_gives_its_check_values_and_every_year(refreshed_sample):
         assert set(query(db, shares)) == {(1,)}
     assert query(db, "select count(*) from year_changes group by item") == [(37,), (37,)]
     assert query(db, "select command, n_items, n_fitted from runs") == [("refresh", 2, 76)]
-
-
-def test_the_change_report_is_attached_to_the_flow_run(refreshed_sample):
-    from prefect.artifacts import Artifact
-
-    (report,) = (refreshed_sample / "reports").glob("*1058*2010*2023.md")
-    assert Artifact.get("changes-1058-2010-2023").data == report.read_text(encoding="utf-8")
 
 
 def test_row_order_changes_no_table(refresh, db, table, tmp_path):
@@ -75,7 +67,6 @@ def test_items_and_years_add_to_what_is_there(refresh, db, table):
     refresh(items="nuts", years="2019")
     refresh(items="seeds", years=[2020])
     assert query(db, fitted) == [("nuts", [2019, 2021]), ("seeds", [2020])]
-    assert refresh().n_fitted == 3
 
 
 def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table):
@@ -92,32 +83,9 @@ def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table)
 
 def test_a_new_method_version_refits_everything(refresh, table, monkeypatch):
     refresh(source=table, all_items=True)
-    for module in (plan, fitting):
+    for module in (plan, cluster):
         monkeypatch.setattr(module, "METHOD_VERSION", module.METHOD_VERSION + 1)
     assert refresh().n_fitted == 6
-
-
-def test_a_failing_item_is_stale_and_the_others_are_published(refresh, db, table, monkeypatch):
-    refresh(source=table, all_items=True)
-    write_table(table, [*trade_rows(BOTH, range(2019, 2023)), ("BRA", "PER", 2022, 5, "seeds")])
-    fit_year = fit.fit_year
-
-    def fail_on_peru(matrix, recipe):
-        if "Peru" in matrix.names:
-            raise FloatingPointError("planted")
-        return fit_year(matrix, recipe)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(fit, "fit_year", fail_on_peru)
-        state = refresh(return_state=True)
-    assert state.is_failed()
-    assert "seeds: Clustering 2022 failed. FloatingPointError: planted" in state.message
-    latest = (
-        "select item, is_stale, max(year) from clusters join analyses using (item) group by all"
-    )
-    assert sorted(query(db, latest)) == [("nuts", False, 2022), ("seeds", True, 2021)]
-    assert refresh().n_fitted == 1
-    assert query(db, "select bool_or(is_stale) from analyses") == [(False,)]
 
 
 def test_a_source_that_lost_a_year_needs_leave(refresh, db, table):

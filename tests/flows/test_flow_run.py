@@ -1,0 +1,171 @@
+"""A refresh as Prefect's server records it, which is what its UI shows."""
+
+import threading
+
+import pytest
+from prefect import get_client
+from prefect.client.schemas.filters import (
+    ArtifactFilter,
+    FlowRunFilter,
+    LogFilter,
+)
+from prefect.task_runners import ThreadPoolTaskRunner
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.flows import updates
+from krafty_lib.pipeline import cluster, store
+from krafty_lib.warehouse.state import StateFolder
+from tests.processes import wait_until
+from tests.trade_tables import groups, published_tables, query, trade_rows, write_table
+
+GRAPH = {
+    "fetch": set(),
+    "load": {"fetch"},
+    "reconcile": {"load"},
+    "plan": {"reconcile"},
+    "cluster nuts": {"plan"},
+    "cluster seeds": {"plan"},
+    "store": {"cluster nuts", "cluster seeds"},
+    "changes": {"store"},
+    "check": {"changes"},
+    "publish": {"check"},
+    "report": {"publish"},
+}
+SEEDS = -2
+
+
+def task_runs(state):
+    """By name, once the server has heard how each of them ended."""
+    of_run = FlowRunFilter(id={"any_": [state.state_details.flow_run_id]})
+
+    def ended():
+        with get_client(sync_client=True) as client:
+            runs = {run.name: run for run in client.read_task_runs(flow_run_filter=of_run)}
+        return "report" in runs and all(run.state.is_final() for run in runs.values()) and runs
+
+    return wait_until(ended, pause=0.2)
+
+
+def edges(runs):
+    names = {run.id: name for name, run in runs.items()}
+    return {
+        name: {names[upstream.id] for inputs in run.task_inputs.values() for upstream in inputs}
+        for name, run in runs.items()
+    }
+
+
+def failed(runs):
+    return [name for name, run in runs.items() if run.state.is_failed()]
+
+
+def fail_seeds(monkeypatch, error):
+    def fit(job, original=cluster.cluster):
+        if job.item_code == SEEDS:
+            raise error
+        return original(job)
+
+    monkeypatch.setattr(cluster, "cluster", fit)
+
+
+def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refresh, table, tmp_path):
+    state = refresh(source=table, all_items=True, reports=tmp_path / "reports", return_state=True)
+    runs = task_runs(state)
+    assert edges(runs) == GRAPH
+
+    of_run = {"flow_run_id": {"any_": [state.state_details.flow_run_id]}}
+    with get_client(sync_client=True) as client:
+        artifacts = client.read_artifacts(artifact_filter=ArtifactFilter(**of_run))
+
+        def logged():
+            logs = client.read_logs(LogFilter(**of_run))
+            return {log.task_run_id for log in logs if not log.message.startswith("Finished")}
+
+        wait_until(lambda: logged() >= {run.id for run in runs.values()}, pause=0.2)
+    attached = {artifact.key: artifact.data for artifact in artifacts}
+    assert "Clustered 6 item-years." in attached["summary"]
+    assert "flows are unique" in attached["data-checks"]
+    findings = [each.markdown.read_text(encoding="utf-8") for each in state.result().change_reports]
+    assert findings
+    assert set(findings) <= set(attached.values())
+
+
+def test_a_failed_fit_is_a_failed_task_and_the_rest_is_published(refresh, db, table, monkeypatch):
+    refresh(source=table, all_items=True)
+    write_table(table, trade_rows(("nuts", "seeds"), range(2019, 2023)))
+    with monkeypatch.context() as patch:
+        fail_seeds(patch, FloatingPointError("planted"))
+        state = refresh(return_state=True)
+
+    assert state.is_failed()
+    assert "seeds: Clustering failed. FloatingPointError: planted" in state.message
+    assert failed(task_runs(state)) == ["cluster seeds"]
+    for table_name in ("clusters", "export_view"):
+        latest = f"""select item, is_stale, max(year)
+            from {table_name} join analyses using (item) group by all order by item"""
+        assert query(db, latest) == [("nuts", False, 2022), ("seeds", True, 2021)]
+    assert refresh().n_fitted == 1
+    assert query(db, "select bool_or(is_stale) from analyses") == [(False,)]
+
+
+@pytest.mark.slow
+def test_an_item_that_cannot_be_stored_is_rolled_back_whole(refresh, db, table, monkeypatch):
+    refresh(source=table, all_items=True)
+    before = groups(db)
+    write_table(table, trade_rows(("nuts", "seeds"), switched=[2021]))
+
+    def store_routes(con, settled, original=store.store_routes):
+        original(con, settled)
+        con.execute("select 'planted'::integer")
+
+    monkeypatch.setattr(store, "store_routes", store_routes)
+    state = refresh(return_state=True)
+    assert sorted(failed(task_runs(state))) == ["refuse nuts", "refuse seeds"]
+    assert groups(db) == before
+
+
+@pytest.mark.slow
+def test_a_broken_data_check_fails_its_task_and_publishes_nothing(refresh, db, table, monkeypatch):
+    def store_routes(con, settled, original=store.store_routes):
+        original(con, settled)
+        con.execute("update krafty_internal.reported_flows set importer_code = exporter_code")
+
+    monkeypatch.setattr(store, "store_routes", store_routes)
+    with pytest.raises(KraftyError, match=r"data checks failed: .*between_two_countries"):
+        refresh(source=table, items="nuts")
+    assert not db.exists()
+
+
+@pytest.mark.slow
+def test_an_interrupted_run_is_resumed(refresh, db, table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "store_routes", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            refresh(source=table, all_items=True)
+    assert not db.exists()
+    fail_seeds(monkeypatch, AssertionError("fitted again"))
+    assert "6 of them kept from an interrupted run" in refresh(source=table, all_items=True).summary
+    assert not StateFolder(db).fits.exists()
+
+
+@pytest.mark.slow
+def test_the_users_threads_fit_the_items_side_by_side(prefect_api, db, table, monkeypatch):
+    from krafty_lib.flows import refresh
+
+    both_running = threading.Barrier(2, timeout=60)
+
+    def fit(job, original=cluster.cluster):
+        both_running.wait()
+        return original(job)
+
+    monkeypatch.setattr(cluster, "cluster", fit)
+    threaded = refresh.with_options(task_runner=ThreadPoolTaskRunner(max_workers=2))
+    assert threaded(db, source=table, all_items=True, reports=None).n_fitted == 6
+
+
+@pytest.mark.slow
+def test_batches_give_the_same_tables(refresh, db, table, tmp_path, monkeypatch):
+    write_table(table, trade_rows(["nuts", "seeds", "twigs"], switched=[2021]))
+    refresh(source=table, all_items=True)
+    monkeypatch.setattr(updates, "ITEMS_PER_WORKER_IN_A_BATCH", 1)
+    refresh(db=tmp_path / "batched.duckdb", source=table, all_items=True)
+    assert published_tables(tmp_path / "batched.duckdb") == published_tables(db)
