@@ -6,7 +6,6 @@ from typing import Any, Literal
 from prefect.runtime import flow_run
 
 from krafty_lib import defaults
-from krafty_lib.fao.sources import Source
 from krafty_lib.flows import tasks
 from krafty_lib.flows.hooks import watched_flow
 from krafty_lib.flows.retries import with_network_retries
@@ -14,6 +13,7 @@ from krafty_lib.flows.tasks import unsearched
 from krafty_lib.flows.updates import Updater
 from krafty_lib.flows.workers import DefaultTaskRunner, start_workers
 from krafty_lib.ingest.options import ReadingOptions
+from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.finished_fits import FinishedFits
 from krafty_lib.pipeline.report import Outcome, RefreshResult
 from krafty_lib.pipeline.request import Request, as_texts, named_source, parse_years

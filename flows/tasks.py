@@ -15,7 +15,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.utilities.annotations import quote
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.sources import Source, SourceRequest
+from krafty_lib.ingest.sources import Source, SourceRequest
 from krafty_lib.pipeline import changes as comparing
 from krafty_lib.pipeline import check as checking
 from krafty_lib.pipeline import cluster as clustering

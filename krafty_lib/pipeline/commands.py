@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from krafty_lib.fao.sources import SourceRequest
+from krafty_lib.ingest.sources import SourceRequest
 from krafty_lib.patience import patiently
 from krafty_lib.pipeline.check import check
 from krafty_lib.pipeline.fetch import fetch

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.fao.sources import Source
+from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.fetch import held_source
 from krafty_lib.pipeline.reconcile import drop_routes
 from krafty_lib.pipeline.request import Request
@@ -28,19 +28,19 @@ class Loaded:
 
 def load(edit: Edit, source: Source, request: Request) -> Loaded:
     run_id = analyses.next_run_id(edit.con)
-    if not flows.needs_loading(edit.con, source, replace=request.replace):
+    if not flows.needs_loading(edit.con, source, replace=request.replace, reading=request.reading):
         summary = f"Nothing to load: the warehouse already holds {source.description}."
         return Loaded(run_id, source.description, is_new_source=False, summary=summary)
 
     con = edit.begin()
-    held, is_new_version = held_source(con), _is_new_version(con, source)
+    held, is_new_version = held_source(con), flows.is_new_version(con, source)
     leaves_sample = held is not None and held.kind == "sample" and source.kind != "sample"
     if leaves_sample or (request.replace and not is_new_version):
         pins.unpin_all(con)
     else:
         # Only now can the names still be read as they were meant.
         pins.pin(con, request.items, among=analyses.stored_analyses(con))
-    loaded = flows.load(con, source, allow_shrink=request.allow_shrink)
+    loaded = flows.load(con, source, allow_shrink=request.allow_shrink, reading=request.reading)
 
     if request.allow_shrink or not is_new_version:
         analyses.allow_shrinking(con)
@@ -63,8 +63,3 @@ def _remove_results(con: DuckDBPyConnection, run_id: int, *, of_sample: bool) ->
             drop_routes(con, code)
         if is_gone:
             analyses.delete_settings(con, code)
-
-
-def _is_new_version(con: DuckDBPyConnection, source: Source) -> bool:
-    held = flows._held(con)
-    return held is not None and held.is_version_of(source)

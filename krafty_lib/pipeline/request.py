@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.sources import SourceRequest
+from krafty_lib.ingest.sources import SourceRequest
 
 if TYPE_CHECKING:
     from krafty_lib.ingest.options import ReadingOptions

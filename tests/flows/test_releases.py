@@ -21,7 +21,7 @@ def answers(db, krafty, item):
     ((code,),) = query(db, f"select item_code from analyses where item = '{item}'")
     rows = [query(db, sql.format(code=code)) for sql in ANSWERS]
     assert all(rows)
-    return rows, krafty("country", "Mexico", "--item", item, "--format", "csv")
+    return rows, krafty("country", "Mexico", "--item", item)
 
 
 def stale_items(db):
