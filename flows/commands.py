@@ -12,7 +12,7 @@ from krafty_lib.flows.server import check_server, ensure_server
 from krafty_lib.flows.settings import quieten_console
 
 if TYPE_CHECKING:
-    from krafty_lib.pipeline.outcome import RefreshResult
+    from krafty_lib.pipeline.report import RefreshResult
     from krafty_lib.report.publish import ChangeReport
 
 # In the order of their use. A second core can import them while the server starts.

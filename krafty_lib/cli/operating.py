@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from krafty_lib.cli import options
+from krafty_lib.cli.reading import reading_options
 from krafty_lib.cli.refreshing import flow_parameters
 from krafty_lib.cli.unattended import unattended
 
@@ -26,6 +27,7 @@ MAX_AGE_DAYS = 35
     help="The port of the local Prefect server.  [default: 4200, or any that is free]",
 )
 @options.refresh
+@reading_options
 @unattended
 def serve(cron: str, port: int | None, **given: Any) -> None:
     """Refresh now and on a schedule, until stopped.
@@ -36,7 +38,8 @@ def serve(cron: str, port: int | None, **given: Any) -> None:
     \b
     krafty serve --fao --item wheat
     """
-    from krafty_lib.pipeline.sourcing import named_source, refuse_to_schedule_sample
+    from krafty_lib.pipeline.fetch import refuse_to_schedule_sample
+    from krafty_lib.pipeline.request import named_source
 
     parameters = flow_parameters(given)
     named = named_source(parameters["fao"], parameters["sample"], parameters["source"])

@@ -89,6 +89,3 @@ def checksum_of(path: Path) -> str:
 def _chooses_the_file(parameter: str) -> bool:
     name, _, value = map(unquote, parameter.partition("="))
     return bool(name) and (not _GRANTS_ACCESS.fullmatch(name) or bool(_FILE_NAME.fullmatch(value)))
-
-
-lacks_its_secrets = is_withheld

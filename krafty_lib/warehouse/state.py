@@ -107,14 +107,6 @@ class StateFolder:
         success, failure = self.last_success(), self.last_failure()
         return bool(self._abandoned() or (failure and (not success or success.at <= failure.at)))
 
-    def secret_urls(self) -> dict[str, str]:
-        path = self.path / "urls.json"
-        return json.loads(path.read_bytes()) if path.exists() else {}
-
-    def keep_secret_urls(self, urls: dict[str, str]) -> None:
-        (self.path / "urls.json").touch(0o600)
-        (self.path / "urls.json").write_text(json.dumps(urls))
-
     def _create(self) -> None:
         if self.db.is_dir():
             raise KraftyError(f"{self.db} is a folder; --db names the warehouse's file.")

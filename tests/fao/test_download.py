@@ -12,7 +12,7 @@ from krafty_lib import patience
 from krafty_lib.errors import KraftyError, TransientError
 from krafty_lib.fao import download, transport
 from krafty_lib.fao.service import BASE_URL, BULK_NAME, CATALOGUE_NAME, find_dataset
-from krafty_lib.fao.sources import SourceRequest, obtain
+from krafty_lib.ingest.sources import SourceRequest, obtain
 from tests.fao.bulk_files import Report, bulk_zip
 from tests.fao.fao_server import WEB_PAGE, FaoServer, Fault
 
