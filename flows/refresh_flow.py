@@ -96,7 +96,7 @@ def _bring_up_to_date(
     planning = tasks.plan(edit, unsearched(request), wait_for=[reconciled], return_state=True)
     plan, finished, updates = planning.result(), FinishedFits(state.fits), []
     if plan.outdated:
-        with start_workers(n_workers, dask, plan.n_item_years) as workers:
+        with start_workers(plan, n_workers, dask) as workers:
             updates = Updater(edit.con, workers, finished, loaded.run_id).update(plan, planning)
     outcome = Outcome(
         loaded,

@@ -4,6 +4,7 @@ Only `cluster` goes to a task runner. The others work on the open warehouse, so 
 """
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 from textwrap import indent
 from typing import NoReturn, ParamSpec, TypeVar, cast
@@ -79,8 +80,8 @@ def plan(edit: Edit, request: Request) -> planning.Plan:
 
 
 @stage("cluster {item}")
-def cluster(item: str, job: clustering.ClusterJob) -> clustering.ItemFit:
-    fit = clustering.cluster(job)
+def cluster(item: str, job: clustering.ClusterJob, pool: Executor | None) -> clustering.ItemFit:
+    fit = pool.submit(clustering.cluster, job).result() if pool else clustering.cluster(job)
     get_run_logger().info("Fitted %s of %s.", counted(fit.n_fitted, "year"), item)
     return fit
 

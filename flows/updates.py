@@ -4,6 +4,7 @@ They go in batches, so that one batch is stored while the next is fitted, in bou
 """
 
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
@@ -101,7 +102,7 @@ class Updater:
         if not isinstance(fit, BaseException):
             self.finished.put(prepared.job.digest, fit)
             return Clustered(prepared, fit, is_resumed=False)
-        if is_interrupt(fit) or not future.state.is_failed():
+        if isinstance(fit, BrokenExecutor) or is_interrupt(fit) or not future.state.is_failed():
             raise _lost_worker(fit) from fit
         return Failure(prepared.item, f"Clustering failed. {explain(fit)}")
 

@@ -1,0 +1,49 @@
+"""A pool of processes that import only what their work needs, and end with their parent."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+
+from threadpoolctl import threadpool_limits
+
+from krafty_lib.watchdog import exit_with_parent
+
+
+def count_cores() -> int:
+    # Unlike os.cpu_count, this knows a container's quota.
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+@contextmanager
+def process_pool(count: int) -> Iterator[Executor]:
+    spawn = multiprocessing.get_context("spawn")
+    with _main_left_out(), ProcessPoolExecutor(count, spawn, _set_up, (os.getpid(),)) as pool:
+        yield pool
+
+
+def _set_up(parent: int) -> None:
+    exit_with_parent(parent)
+    # A limit holds only for the libraries that are loaded.
+    import_module("krafty_lib.trade.fit")
+    threadpool_limits(1)
+
+
+@contextmanager
+def _main_left_out() -> Iterator[None]:
+    """Keep workers from importing the caller's script, which would start its refresh again.
+
+    multiprocessing leaves out a main module that is named `__main__` in its spec.
+    """
+    main = sys.modules["__main__"]
+    spec, main.__spec__ = main.__spec__, ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        main.__spec__ = spec
