@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 Columns = dict[str, "NDArray[Any]"]
 
-_FINDINGS = ("withheld_sides", "suspects")
 _STORED = (
     "settled_items",
     "item_members",
@@ -59,9 +58,21 @@ class SettledItem:
 
 def reconcile(con: DuckDBPyConnection) -> Reconciled:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
-    for table in _FINDINGS:
-        con.execute(f"delete from krafty_internal.{table}")
-    con.execute(read_sql("flows/find_withheld"))
+    con.execute(read_sql("flows/reconcile/start"))
+    con.execute(read_sql("flows/reconcile/trust_exporters"))
+    # In a table that lists trade and not reports, what is missing wasn't traded.
+    sides = con.execute("""
+        select distinct measure, side
+        from pair_totals, krafty_internal.current_source, (values ('export'), ('import')) as s (side)
+        where lists_reports and case side when 'export' then by_exporter else by_importer end > 0
+        order by all
+    """).fetchall()
+    for measure, side in sides:
+        for step in ("total_sides", "find_inflated", "find_withheld"):
+            con.execute(read_sql(f"flows/reconcile/{step}"), {"measure": measure, "side": side})
+    if sides:
+        con.execute(read_sql("flows/reconcile/find_misbooked"))
+    con.execute(read_sql("flows/reconcile/finish"))
     (n_suspect,), *_ = con.execute("select count(*) from krafty_internal.suspects").fetchall()
     return Reconciled(n_suspect)
 
@@ -75,7 +86,7 @@ def settle_item(
     """The item's routes in every year of the source. Nothing is stored."""
     figure, unit = _figure_and_unit(con, subject, measure)
     measured = {"members": subject.members, "figure": figure}
-    settings = measured | {"reported_by": reported_by, "merged_members": [], "merged_codes": []}
+    settings = measured | {"measure": "value" if figure == "value_usd" else "quantity", "reported_by": reported_by, "merged_members": [], "merged_codes": []}
     routes = con.execute(read_sql("flows/settle_routes"), settings).fetchnumpy()
     with _named(con, "new_routes", routes):
         sides = con.execute(read_sql("flows/settle_sides"), settings).fetchnumpy()

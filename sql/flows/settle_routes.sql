@@ -25,11 +25,12 @@ reports as (
             $figure,
             importer_tonnes, importer_value_usd, importer_head_count, importer_other_quantity
         ) end as importer_amount,
-        case when not is_exporter_wrong then exporter_amount end as by_exporter,
-        case when not is_importer_wrong then importer_amount end as by_importer,
+        krafty_internal.believed(exporter_amount, $measure, is_exporter_wrong, suspect_measure)
+            as by_exporter,
+        krafty_internal.believed(importer_amount, $measure, is_importer_wrong, suspect_measure)
+            as by_importer,
         krafty_internal.reconcile(by_exporter, by_importer, prefers_exporter := prefers_exporter) as amount,
-        is_exporter_wrong and exporter_amount is not null
-            or is_importer_wrong and importer_amount is not null as is_suspect
+        coalesce(amount, 0) = 0 and greatest(exporter_amount, importer_amount) > 0 as is_suspect
     from krafty_internal.judged_flows
     where item_code in (from members)
 ),
@@ -43,7 +44,7 @@ years as (
 silences as (
     select item_code, year, country_code, side
     from krafty_internal.silent_sides
-    where item_code in (from members)
+    where item_code in (from members) and measure = $measure
 ),
 
 doubts as (

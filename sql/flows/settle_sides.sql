@@ -53,7 +53,7 @@ silences as (
         bool_or(is_suspect) as has_suspect_part
     from krafty_internal.silent_sides
     left join merges on member_code = country_code
-    where item_code in (from members)
+    where item_code in (from members) and measure = $measure
     group by 1, 2, 3
 ),
 

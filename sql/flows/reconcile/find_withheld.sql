@@ -1,0 +1,88 @@
+-- A country that goes on reporting, but not this item. With many partners one year and none the
+-- next, it has more likely withheld or recoded the item than stopped: even bans leave some rows.
+-- A large trader whose total falls to a few samples is the same case, with suspect figures.
+insert into krafty_internal.withheld_sides
+with limits as (
+    from krafty_internal.limits, krafty_internal.flow_limits
+),
+
+years as (
+    select year, lag(year) over by_year as last_year, lead(year) over by_year as next_year
+    from krafty_internal.source_years
+    window by_year as (order by year)
+),
+
+worlds as (
+    select item_code, year, sum(own) as world_amount
+    from side_totals
+    where own > 0
+    group by all
+),
+
+fallen as (
+    select
+        now.*,
+        last_year,
+        now.own >= large_share * worlds.world_amount as is_large
+    from side_totals as now
+    join years using (year)
+    join worlds using (item_code, year)
+    cross join limits
+    left join worlds as next_world
+        on next_world.item_code = now.item_code and next_world.year = next_year
+    left join side_totals as next
+        on next.item_code = now.item_code
+        and next.country_code = now.country_code
+        and next.year = next_year
+    where next_year is not null
+        and coalesce(next.own, 0) < now.own / unbelievable_fall
+        -- When nobody at all reports the item, the gap is everyone's.
+        and (now.n_partners >= min_partners or next_world.year is null)
+),
+
+-- The lesser of two years is the level, so that the end of a single good year is no fall.
+levels as (
+    select fallen.*, least(fallen.own, nullif(before.own, 0)) as level
+    from fallen
+    left join side_totals as before
+        on before.item_code = fallen.item_code
+        and before.country_code = fallen.country_code
+        and before.year = last_year
+    anti join (from doubts where measure = $measure and side = $side) as inflated
+        on inflated.item_code = fallen.item_code
+        and inflated.country_code = fallen.country_code
+        and inflated.year = fallen.year
+),
+
+after as (
+    select
+        levels.item_code,
+        years.year,
+        levels.country_code,
+        levels.year as seen_year,
+        coalesce(later.own, 0) > 0 as is_suspect,
+        case
+            when is_suspect then is_large and later.own < level / unbelievable_fall
+            else years.year - levels.year <= recent_years
+        end as is_missing,
+        -- Partners that used to see the trade, and report its end too, show that the fall is real.
+        worlds.year is not null
+            and agreement_factor * levels.mirror >= levels.own
+            and unbelievable_rise * coalesce(later.mirror, 0) < levels.mirror as is_borne_out
+    from levels
+    cross join limits
+    join years on years.year > levels.year
+    left join worlds on worlds.item_code = levels.item_code and worlds.year = years.year
+    left join side_totals as later
+        on later.item_code = levels.item_code
+        and later.country_code = levels.country_code
+        and later.year = years.year
+    qualify bool_and(is_missing and not is_borne_out)
+        over (partition by levels.item_code, levels.country_code, levels.year order by years.year)
+)
+
+select distinct item_code, year, country_code, side, $measure, is_suspect
+from after
+join krafty_internal.source_sides using (year, country_code)
+where side = $side and not is_silent
+order by all;

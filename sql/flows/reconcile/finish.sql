@@ -1,0 +1,27 @@
+insert into doubts
+select
+    measure, item_code, year, side, country_code, partner_code, false,
+    'The ' || side || 'er was a large trader, and its total is now too small to believe.'
+from reports
+join krafty_internal.withheld_sides using (measure, item_code, year, side, country_code)
+where is_suspect and own > 0;
+
+insert into krafty_internal.suspects
+select
+    item_code,
+    year,
+    case side when 'export' then country_code else partner_code end as exporter_code,
+    case side when 'export' then partner_code else country_code end as importer_code,
+    case when min(measure) = max(measure) then min(measure) else 'both' end,
+    bool_or(side = 'export' or is_mirror_wrong),
+    bool_or(side = 'import' or is_mirror_wrong),
+    min(reason)
+from doubts
+group by 1, 2, 3, 4
+order by 1, 2, 3, 4;
+
+drop table doubts;
+drop table pair_totals;
+drop table if exists side_totals;
+drop view reports;
+drop view figures;
