@@ -68,10 +68,8 @@ def reconcile(con: DuckDBPyConnection) -> Reconciled:
         order by all
     """).fetchall()
     for measure, side in sides:
-        for step in ("total_sides", "find_inflated", "find_withheld"):
+        for step in ("total_sides", "find_inflated", "find_misbooked", "find_withheld"):
             con.execute(read_sql(f"flows/reconcile/{step}"), {"measure": measure, "side": side})
-    if sides:
-        con.execute(read_sql("flows/reconcile/find_misbooked"))
     con.execute(read_sql("flows/reconcile/finish"))
     (n_suspect,), *_ = con.execute("select count(*) from krafty_internal.suspects").fetchall()
     return Reconciled(n_suspect)
@@ -86,7 +84,12 @@ def settle_item(
     """The item's routes in every year of the source. Nothing is stored."""
     figure, unit = _figure_and_unit(con, subject, measure)
     measured = {"members": subject.members, "figure": figure}
-    settings = measured | {"measure": "value" if figure == "value_usd" else "quantity", "reported_by": reported_by, "merged_members": [], "merged_codes": []}
+    settings = measured | {
+        "measure": "value" if figure == "value_usd" else "quantity",
+        "reported_by": reported_by,
+        "merged_members": [],
+        "merged_codes": [],
+    }
     routes = con.execute(read_sql("flows/settle_routes"), settings).fetchnumpy()
     with _named(con, "new_routes", routes):
         sides = con.execute(read_sql("flows/settle_sides"), settings).fetchnumpy()

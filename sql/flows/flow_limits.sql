@@ -15,5 +15,7 @@ select
     300 as unbelievable_fall,
     -- A country that trades this many times its recent best is suspect, given a second sign.
     20 as unbelievable_rise,
+    -- Among smaller shares of a reporter's trade, one route ends as another begins by chance.
+    0.01 as misbooked_share,
     -- Figures within this factor of each other tell the same story.
     2 as agreement_factor;

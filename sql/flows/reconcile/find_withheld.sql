@@ -40,9 +40,9 @@ fallen as (
         and (now.n_partners >= min_partners or next_world.year is null)
 ),
 
--- The lesser of two years is the level, so that the end of a single good year is no fall.
+-- The lesser of two years is the level, so that the end of one good or wrong year is no fall.
 levels as (
-    select fallen.*, least(fallen.own, nullif(before.own, 0)) as level
+    select fallen.*, least(fallen.own, coalesce(before.own, 0)) as level
     from fallen
     left join side_totals as before
         on before.item_code = fallen.item_code

@@ -1,3 +1,21 @@
+-- Of misbooked trade, both the flows that appeared and last year's that vanished are in doubt.
+insert into doubts
+with affected as (
+    select *, year as year_in_doubt, wrong_code as partner_code from misbookings
+    union all
+    select * replace (year - 1 as year), year, right_code from misbookings
+)
+
+select
+    measure, item_code, year_in_doubt, side, country_code, partner_code,
+    -- A partner's figure of the same size is a copy of the error.
+    partner_code = wrong_code and coalesce(agreement_factor * mirror >= own, false),
+    reason
+from reports
+join affected using (measure, side, year, country_code, partner_code)
+cross join krafty_internal.flow_limits
+where own > 0;
+
 insert into doubts
 select
     measure, item_code, year, side, country_code, partner_code, false,
@@ -21,6 +39,7 @@ group by 1, 2, 3, 4
 order by 1, 2, 3, 4;
 
 drop table doubts;
+drop table misbookings;
 drop table pair_totals;
 drop table if exists side_totals;
 drop view reports;

@@ -64,3 +64,8 @@ create or replace temp table doubts (
     measure varchar, item_code integer, year integer, side varchar,
     country_code integer, partner_code integer, is_mirror_wrong boolean, reason varchar
 );
+
+create or replace temp table misbookings (
+    measure varchar, side varchar, country_code integer, year integer,
+    wrong_code integer, right_code integer, reason varchar
+);
