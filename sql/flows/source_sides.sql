@@ -1,19 +1,8 @@
 -- One row per country of the source, year, and side on which the source has reports.
--- Short of a whole release, a reporter without rows on one side may just have had no such trade.
-create or replace view krafty_internal.source_sides as
-with sides as (
-    select country_code, year, 'export' as side, reported, has_export_reports as has_reports
-    from krafty_internal.country_years
-    union all
-    select country_code, year, 'import', reported, has_import_reports
-    from krafty_internal.country_years
-)
-
-select
-    country_code,
-    year,
-    side,
-    lists_reports and (reported is false or (is_release and not has_reports)) as is_silent
-from sides
-cross join krafty_internal.current_source
-where side in (select side from sides where has_reports);
+create table if not exists krafty_internal.source_sides (
+    country_code integer not null,
+    year integer not null,
+    side varchar not null,
+    is_silent boolean not null,  -- it reported nothing, on any item
+    last_reported_year integer
+);

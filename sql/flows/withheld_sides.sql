@@ -5,5 +5,6 @@ create table if not exists krafty_internal.withheld_sides (
     country_code integer not null,
     side varchar not null,
     measure varchar not null,
+    last_reported_year integer not null,
     is_suspect boolean not null  -- it has figures, but too small to believe
 );

@@ -81,8 +81,14 @@ after as (
         over (partition by levels.item_code, levels.country_code, levels.year order by years.year)
 )
 
-select distinct item_code, year, country_code, side, $measure, is_suspect
-from after
-join krafty_internal.source_sides using (year, country_code)
-where side = $side and not is_silent
+select item_code, year, country_code, side, $measure, min(seen_year), bool_or(is_suspect)
+from (
+    from after
+    join krafty_internal.source_sides using (year, country_code)
+    where side = $side
+    -- So long as it reports nothing at all, source_sides says so.
+    qualify not bool_and(is_silent)
+        over (partition by item_code, country_code, seen_year order by year)
+)
+group by item_code, year, country_code, side
 order by all;

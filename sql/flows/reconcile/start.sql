@@ -1,3 +1,4 @@
+delete from krafty_internal.source_sides;
 delete from krafty_internal.withheld_sides;
 delete from krafty_internal.suspects;
 delete from krafty_internal.trusted_exporters;

@@ -58,12 +58,12 @@ class SettledItem:
 
 def reconcile(con: DuckDBPyConnection) -> Reconciled:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
-    con.execute(read_sql("flows/reconcile/start"))
-    con.execute(read_sql("flows/reconcile/trust_exporters"))
+    for step in ("start", "find_silent", "trust_exporters"):
+        con.execute(read_sql(f"flows/reconcile/{step}"))
     # In a table that lists trade and not reports, what is missing wasn't traded.
     sides = con.execute("""
         select distinct measure, side
-        from pair_totals, krafty_internal.current_source, (values ('export'), ('import')) as s (side)
+        from pair_totals, krafty_internal.current_source, unnest(['export', 'import']) as s (side)
         where lists_reports and case side when 'export' then by_exporter else by_importer end > 0
         order by all
     """).fetchall()
@@ -90,11 +90,11 @@ def settle_item(
         "merged_members": [],
         "merged_codes": [],
     }
-    routes = con.execute(read_sql("flows/settle_routes"), settings).fetchnumpy()
+    routes = con.execute(read_sql("flows/settle/routes"), settings).fetchnumpy()
     with _named(con, "new_routes", routes):
-        sides = con.execute(read_sql("flows/settle_sides"), settings).fetchnumpy()
+        sides = con.execute(read_sql("flows/settle/sides"), settings).fetchnumpy()
     with _named(con, "new_sides", sides):
-        totals = con.execute(read_sql("flows/settle_years"), measured).fetchnumpy()
+        totals = con.execute(read_sql("flows/settle/years"), measured).fetchnumpy()
     return SettledItem(subject, figure, unit, reported_by, routes, sides, totals)
 
 

@@ -1,4 +1,4 @@
--- The rows of settled_years for new_sides, the result of settle_sides for the items in $members.
+-- The rows of settled_years for new_sides, the result of sides.sql for the items in $members.
 with priced as (
     select
         year,

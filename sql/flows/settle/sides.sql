@@ -1,0 +1,94 @@
+-- The rows of trader_sides for new_routes, the result of routes.sql with the same parameters.
+with totals as (
+    select
+        year,
+        coalesce(exporter_code, importer_code) as country_code,
+        case when exporter_code is null then 'import' else 'export' end as side,
+        krafty_internal.exact_sum(amount) as amount,
+        krafty_internal.exact_sum(nullif(held_amount, 0)) as held_amount,
+        krafty_internal.exact_sum(nullif(unobserved_amount, 0)) as unseen_amount,
+        case side
+            when 'export'
+                then krafty_internal.exact_sum(case when exporter_amount is null then amount end)
+            else krafty_internal.exact_sum(case when importer_amount is null then amount end)
+        end as seen_by_partners
+    from new_routes
+    group by year, grouping sets (exporter_code, importer_code)
+),
+
+partnerless as (
+    select
+        year,
+        krafty_internal.trader(country_code, $merged_members, $merged_codes) as country_code,
+        side,
+        krafty_internal.exact_sum(
+            krafty_internal.in_figure($figure, tonnes, value_usd, head_count, other_quantity)
+        ) as amount
+    from krafty_internal.unspecified_flows
+    where item_code in (select unnest($members::integer[]))
+        and $reported_by in ('both', side || 'er')
+    group by 1, 2, 3
+),
+
+silences as (
+    select
+        year,
+        krafty_internal.trader(country_code, $merged_members, $merged_codes) as country_code,
+        side,
+        count(distinct (item_code, country_code)) as n_parts,
+        min(last_reported_year) as last_reported_year,
+        bool_or(is_suspect) as is_suspect
+    from krafty_internal.silent_sides($members::integer[], $measure)
+    group by 1, 2, 3
+),
+
+trader_years as (
+    select
+        year,
+        krafty_internal.trader(country_code, $merged_members, $merged_codes) as country_code,
+        count(*) * len($members::integer[]) as n_parts
+    from krafty_internal.country_years
+    semi join totals using (year)
+    group by 1, 2
+),
+
+judged as (
+    select
+        year,
+        country_code,
+        side,
+        coalesce(totals.amount, 0) as seen,
+        coalesce(totals.held_amount, 0) as held,
+        coalesce(unseen_amount, 0) as unseen,
+        coalesce(partnerless.amount, 0) as unspecified,
+        coalesce(seen_by_partners, 0) as seen_by_partners,
+        $reported_by in ('both', side || 'er') and covered.side is not null as is_covered,
+        -- A group of items or countries is silent if all of it is, or the larger part by amount.
+        is_covered and silences.n_parts is not null
+            and (silences.n_parts >= trader_years.n_parts or unseen > seen) as is_silent,
+        silences.is_suspect,
+        silences.last_reported_year
+    from (select country_code, side from totals union select country_code, side from partnerless)
+    join trader_years using (country_code)
+    left join totals using (year, country_code, side)
+    left join partnerless using (year, country_code, side)
+    left join silences using (year, country_code, side)
+    left join (select distinct side from krafty_internal.source_sides) as covered using (side)
+)
+
+select
+    year,
+    country_code,
+    side,
+    seen as amount,
+    held as held_amount,
+    -- What partners alone have seen may be the very trade that the country left unspecified.
+    unseen + greatest(unspecified - seen_by_partners, 0) as unobserved_amount,
+    unspecified as unspecified_amount,
+    is_covered and not is_silent as is_reporting,
+    is_silent,
+    is_silent and held > seen as is_carried,
+    is_silent and is_suspect as is_suspect,
+    case when is_silent then last_reported_year when is_covered then year end as last_reported_year
+from judged
+order by year, country_code, side;
