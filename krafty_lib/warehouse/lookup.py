@@ -1,6 +1,7 @@
 """Finds the item or country that a user means."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
@@ -8,11 +9,13 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import Area, area_named
-from krafty_lib.fao.items import Item, item_named
+from krafty_lib.fao.items import Item, item_named, item_numbered
 from krafty_lib.warehouse.analyses import Analysis, stored_analyses
 from krafty_lib.words import fold
 
 MOST_CANDIDATES_LISTED = 12
+# Groups of items, merged items and merged traders have codes from here up.
+FIRST_GROUP_CODE = 1_000_000
 # Each is the whole of one name, yet people mostly mean another: FAO's "Rice" is paddy only.
 _MISLEADING_NAMES = {"rice", "congo"}
 # Everyday words for what FAO names otherwise.
@@ -30,23 +33,43 @@ def traded_items(con: DuckDBPyConnection) -> dict[int, str]:
     )
 
 
-def find_item(con: DuckDBPyConnection, text: str, *, among: Mapping[int, str]) -> int:
-    found = _items_meant(con, text, among)
-    return _the_one(found, text, among, "item")
+def known_items(con: DuckDBPyConnection) -> dict[int, str]:
+    """All that an item's name may mean: the source's items, krafty's groups, and the analysed."""
+    others = con.execute("""
+        select group_code, name from krafty_internal.bundled_item_groups
+        union all
+        select item_code, item
+        from krafty_internal.catalogue semi join krafty_internal.item_settings using (item_code)
+    """).fetchall()
+    return traded_items(con) | dict(others)
+
+
+def find_item(con: DuckDBPyConnection, text: str, *, among: Mapping[int, str] | None = None) -> int:
+    among = known_items(con) if among is None else among
+    return _the_one(_items_meant(con, text, among), text, _plain(among), "item")
 
 
 def find_analysed_item(con: DuckDBPyConnection, text: str) -> Analysis:
-    stored = stored_analyses(con)
-    analysed = {code: analysis.item for code, analysis in stored.items()}
-    everything = traded_items(con) | analysed
-    found = _items_meant(con, text, everything)
-    found = {code: name for code, name in found.items() if code in stored} or found
-    code = _the_one(found, text, everything, "item")
-    if code not in stored:
-        raise KraftyError(
-            f"{everything[code]} isn't clustered yet. Add it with `krafty refresh --item {code}`."
-        )
-    return stored[code]
+    """The item meant; failing that, the only analysed item that the words could stand for."""
+    stored, among = stored_analyses(con), known_items(con)
+    meant = _items_meant(con, text, among)
+    if found := {code: name for code, name in meant.items() if code in stored}:
+        return stored[_the_one(found, text, among, "item")]
+
+    merged = con.execute("select item_code, base_code from krafty_internal.subject_definitions")
+    stand_ins = [code for code, base in merged.fetchall() if base in meant and code in stored]
+    members = [code for group in meant for code in _members(con, group, listed=True)]
+    if len(members := [code for code in members if code in stored]) == 1:
+        stand_ins += _containing(text, {code: among[code] for code in members})
+    if stand_ins:
+        return stored[_the_one({code: among[code] for code in stand_ins}, text, among, "item")]
+
+    code = _the_one(meant, text, _plain(among), "item")
+    message = f"{among[code]} isn't clustered yet. Add it with `krafty refresh --item {code}`"
+    if members:
+        choices = list_candidates({code: among[code] for code in members})
+        raise KraftyError(f"{message}, or give one of its items by its code:{choices}")
+    raise KraftyError(f"{message}.")
 
 
 def named_or_all_analyses(con: DuckDBPyConnection, items: Sequence[str]) -> list[Analysis]:
@@ -62,21 +85,61 @@ def named_or_all_analyses(con: DuckDBPyConnection, items: Sequence[str]) -> list
 
 
 def search_items(con: DuckDBPyConnection, text: str) -> list[int]:
-    """Every item that the words fit; all of them for no words."""
-    traded = traded_items(con)
-    found = (_by_item_code(con, text, traded) or _containing(text, traded)) if text else traded
-    if not found:
-        raise _not_found(text, traded, "item")
-    return list(found)
+    """Every item and group that the words fit, with a group's members; all for no words."""
+    filled = con.execute("select distinct group_code from item_groups").fetchall()
+    shown = {code for (code,) in filled} | stored_analyses(con).keys()
+    among = traded_items(con) | {c: name for c, name in known_items(con).items() if c in shown}
+    if not text:
+        return list(among)
+    named = _by_item_code(con, text, among)
+    words = {} if named else _containing(text, among)
+    named = named or _by_alias(con, text, among)
+    members = [code for group in named for code in _members(con, group)]
+    if not (found := [*named, *members, *words]):
+        raise _not_found(text, _plain(among), "item")
+    return found
 
 
 def find_country(con: DuckDBPyConnection, text: str) -> int:
-    rows = con.execute("select country_code, country, iso3 from krafty_internal.areas").fetchall()
-    names = {code: name for code, name, _ in rows}
-    typed = text.strip().upper()
-    found = {code: name for code, name, iso3 in rows if typed in (str(code), iso3)}
-    found = found or _best_matches(text, names, known=area_named(text))
-    return _the_one(found, text, names, "country")
+    """A country, or a group of them that is merged in some analysis."""
+    rows = con.execute(f"""
+        select country_code, country, iso3, short_name from krafty_internal.areas
+        where country_code < {FIRST_GROUP_CODE}
+            or country_code in (select country_code from krafty_internal.merged_countries)
+    """).fetchall()
+    names = {code: name for code, name, *_ in rows}
+    known, typed = area_named(text), text.strip().upper()
+    group = None if known and known.code in names else country_group_names(con).get(fold(text))
+    found = {
+        code: name
+        for code, name, iso3, short_name in rows
+        if typed in (str(code), iso3)
+        or (code >= FIRST_GROUP_CODE and fold(short_name) == fold(group or text))
+    }
+    if group and not found:
+        raise KraftyError(
+            f"{group} is a group of countries. To analyse it as one trader, run "
+            f"`krafty refresh --merge {shlex.quote(group)}`."
+        )
+    return _the_one(found or _best_matches(text, names, known), text, names, "country")
+
+
+def country_names(con: DuckDBPyConnection) -> set[str]:
+    """The folded names of real countries."""
+    rows = con.execute(f"""
+        select unnest([country, short_name]) from krafty_internal.areas
+        where country_code < {FIRST_GROUP_CODE}
+    """).fetchall()
+    return {fold(name) for (name,) in rows if name}
+
+
+def country_group_names(con: DuckDBPyConnection) -> dict[str, str]:
+    """krafty's groups of countries: the short name, by each folded name that it goes by."""
+    rows = con.execute("""
+        select unnest([short_name, name] || aliases), short_name
+        from krafty_internal.bundled_country_groups
+    """).fetchall()
+    return {fold(name): short_name for name, short_name in rows}
 
 
 def list_candidates(names: Mapping[int, str]) -> str:
@@ -117,8 +180,47 @@ def _by_item_code(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) 
     }
 
 
+def _by_alias(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) -> dict[int, str]:
+    aliases = con.execute("select item_code, name from krafty_internal.item_aliases").fetchall()
+    return {code: among[code] for code, name in aliases if name == fold(text) and code in among}
+
+
 def _items_meant(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) -> dict[int, str]:
-    return _by_item_code(con, text, among) or _best_matches(text, among, known=item_named(text))
+    """A code; a whole name; an everyday name or group; or the items with these words."""
+    if found := _by_item_code(con, text, among):
+        return found
+    plain = _best_matches(text, _plain(among), known=item_named(text))
+    whole = {code: name for code, name in among.items() if fold(name) == fold(text)}
+    if fold(text) in _MISLEADING_NAMES:
+        whole = {code: name for code, name in whole.items() if item_numbered(code) is None}
+    if whole.keys() & plain.keys():
+        return {code: name for code, name in whole.items() if name == text} or _plain(whole)
+    for code, name in (whole or _by_alias(con, text, among)).items():
+        # A group adds nothing where the source has none of it, or just the item that the words fit.
+        is_idle = code >= FIRST_GROUP_CODE and _members(con, code) in ([], list(plain)[:2])
+        if not (is_idle and len(plain) == 1 and not _is_analysed(con, code)):
+            return {code: name}
+    return plain or _containing(text, among)
+
+
+def _plain(names: Mapping[int, str]) -> dict[int, str]:
+    return {code: name for code, name in names.items() if code < FIRST_GROUP_CODE}
+
+
+def _members(con: DuckDBPyConnection, group_code: int, *, listed: bool = False) -> list[int]:
+    """The items that a group counts, or all that it lists; none for an item."""
+    query = (
+        "select unnest(member_codes) from krafty_internal.bundled_item_groups where group_code = ?"
+        if listed
+        else "select item_code from item_groups where group_code = ? order by item_code"
+    )
+    is_group = group_code >= FIRST_GROUP_CODE
+    return [code for (code,) in con.execute(query, [group_code]).fetchall()] if is_group else []
+
+
+def _is_analysed(con: DuckDBPyConnection, item_code: int) -> bool:
+    query = "from krafty_internal.item_settings where item_code = ?"
+    return bool(con.execute(query, [item_code]).fetchall())
 
 
 def _best_matches(text: str, names: Mapping[int, str], known: Area | Item | None) -> dict[int, str]:

@@ -1,7 +1,7 @@
-"""The reconcile stage: from what each side reported to routes that can be believed.
+"""From what each side reported to routes that can be believed. The rules are in sql/flows/.
 
-`reconcile` judges the whole source once. `settle_item` applies its findings to one item, and
-`store_routes` keeps the result beside the item's fits. The rules themselves are in sql/flows/.
+`judge_reports` looks at the whole source once. `settle_item` applies what it found to one item,
+and `store_routes` keeps the result beside the item's fits.
 """
 
 from collections.abc import Iterator
@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
+from krafty_lib.errors import KraftyError
 from krafty_lib.warehouse.analyses import Measure, ReportedBy
 from krafty_lib.warehouse.sql_files import read_sql
-from krafty_lib.warehouse.subjects import Subject
+from krafty_lib.warehouse.subjects import Subject, forget, remember
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -30,11 +31,6 @@ _STORED = (
 )
 
 
-@dataclass(frozen=True)
-class Reconciled:
-    n_suspect_flows: int
-
-
 @dataclass(frozen=True, eq=False)
 class SettledItem:
     """The item's rows of settled_routes, trader_sides and settled_years, less its code."""
@@ -49,14 +45,14 @@ class SettledItem:
 
     @property
     def measure(self) -> Measure:
-        return "value" if self.figure == "value_usd" else "quantity"
+        return _measure_of(self.figure)
 
     @property
     def years(self) -> tuple[int, ...]:
         return tuple(self.totals["year"].tolist())
 
 
-def reconcile(con: DuckDBPyConnection) -> Reconciled:
+def judge_reports(con: DuckDBPyConnection) -> None:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
     for step in ("start", "find_silent", "trust_exporters"):
         con.execute(read_sql(f"flows/reconcile/{step}"))
@@ -71,8 +67,6 @@ def reconcile(con: DuckDBPyConnection) -> Reconciled:
         for step in ("total_sides", "find_inflated", "find_misbooked", "find_withheld"):
             con.execute(read_sql(f"flows/reconcile/{step}"), {"measure": measure, "side": side})
     con.execute(read_sql("flows/reconcile/finish"))
-    (n_suspect,), *_ = con.execute("select count(*) from krafty_internal.suspects").fetchall()
-    return Reconciled(n_suspect)
 
 
 def settle_item(
@@ -81,14 +75,16 @@ def settle_item(
     measure: Measure | None = None,
     reported_by: ReportedBy = "both",
 ) -> SettledItem:
-    """The item's routes in every year of the source. Nothing is stored."""
+    """The item's routes in every year of the source. Only a new group's names are stored."""
+    remember(con, subject)
     figure, unit = _figure_and_unit(con, subject, measure)
     measured = {"members": subject.members, "figure": figure}
+    traders = _trader_codes(subject)
     settings = measured | {
-        "measure": "value" if figure == "value_usd" else "quantity",
+        "measure": _measure_of(figure),
         "reported_by": reported_by,
-        "merged_members": [],
-        "merged_codes": [],
+        "merged_members": list(traders),
+        "merged_codes": list(traders.values()),
     }
     routes = con.execute(read_sql("flows/settle/routes"), settings).fetchnumpy()
     with _named(con, "new_routes", routes):
@@ -101,15 +97,20 @@ def settle_item(
 def store_routes(con: DuckDBPyConnection, settled: SettledItem) -> None:
     """Replace the item's routes. Call it in the transaction that replaces its fits."""
     subject = settled.subject
-    drop_routes(con, subject.code)
+    _delete_routes(con, subject.code)
     con.execute(
-        "insert into krafty_internal.settled_items values (?, ?, ?, ?, ?)",
-        [subject.code, settled.figure, settled.unit, settled.reported_by, subject.name],
+        "insert into krafty_internal.settled_items values (?, ?, ?, ?)",
+        [subject.code, settled.figure, settled.unit, settled.reported_by],
     )
     con.execute(
         "insert into krafty_internal.item_members select ?, unnest(?)",
         [subject.code, subject.members],
     )
+    if traders := _trader_codes(subject):
+        con.execute(
+            "insert into krafty_internal.merged_countries select ?, unnest(?), unnest(?)",
+            [subject.code, list(traders.values()), list(traders)],
+        )
     for table, rows in (
         ("settled_routes", settled.routes),
         ("trader_sides", settled.sides),
@@ -121,29 +122,41 @@ def store_routes(con: DuckDBPyConnection, settled: SettledItem) -> None:
 
 
 def drop_routes(con: DuckDBPyConnection, item_code: int) -> None:
+    _delete_routes(con, item_code)
+    forget(con, item_code)
+
+
+def _delete_routes(con: DuckDBPyConnection, item_code: int) -> None:
     for table in _STORED:
         con.execute(f"delete from krafty_internal.{table} where item_code = ?", [item_code])
+
+
+def _trader_codes(subject: Subject) -> dict[int, int]:
+    return {member: trader.code for trader in subject.merged for member in trader.members}
+
+
+def _measure_of(figure: str) -> Measure:
+    return "value" if figure == "value_usd" else "quantity"
 
 
 def _figure_and_unit(
     con: DuckDBPyConnection, subject: Subject, measure: Measure | None
 ) -> tuple[str, str]:
-    (figure, unit), *_ = con.execute(
-        """
-        select
-            case
-                when $measure = 'value' then 'value_usd'
-                when has_tonnes then 'tonnes'
-                when has_value and $measure is null then 'value_usd'
-                when has_head_count then 'head_count'
-                when other_unit is not null then 'other_quantity'
-                else 'tonnes'
-            end as figure,
-            krafty_internal.in_figure(figure, 't', 'USD', 'head', other_unit)
-        from krafty_internal.catalogue where item_code = $item
-        """,
-        {"item": subject.code, "measure": measure},
+    """A figure that every member has. Unlike goods are added by weight only on request."""
+    adds_weights = subject.base is None or subject.base.adds_weights
+    ((figure, unit, is_shared),) = con.execute(
+        read_sql("flows/settle/figure"),
+        {"members": subject.members, "measure": measure or (None if adds_weights else "value")},
     ).fetchall()
+    if subject.base and subject.base.listed != (subject.base.code,) and not is_shared:
+        advice = (
+            "A tonne of one isn't a tonne of another, but --measure quantity adds them anyway."
+            if not (measure or adds_weights)
+            else "Choose another --measure, or a group of items that have one in common."
+        )
+        raise KraftyError(
+            f"The items of {subject.name} aren't all given in {unit} by the source. {advice}"
+        )
     return figure, unit
 
 

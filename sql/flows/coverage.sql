@@ -1,25 +1,26 @@
 -- One row per item and year: who reported it, and how much of its trade both sides saw.
 create or replace view coverage as
 with sides as (
-    select *, krafty_internal.reconcile(by_exporter, by_importer) as amount
     from krafty_internal.measured_flows
+    union all by name
+    select item_code, year, exporter_code, importer_code, exporter_amount, importer_amount, amount
+    from krafty_internal.settled_routes
+    where item_code in (select item_code from krafty_internal.subject_definitions)
 ),
 
 totals as (
     select
         item_code,
-        item,
-        unit,
         year,
-        list(distinct exporter_code) filter (by_exporter is not null) as reporting_exporters,
-        list(distinct importer_code) filter (by_importer is not null) as reporting_importers,
+        list(distinct exporter_code) filter (exporter_amount is not null) as reporting_exporters,
+        list(distinct importer_code) filter (importer_amount is not null) as reporting_importers,
         count(*) filter (amount > 0) as n_flows,
         krafty_internal.exact_sum(amount) as world_amount,
         krafty_internal.exact_sum(
-            case when by_exporter > 0 and by_importer > 0 then amount else 0 end
+            case when exporter_amount > 0 and importer_amount > 0 then amount else 0 end
         ) as seen_by_both
     from sides
-    group by item_code, item, unit, year
+    group by item_code, year
 )
 
 select
@@ -37,4 +38,5 @@ select
     seen_by_both / nullif(world_amount, 0) as both_sides_share,
     is_provisional
 from totals
+join krafty_internal.item_measures using (item_code)
 join krafty_internal.source_years using (year);

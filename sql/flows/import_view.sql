@@ -1,6 +1,7 @@
 -- One row per item, year, importing country and partner.
 create or replace view import_view as
 select
-    item_code, item, year, country_code, iso3, country, partner_code, partner, amount, unit, share
+    item_code, item, year, country_code, iso3, country, partner_code, partner, amount, unit, share,
+    short_name, partner_short_name
 from krafty_internal.partner_shares
 where side = 'import';

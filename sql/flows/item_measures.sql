@@ -4,18 +4,15 @@ with chosen as (
     select
         item_code,
         item,
-        other_unit,
         coalesce(reported_by, 'both') as reported_by,
-        case
-            when measure = 'value' then 'value_usd'
-            when has_tonnes then 'tonnes'
-            when has_value and measure is null then 'value_usd'
-            when has_head_count then 'head_count'
-            when other_unit is not null then 'other_quantity'
-            else 'tonnes'
-        end as figure
+        coalesce(
+            figure,
+            krafty_internal.figure_for(null, has_tonnes, has_value, has_head_count, other_unit)
+        ) as figure,
+        unit as settled_unit,
+        other_unit
     from krafty_internal.catalogue
-    left join krafty_internal.item_settings using (item_code)
+    left join krafty_internal.settled_items using (item_code)
 )
 
 select
@@ -24,10 +21,5 @@ select
     reported_by,
     figure,
     case figure when 'value_usd' then 'value' else 'quantity' end as measure,
-    case figure
-        when 'tonnes' then 't'
-        when 'value_usd' then 'USD'
-        when 'head_count' then 'head'
-        else other_unit
-    end as unit
+    coalesce(settled_unit, krafty_internal.in_figure(figure, 't', 'USD', 'head', other_unit)) as unit
 from chosen;

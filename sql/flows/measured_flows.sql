@@ -1,24 +1,20 @@
--- One row per item, year, exporter and importer: both sides' figures in the item's measure.
+-- One row per item of the source, year, exporter and importer: its figures in the item's measure.
 create or replace view krafty_internal.measured_flows as
 select
     item_code,
-    item,
     year,
     exporter_code,
     importer_code,
-    unit,
-    reported_by,
-    case figure
-        when 'tonnes' then exporter_tonnes
-        when 'value_usd' then exporter_value_usd
-        when 'head_count' then exporter_head_count
-        else exporter_other_quantity
-    end as by_exporter,
-    case figure
-        when 'tonnes' then importer_tonnes
-        when 'value_usd' then importer_value_usd
-        when 'head_count' then importer_head_count
-        else importer_other_quantity
-    end as by_importer
-from krafty_internal.reported_flows
+    krafty_internal.in_figure(
+        figure, exporter_tonnes, exporter_value_usd, exporter_head_count, exporter_other_quantity
+    ) as exporter_amount,
+    krafty_internal.in_figure(
+        figure, importer_tonnes, importer_value_usd, importer_head_count, importer_other_quantity
+    ) as importer_amount,
+    krafty_internal.reconcile(
+        krafty_internal.believed(exporter_amount, measure, is_exporter_wrong, suspect_measure),
+        krafty_internal.believed(importer_amount, measure, is_importer_wrong, suspect_measure),
+        prefers_exporter := prefers_exporter
+    ) as amount
+from krafty_internal.judged_flows
 join krafty_internal.item_measures using (item_code);

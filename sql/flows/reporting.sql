@@ -8,7 +8,8 @@ select
     reported,
     case when reported is not null then has_export_reports end as reported_exports,
     case when reported is not null then has_import_reports end as reported_imports,
-    is_provisional
+    is_provisional,
+    short_name
 from krafty_internal.country_years
 join krafty_internal.areas using (country_code)
 join krafty_internal.source_years using (year);

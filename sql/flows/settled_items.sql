@@ -3,6 +3,5 @@ create table if not exists krafty_internal.settled_items (
     item_code integer not null,
     figure varchar not null,  -- tonnes, value_usd, head_count or other_quantity
     unit varchar not null,
-    reported_by varchar not null,
-    base_item varchar not null  -- the item's name before any countries were merged
+    reported_by varchar not null
 );

@@ -10,10 +10,14 @@ select
     flows.importer_code,
     importers.iso3 as importer_iso3,
     importers.country as importer,
-    krafty_internal.reconcile(exporter_tonnes, importer_tonnes) as tonnes,
-    krafty_internal.reconcile(exporter_value_usd, importer_value_usd) as value_usd,
-    krafty_internal.reconcile(exporter_head_count, importer_head_count) as head_count,
-    krafty_internal.reconcile(exporter_other_quantity, importer_other_quantity) as other_quantity,
+    krafty_internal.reconcile(exporter_tonnes, importer_tonnes, prefers_exporter := prefers_exporter)
+        as tonnes,
+    krafty_internal.reconcile(exporter_value_usd, importer_value_usd, prefers_exporter := prefers_exporter)
+        as value_usd,
+    krafty_internal.reconcile(exporter_head_count, importer_head_count, prefers_exporter := prefers_exporter)
+        as head_count,
+    krafty_internal.reconcile(exporter_other_quantity, importer_other_quantity, prefers_exporter := prefers_exporter)
+        as other_quantity,
     catalogue.other_unit,
     exporter_tonnes,
     importer_tonnes,
@@ -23,8 +27,14 @@ select
     importer_head_count,
     exporter_other_quantity,
     importer_other_quantity,
-    source_years.is_provisional
-from krafty_internal.reported_flows as flows
+    source_years.is_provisional,
+    exporter_flag,
+    importer_flag,
+    case when prefers_exporter then 'exporter' else 'importer' end as preferred_side,
+    suspect_measure is not null as is_suspect,
+    exporters.short_name as exporter_short_name,
+    importers.short_name as importer_short_name
+from krafty_internal.judged_flows as flows
 join krafty_internal.catalogue on catalogue.item_code = flows.item_code
 join krafty_internal.areas as exporters on exporters.country_code = flows.exporter_code
 join krafty_internal.areas as importers on importers.country_code = flows.importer_code

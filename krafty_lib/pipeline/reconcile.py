@@ -1,0 +1,29 @@
+"""The reconcile stage: finds a source's silences and errors, and which reporters to believe.
+
+Each item is then settled by these findings just before it is clustered.
+"""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.warehouse.routes import (
+    SettledItem,
+    drop_routes,
+    judge_reports,
+    settle_item,
+    store_routes,
+)
+
+__all__ = ["Reconciled", "SettledItem", "drop_routes", "reconcile", "settle_item", "store_routes"]
+
+
+@dataclass(frozen=True)
+class Reconciled:
+    n_suspect_flows: int
+
+
+def reconcile(con: DuckDBPyConnection) -> Reconciled:
+    judge_reports(con)
+    (n_suspect,), *_ = con.execute("select count(*) from krafty_internal.suspects").fetchall()
+    return Reconciled(n_suspect)
