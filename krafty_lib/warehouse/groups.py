@@ -112,7 +112,9 @@ def bundled_country_group(con: DuckDBPyConnection, text: str) -> CountryGroup | 
     if name is None:
         return None
     ((long_name, members),) = con.execute(
-        "select name, member_codes from krafty_internal.bundled_country_groups where short_name = ?",
+        """
+        select name, member_codes from krafty_internal.bundled_country_groups where short_name = ?
+        """,
         [name],
     ).fetchall()
     return _country_group(con, name, long_name, members)

@@ -111,7 +111,8 @@ def remember(con: DuckDBPyConnection, subject: Subject) -> None:
     forget(con, subject.code)
     con.execute(
         """
-        insert into krafty_internal.catalogue (item_code, item, has_tonnes, has_value, has_head_count)
+        insert into krafty_internal.catalogue
+            (item_code, item, has_tonnes, has_value, has_head_count)
         values (?, ?, false, false, false)
         """,
         [subject.code, subject.name],
