@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
+Bools: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any  # a dense array or a SciPy CSR array; SciPy ships no types
 Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 

@@ -4,18 +4,14 @@ Gao, Lubberts and Pensky, "KRAFTY: Khatri-Rao Framework for Joint Cluster Recove
 arXiv 2603.04608.
 """
 
-from abc import ABC, abstractmethod
-from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias
 
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted
-
-from krafty_lib.method.arrays import Floats, Ints, Seed, generator, one_thread
-from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto
+from krafty_lib.method.arrays import Seed
+from krafty_lib.method.base import JointClusterer
+from krafty_lib.method.checks import check_choice
 from krafty_lib.method.joint.assignment import Merge
-from krafty_lib.method.joint.factors import POWERS, fit_factors
+from krafty_lib.method.joint.factors import fit_factors
 from krafty_lib.method.joint.solutions import (
     KRule,
     Settings,
@@ -24,107 +20,33 @@ from krafty_lib.method.joint.solutions import (
     solve_by_vectors,
 )
 from krafty_lib.method.joint.spectral import JointMatrix
-from krafty_lib.method.views.clustered_views import ClusteredViews, Count, Counts, per_view
-from krafty_lib.method.views.reading import ViewsLike, read_views, read_weights
-from krafty_lib.method.views.view_models import Categories, cluster_view
+from krafty_lib.method.roads import as_neighbours_see_them, solve
+from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.views.column_groups import ColumnGroups
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+Count: TypeAlias = int | Literal["auto"]
+Counts: TypeAlias = Count | Sequence[Count] | Mapping[str, Count]
 Input: TypeAlias = Literal["labels", "vectors", "scaled"]
 VECTOR_STEPS = ("kmeans", "agglomerative")
 
 
-class _JointClusterer(ClusterMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """What the two estimators share: all but the joint step."""
-
-    def fit(self, views: ViewsLike, y: None = None, sample_weight: ArrayLike | None = None) -> Self:
-        """Cluster the rows of two or more views.
-
-        A 2-D view (array, sparse matrix, DataFrame) holds features, and a 1-D view labels of any
-        type. Weights are relative; a row of weight zero is labelled but shapes nothing.
-        """
-        settings = self._settings()
-        read, index = read_views(views)
-        weights = read_weights(sample_weight, len(read[0]), index)
-        counts = per_view("view_clusters", self.view_clusters, len(read))
-        dims = per_view("view_dims", self.view_dims, len(read))
-        with one_thread():
-            clusterer = partial(cluster_view, n_init=settings.n_init, seed=settings.seed)
-            clustered = ClusteredViews.fit(read, weights, counts, clusterer)
-            clustered = clustered.with_room_for(settings.n_clusters)
-            solution = self._solve(clustered, dims, settings)
-        layout = clustered.layout
-        self.labels_ = solution.labels
-        self.n_clusters_ = int(solution.labels.max()) + 1
-        self.confidence_ = solution.confidence
-        self.singular_values_ = solution.scree
-        self.embedding_ = solution.embedding
-        self.index_ = index
-        self.view_labels_ = layout.as_given(clustered.labels)
-        self.view_clusters_ = layout.as_given([len(model) for model in layout.models])
-        self.view_categories_ = layout.as_given(
-            [model.values if isinstance(model, Categories) else None for model in layout.models]
-        )
-        self.cells_ = layout.cells_as_given(clustered.main_cells(solution.labels))
-        self._layout, self._assign = layout, solution.assign
-        return self
-
-    def predict(self, views: ViewsLike) -> Ints:
-        """Return the clusters of new rows, given in the same views."""
-        return self._assigned(views)[0]
-
-    def predict_confidence(self, views: ViewsLike) -> Floats:
-        """Return the probability of the cluster that `predict` gives each new row."""
-        return self._assigned(views)[1]
-
-    def plot_scree(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the singular values and the cut after K, on `ax` or a new figure."""
-        from krafty_lib.method.joint.plots import plot_scree  # matplotlib is slow to import
-
-        check_is_fitted(self)
-        return plot_scree(self.singular_values_, self.n_clusters_, ax)
-
-    def _assigned(self, views: ViewsLike) -> tuple[Ints, Floats]:
-        check_is_fitted(self)
-        with one_thread():
-            return self._assign(self._layout.rows_of(read_views(views)[0]))
-
-    def _settings(self) -> Settings:
-        check_choice("input", self.input, list(POWERS))
-        check_count("elbow", self.elbow)
-        k_rule, final_step = self._joint_steps()
-        return Settings(
-            n_clusters=check_count_or_auto("n_clusters", self.n_clusters),
-            k_rule=k_rule,
-            final_step=final_step,
-            n_init=check_count("n_init", self.n_init),
-            seed=int(generator(self.random_state).integers(2**63)),
-        )
-
-    @abstractmethod
-    def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]: ...
-
-    @abstractmethod
-    def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution: ...
-
-
-class Krafty(_JointClusterer):
+class Krafty(JointClusterer):
     """Joint clusters of several views, through the Khatri-Rao product of the views' own.
 
     Each view may lump joint clusters together, so K can be as large as the product of the views'
     cluster counts. Results don't depend on the order of rows or views, or on the thread count.
+    A setting with one value per view is a list, or a dict by the views' names.
 
     Parameters
     ----------
     n_clusters : int or "auto"
         The number of joint clusters, K.
-    view_clusters : int, "auto", or a list with one of these per view
+    view_clusters : int, "auto", or one per view
         The number of clusters in each view of features. Labels bring their own.
     input : "labels", "vectors" or "scaled"
         What is multiplied: the paper's Z (one-hot labels), U (left singular vectors) or
         X (U times the roots of the singular values).
-    view_dims : int, "auto", or a list with one of these per view
+    view_dims : int, "auto", or one per view
         The columns of U or X for a view of features; by default, one per view cluster.
     k_rule : "noise-floor", "zhu-ghodsi" or callable
         Where the scree is cut: where it sinks to what mislabelling explains, or at an elbow.
@@ -135,6 +57,16 @@ class Krafty(_JointClusterer):
         "auto" is "likelihood" for Z, and "kmeans" for U and X. For Z, a function
         `merge(cells, k)` may give the cluster of each occupied cell, from the (cells, views)
         array of their view labels, heaviest first.
+    prepare : bool, or one per view
+        Give text TF-IDF, skewed counts logarithms, and features in uneven units their own.
+    view_clusterer : estimator or None, or one per view
+        Your own clusterer for a view of features. It gets the view unprepared, and its labels take
+        the view's place.
+    view_weights : one number per view
+        How much each view counts. Zero leaves a view out.
+    view_columns : list or dict of groups of columns
+        Take one table, and cut these views from it. A group is a list or slice of names or
+        positions; a column on its own is a 1-D view.
     n_init : int
         Starts of each k-means whose cluster count is known.
     random_state : int, generator or None
@@ -145,9 +77,13 @@ class Krafty(_JointClusterer):
         Each row's cluster, and its probability under the fitted model.
     n_clusters_ : int
     singular_values_ : array of shape (min(n, columns of the product),)
-        The scree.
+        The scree. After `road_` "neighbours", only its first 2K + 2 values.
+    road_ : "cells", "neighbours" or "vectors"
+        What was cut into clusters. "neighbours" means that the views agreed about more than their
+        own clusters, as most real ones do.
     view_labels_ : list of arrays of shape (n,)
         Each view's own clusters. For a view of labels, positions in `view_categories_`.
+        -1 marks a row that the view lacks.
     view_clusters_ : list of int
     view_categories_ : list of arrays
         The sorted labels of each 1-D view; None for a view of features.
@@ -174,6 +110,10 @@ class Krafty(_JointClusterer):
         k_rule: Literal["noise-floor", "zhu-ghodsi"] | KRule = "noise-floor",
         elbow: int = 2,
         final_step: Literal["auto", "likelihood", "kmeans", "agglomerative"] | Merge = "auto",
+        prepare: bool | Sequence[bool] | Mapping[str, bool] = True,
+        view_clusterer: Any = None,
+        view_weights: Sequence[float] | Mapping[str, float] | None = None,
+        view_columns: ColumnGroups | None = None,
         n_init: int = 10,
         random_state: Seed = 0,
     ) -> None:
@@ -184,6 +124,10 @@ class Krafty(_JointClusterer):
         self.k_rule = k_rule
         self.elbow = elbow
         self.final_step = final_step
+        self.prepare = prepare
+        self.view_clusterer = view_clusterer
+        self.view_weights = view_weights
+        self.view_columns = view_columns
         self.n_init = n_init
         self.random_state = random_state
 
@@ -200,13 +144,22 @@ class Krafty(_JointClusterer):
         return self.elbow if self.k_rule == "zhu-ghodsi" else None, step
 
     def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution:
+        if settings.final_step == "likelihood" and (settings.n_clusters or not settings.k_rule):
+            return solve(views, settings)
+        if self.input != "labels" and views.view_weights.min() < 1:
+            raise ValueError(
+                f"With input={self.input!r}, view_weights can only be equal or zero: "
+                "scaling one factor scales the whole product."
+            )
+        views, settings = as_neighbours_see_them(views, settings)
         if self.input == "labels":
             return solve_by_cells(views, settings)
+        views = views.with_room_for(settings.n_clusters)
         matrix = JointMatrix(fit_factors(views, self.input, dims), is_product=True)
         return solve_by_vectors(views, matrix, settings)
 
 
-class Mase(_JointClusterer):
+class Mase(JointClusterer):
     """Multiple adjacency spectral embedding: the views' matrices side by side.
 
     Its rank can't pass the sum of the views' cluster counts, so it can't find a larger K.
@@ -227,6 +180,10 @@ class Mase(_JointClusterer):
         view_dims: Counts = "auto",
         elbow: int = 2,
         final_step: Literal["auto", "kmeans", "agglomerative"] = "auto",
+        prepare: bool | Sequence[bool] | Mapping[str, bool] = True,
+        view_clusterer: Any = None,
+        view_weights: Sequence[float] | Mapping[str, float] | None = None,
+        view_columns: ColumnGroups | None = None,
         n_init: int = 10,
         random_state: Seed = 0,
     ) -> None:
@@ -236,6 +193,10 @@ class Mase(_JointClusterer):
         self.view_dims = view_dims
         self.elbow = elbow
         self.final_step = final_step
+        self.prepare = prepare
+        self.view_clusterer = view_clusterer
+        self.view_weights = view_weights
+        self.view_columns = view_columns
         self.n_init = n_init
         self.random_state = random_state
 
@@ -244,5 +205,6 @@ class Mase(_JointClusterer):
         return self.elbow, self.final_step
 
     def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution:
+        views = as_neighbours_see_them(views, settings)[0].with_room_for(settings.n_clusters)
         matrix = JointMatrix(fit_factors(views, self.input, dims), is_product=False)
         return solve_by_vectors(views, matrix, settings)

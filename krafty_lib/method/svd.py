@@ -15,6 +15,8 @@ ROUNDING = 1e-7
 DIRECT_ROUNDING = 1e-12
 # A sparse matrix of up to this many entries is made dense, and is clustered just as a dense one.
 LARGEST_DENSE = 10_000_000
+# Spare directions and passes with which the leading axes of a large matrix are found.
+OVERSAMPLING, POWER_STEPS = 10, 5
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,22 @@ def top_spectrum(matrix: Matrix, rank: int, tolerance: float = 0) -> tuple[Float
         values, left = gram_spectrum(dense(matrix @ matrix.T))
         vectors = matrix.T @ (left[:, :rank] / values[:rank])
     return values[:rank] * largest, vectors[:, :rank]
+
+
+def leading_axes(matrix: Matrix, rank: int) -> Floats:
+    """Up to `rank` right singular vectors as columns; roughly, if the matrix is large."""
+    width = rank + OVERSAMPLING
+    if min(matrix.shape) <= 4 * width:
+        return top_spectrum(dense_if_small(matrix), rank)[1]
+    # Subspace iteration (Halko, Martinsson and Tropp, 2011).
+    basis = np.random.default_rng(0).normal(size=(matrix.shape[1], width))
+    for _ in range(POWER_STEPS):
+        basis = matrix.T @ (matrix @ basis)
+        values, axes = gram_spectrum(basis.T @ basis)
+        basis = basis @ (axes / values)
+    image = matrix @ basis
+    vectors: Floats = basis @ gram_spectrum(image.T @ image)[1][:, :rank]
+    return vectors
 
 
 def dense(matrix: Matrix) -> Floats:

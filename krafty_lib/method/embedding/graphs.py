@@ -15,7 +15,7 @@ from krafty_lib.method.arrays import Floats, Matrix, one_thread
 from krafty_lib.method.checks import check_choice, check_count_or_auto
 from krafty_lib.method.frames import aligned, indexed_like
 from krafty_lib.method.joint.elbow import elbows
-from krafty_lib.method.svd import ROUNDING, top_spectrum
+from krafty_lib.method.svd import ROUNDING, scale_rows, top_spectrum
 from krafty_lib.method.views.reading import read_matrix
 
 # The search for the dimension starts with this many singular values, and doubles them as needed.
@@ -86,9 +86,12 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not largest:
             raise ValueError("The graph has no edges.")
         with one_thread():
-            values, right = _above_noise(matrix) if rank is None else top_spectrum(matrix, rank)
-            self._to_out = right / np.sqrt(values)
-            self._to_in = matrix @ right / values**1.5
+            rank = rank or _rank_above_noise(matrix)
+            senders, receivers = (_damping(matrix, axis, self.normalize) for axis in (1, 0))
+            damped = scale_rows(matrix * receivers, senders)
+            values, right = top_spectrum(damped, rank)
+            self._to_out = receivers[:, None] * right / np.sqrt(values)
+            self._to_in = senders[:, None] * (damped @ right) / values**1.5
         self.singular_values_, self.n_components_ = values, len(values)
         self.is_directed_ = not is_square or bool(abs(matrix - matrix.T).max() > ROUNDING * largest)
         return self
@@ -126,11 +129,20 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return points
         lengths = np.linalg.norm(points, axis=1, keepdims=True)
         # A node that the top vectors miss holds only rounding, which must not become a direction.
-        is_placed = lengths > 1e-10 * np.sqrt(self.singular_values_[0])
+        is_placed = lengths > 1e-10 * np.outer(abs(matrix).sum(axis=1), np.abs(axes).max())
         return points / np.where(is_placed, lengths, np.inf)
 
 
-def _above_noise(matrix: Matrix) -> tuple[Floats, Floats]:
+def _damping(matrix: Matrix, axis: int, normalize: bool) -> Floats:
+    """One over the root of each degree plus the mean degree: the regularised Laplacian's scales.
+
+    Without it the top vectors of a sparse graph sit on its hubs (Qin and Rohe, 2013).
+    """
+    degrees = abs(matrix).sum(axis=axis)
+    return np.asarray((degrees + degrees.mean()) ** -0.5 if normalize else np.ones(len(degrees)))
+
+
+def _rank_above_noise(matrix: Matrix) -> int:
     # Random edges give a bulk that ends at twice the root of a neighbour's mean degree, and a hub
     # a value near the root of its own. Sums of squares stand for degrees, to allow for weights.
     squares = matrix**2
@@ -141,5 +153,4 @@ def _above_noise(matrix: Matrix) -> tuple[Floats, Floats]:
     while len(values) == rank and values[-1] > edge:
         rank *= 2
         values, _ = top_spectrum(matrix, rank, COUNTING_TOLERANCE)
-    kept = max(2, int(np.count_nonzero(values > edge)), elbows(values, 1)[0])
-    return top_spectrum(matrix, kept)
+    return max(2, int(np.count_nonzero(values > edge)), elbows(values, 1)[0])

@@ -1,8 +1,9 @@
 """The last step on labels: from the K cells that are kept to a cluster for every row."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from dataclasses import dataclass, replace
+from typing import ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,39 +17,65 @@ from krafty_lib.method.views.view_models import ViewModel
 Merge: TypeAlias = Callable[[Ints, int], ArrayLike]
 
 
-class Assigner(Protocol):
+class Assigner(ABC):
+    """A fitted rule for placing rows, given as each view's codes or prepared features."""
+
+    road: ClassVar[str] = "cells"
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def probabilities(self, rows: Sequence[Matrix]) -> Floats:
+        """The (rows, K) chances of each cluster."""
+
+    def embed(self, rows: Sequence[Matrix]) -> Floats:
+        """The rows in the top singular vectors. Those of Z are the clusters' indicators."""
+        return self.probabilities(rows)
+
     def __call__(self, rows: Sequence[Matrix]) -> tuple[Ints, Floats]:
         """Return each row's cluster, and the confidence in it."""
-
-
-@dataclass(frozen=True)
-class ByLikelihood:
-    """Each row goes to its likeliest cell."""
-
-    views: Sequence[ViewModel]
-    model: CellModel
-
-    def __call__(self, rows: Sequence[Matrix]) -> tuple[Ints, Floats]:
         return self.given(rows, np.full(rows[0].shape[0], -1))
 
     def given(self, rows: Sequence[Matrix], settled: Ints) -> tuple[Ints, Floats]:
         """Keep the `settled` clusters, and choose those that are -1."""
         labels, confidence = settled.copy(), np.empty(len(settled))
-        for block in row_blocks(len(labels), len(self.model)):
-            evidence = Evidence.of(self.views, [part[block] for part in rows])
-            members, _ = self.model.memberships(evidence)
-            labels[block] = np.where(labels[block] < 0, members.argmax(axis=0), labels[block])
-            confidence[block] = members[labels[block], np.arange(members.shape[1])]
-        return labels, confidence
+        for block in row_blocks(len(labels), len(self)):
+            odds = self.probabilities([part[block] for part in rows])
+            labels[block] = np.where(labels[block] < 0, odds.argmax(axis=1), labels[block])
+            confidence[block] = odds[np.arange(len(odds)), labels[block]]
+        return labels, np.minimum(confidence, 1)
 
 
 @dataclass(frozen=True)
-class ByCell:
+class ByLikelihood(Assigner):
+    """Each row goes to its likeliest cell."""
+
+    views: Sequence[ViewModel]
+    model: CellModel
+    view_weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.model)
+
+    def probabilities(self, rows: Sequence[Matrix]) -> Floats:
+        evidence = replace(Evidence.of(self.views, rows), powers=self.view_weights)
+        return self.model.memberships(evidence)[0].T
+
+
+@dataclass(frozen=True)
+class ByCell(Assigner):
     """Each row follows its cell. Where that has no cluster, likelihood decides."""
 
     likeliest: ByLikelihood
     table: Table
     clusters: Ints  # of each cell, or -1
+
+    def __len__(self) -> int:
+        return len(self.likeliest)
+
+    def probabilities(self, rows: Sequence[Matrix]) -> Floats:
+        return self.likeliest.probabilities(rows)
 
     def __call__(self, rows: Sequence[Matrix]) -> tuple[Ints, Floats]:
         if any(part.ndim > 1 for part in rows):

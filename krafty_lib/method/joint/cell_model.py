@@ -31,6 +31,7 @@ class Evidence:
 
     observed: Sequence[Any]
     counts: Sequence[int]
+    powers: Floats | None = None  # the views' weights
 
     @classmethod
     def of(cls, models: Sequence[ViewModel], rows: Sequence[Matrix]) -> Self:
@@ -72,9 +73,10 @@ class CellModel:
             right, wrong = self.odds(view, count)
             column = self.cells[:, view]
             if seen.ndim == 1:
-                total = total + np.where(column[:, None] == seen, np.log(right), np.log(wrong))
+                own = np.where(column[:, None] == seen, np.log(right), np.log(wrong))
             else:
-                total = total + np.log(wrong + (right - wrong) * seen)[column]
+                own = np.log(wrong + (right - wrong) * seen)[column]
+            total = total + (own if evidence.powers is None else own * evidence.powers[view])
         return np.asarray(total)
 
     def memberships(self, evidence: Evidence) -> tuple[Floats, Floats]:

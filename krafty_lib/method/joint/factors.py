@@ -8,13 +8,14 @@ from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
 from krafty_lib.method.svd import Projection, dense_if_small, scale_rows, top_spectrum
+from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.clustered_views import ClusteredViews
-from krafty_lib.method.views.view_models import Categories, ViewModel
+from krafty_lib.method.views.view_models import ViewModel
 
 # The power of its singular value by which each left singular vector is scaled.
 POWERS = {"labels": 1.0, "vectors": 0.0, "scaled": 0.5}
-# Vectors that hold less of the constant vector than this come from centred data.
-LEAST_CONSTANT = 0.25
+# Centres lack rank if a constant column raises their last singular value from below this share.
+LEAST_RANK = 0.4
 
 Factor: TypeAlias = "OneHot | Vectors"
 
@@ -25,13 +26,14 @@ class OneHot:
 
     view: ViewModel
     heights: Floats
+    mean: Floats  # stands for a row that the view lacks
 
     def __len__(self) -> int:
         return len(self.heights)
 
     def __call__(self, rows: Matrix) -> Floats:
-        factor: Floats = (self.view.labels(rows)[:, None] == np.arange(len(self))) * self.heights
-        return factor
+        labels = self.view.labels(rows)[:, None]
+        return np.where(labels < 0, self.mean, (labels == np.arange(len(self))) * self.heights)
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,15 @@ class Vectors:
 
     projection: Projection
     offset: Floats  # what an added constant column contributes
+    mean: Floats
 
     def __len__(self) -> int:
         return len(self.offset)
 
     def __call__(self, rows: Matrix) -> Floats:
-        return self.projection(rows) + self.offset
+        points = self.projection(rows) + self.offset
+        points[np.isnan(points[:, 0])] = self.mean
+        return points
 
 
 def fit_factors(views: ClusteredViews, kind: str, dims: list[int | None]) -> list[Factor]:
@@ -53,33 +58,50 @@ def fit_factors(views: ClusteredViews, kind: str, dims: list[int | None]) -> lis
     power = POWERS[kind]
     factors: list[Factor] = []
     for v, model in enumerate(views.models):
+        height = np.sqrt(views.view_weights[v])
         if kind == "labels" or isinstance(model, Categories):
             sizes = np.bincount(views.table.cells[:, v], views.table.sizes, len(model))
-            factors.append(OneHot(model, np.where(sizes > 0, sizes, 1) ** ((power - 1) / 2)))
+            heights = height * np.where(sizes > 0, sizes, 1) ** ((power - 1) / 2)
+            factors.append(OneHot(model, heights, heights * sizes / sizes.sum()))
         else:
-            rows, weights = views.distinct.rows, views.distinct.weights
-            given = dims[views.layout.order[v]]
-            factors.append(_vectors(views.rows[v], rows, weights, given, len(model), power))
+            factors.append(_vectors(views, v, dims[views.order[v]], power, height))
     return factors
 
 
 def _vectors(
-    view: Matrix, rows: Ints, weights: Floats, dims: int | None, n_clusters: int, power: float
+    views: ClusteredViews, v: int, dims: int | None, power: float, height: float
 ) -> Vectors:
     """The top left singular vectors of the uncentred view: `dims`, or one per cluster."""
-    roots = np.sqrt(weights)
-    matrix = scale_rows(dense_if_small(view[rows]), roots)
+    rows, roots = views.distinct.rows, np.sqrt(views.distinct.weights)
+    n_clusters = len(views.models[v])
+    matrix = scale_rows(dense_if_small(views.rows[v][rows]), roots)
     values, axes = top_spectrum(matrix, dims or n_clusters)
-    constant_held = ((roots / np.linalg.norm(roots) @ matrix @ axes / values) ** 2).sum()
     offset = np.zeros(len(values))
-    # Centred or narrow data has centres of too low a rank: rows x and -x would give the same
-    # product. A constant column restores it.
+    constant = values.max(initial=0) / np.linalg.norm(roots)
     if not len(values) or (
-        dims is None and (len(values) < n_clusters or constant_held < LEAST_CONSTANT)
+        dims is None and _lack_rank(matrix @ (axes / constant), roots, views.labels[v][rows])
     ):
-        height = 2 * values.max(initial=0) / np.linalg.norm(roots) or 1.0
+        constant = 2 * constant or 1.0
         stack = sparse.hstack if sparse.issparse(matrix) else np.hstack
-        values, axes = top_spectrum(stack([matrix, height * roots[:, None]]), n_clusters)
-        axes, offset = axes[:-1], height * axes[-1]
-    scales = values ** (power - 1)
-    return Vectors(Projection(np.zeros(len(axes)), axes * scales), offset * scales)
+        values, axes = top_spectrum(stack([matrix, constant * roots[:, None]]), n_clusters)
+        axes, offset = axes[:-1], constant * axes[-1]
+    scales = height * values ** (power - 1)
+    mean = (roots @ matrix @ axes / (roots @ roots) + offset) * scales
+    return Vectors(Projection(np.zeros(len(axes)), axes * scales), offset * scales, mean)
+
+
+def _lack_rank(weighted: Floats, roots: Floats, labels: Ints) -> bool:
+    """Whether the clusters' centres need a constant column to be independent.
+
+    They do if the view is centred or narrow, or has a cluster at the origin. Then rows x and -x
+    would give the same product, or a cluster's rows none at all.
+    """
+    members = sparse.csr_array(
+        (roots, (np.unique(labels, return_inverse=True)[1], np.arange(len(roots))))
+    )
+    centres = members @ weighted / (members @ roots)[:, None]
+    if centres.shape[1] < len(centres):
+        return True
+    with_constant = np.column_stack([centres, np.ones(len(centres))])
+    own, lifted = (np.linalg.svd(m, compute_uv=False)[-1] for m in (centres, with_constant))
+    return bool(own < LEAST_RANK * lifted)

@@ -7,8 +7,8 @@ from math import log
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Matrix, softmax
+from krafty_lib.method.joint.assignment import ByLikelihood
 from krafty_lib.method.joint.cell_model import LABEL_RATE, LEAST_RATE, CellModel, Evidence
-from krafty_lib.method.views.kmeans import kmeans, nearest
 from krafty_lib.method.views.mixture import Mixture
 from krafty_lib.method.views.view_models import Clusters, ViewModel
 
@@ -22,6 +22,10 @@ class Refined:
     views: tuple[ViewModel, ...]
     model: CellModel
     score: float  # the log-likelihood less BIC's price for the parameters
+
+    @property
+    def assigner(self) -> ByLikelihood:
+        return ByLikelihood(self.views, self.model)
 
 
 def refine(
@@ -80,28 +84,6 @@ def untied(
     rates = [LEAST_RATE if isinstance(view, Clusters) else LABEL_RATE for view in views]
     fit = refine(own, replace(model, rates=np.array(rates)), rows, weights)
     return replace(fit, model=fit.model.select(np.argsort(-fit.model.shares, kind="stable")))
-
-
-def pooled_starts(
-    views: Sequence[ViewModel],
-    rows: Sequence[Matrix],
-    weights: Floats,
-    k: int,
-    n_init: int,
-    rng: np.random.Generator,
-) -> list[Floats]:
-    """Weighted memberships from k-means on all views of features side by side.
-
-    The views count equally in one start, and by how tight their clusters are in the other.
-    """
-    features = [(v, part) for v, part in zip(views, rows, strict=True) if isinstance(v, Clusters)]
-    equal = [view.projection(part) for view, part in features]
-    by_tightness = [v.mixture.standardised(p) for (v, _), p in zip(features, equal, strict=True)]
-    starts = []
-    for points in (np.hstack(equal), np.hstack(by_tightness)):
-        labels = nearest(kmeans(points, weights, k, n_init, rng), points)
-        starts.append((labels == np.arange(k)[:, None]) * weights)
-    return starts
 
 
 def _shown(model: CellModel, view: int, likelihoods: Floats, members: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
-from krafty_lib.method.joint.assignment import by_weight
+from krafty_lib.method.joint.assignment import Assigner, by_weight
 from krafty_lib.method.joint.factors import Factor, OneHot
 from krafty_lib.method.joint.product import MOST_ENTRIES, dense_product
 from krafty_lib.method.joint.ward import MOST_POINTS, ward
@@ -80,22 +80,27 @@ class Spectrum:
 
 
 @dataclass(frozen=True)
-class ByCentre:
+class ByCentre(Assigner):
     """Each row goes to the nearest centre among the left singular vectors."""
+
+    road = "vectors"
 
     spectrum: Spectrum
     centres: Floats
     variance: float
 
-    def __call__(self, rows: Sequence[Matrix]) -> tuple[Ints, Floats]:
-        points = self.spectrum.embed(rows)
-        labels = nearest(self.centres, points)
-        return labels, self.confidence(points, labels)
+    def __len__(self) -> int:
+        return len(self.centres)
 
-    def confidence(self, points: Floats, labels: Ints) -> Floats:
-        """The probability of each label, if the clusters were equal round Gaussians."""
-        odds = softmax(squared_distances(self.centres, points) / (-2 * self.variance))[0]
-        return odds[labels, np.arange(len(labels))]
+    def probabilities(self, rows: Sequence[Matrix]) -> Floats:
+        return self.odds(self.embed(rows))
+
+    def embed(self, rows: Sequence[Matrix]) -> Floats:
+        return self.spectrum.embed(rows)
+
+    def odds(self, points: Floats) -> Floats:
+        """The (rows, K) probabilities, if the clusters were equal round Gaussians."""
+        return softmax(squared_distances(self.centres, points) / (-2 * self.variance))[0].T
 
 
 def distinct_rows(factors: Sequence[Factor], views: ClusteredViews) -> tuple[Distinct, Ints]:
@@ -134,9 +139,9 @@ def check_agglomeration(n_distinct: int) -> None:
 
 
 def _check_size(matrix: JointMatrix, views: ClusteredViews, n_distinct: int) -> None:
-    widths = views.layout.as_given([len(factor) for factor in matrix.factors])
+    widths = [len(factor) for factor in matrix.factors]
     if min(matrix.width, n_distinct) > LARGEST_GRAM or n_distinct * max(widths) > MOST_ENTRIES:
-        each = ", ".join(f"{n} has {w:,}" for n, w in zip(views.layout.names, widths, strict=True))
+        each = views.described(widths)
         raise ValueError(
             f"The joint matrix is too large to decompose: {n_distinct:,} distinct rows by "
             f"{matrix.width:,} columns ({each}), and one side must be at most {LARGEST_GRAM:,}. "

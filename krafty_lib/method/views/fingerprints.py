@@ -64,6 +64,14 @@ class Distinct:
         firsts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
         return cls(order[firsts], np.add.reduceat(weights[order], firsts), ordered[firsts])
 
+    @classmethod
+    def first(cls, hashes: Hashes, weights: Floats, size: int) -> Ints:
+        """The first `size` distinct rows, or fewer, without sorting all of a long list."""
+        rows = np.flatnonzero(weights)
+        if len(rows) > 50 * size:
+            rows = rows[hashes[rows] <= np.partition(hashes[rows], 50 * size)[50 * size]]
+        return rows[cls.among(hashes[rows], weights[rows]).rows[:size]]
+
     def __len__(self) -> int:
         return len(self.rows)
 

@@ -60,11 +60,6 @@ class Mixture:
         k, d = self.centres.shape
         return int(k * (d + 2) + (0 if self.whitening is None else d * (d + 1) // 2 - 1))
 
-    def standardised(self, points: Floats) -> Floats:
-        """The points in units that make the average cluster round, of variance one."""
-        rounded = points if self.whitening is None else points @ self.whitening
-        return rounded / float(np.sqrt(self.variances @ self.shares))
-
     def distances(self, points: Floats) -> Floats:
         """The (k, n) squared distances to the centres, in each cluster's own spread."""
         squares: Floats = _squares(self.centres, points, self.whitening) / self.variances[:, None]

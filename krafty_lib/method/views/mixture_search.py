@@ -39,7 +39,7 @@ class Search:
     is_plain: bool
 
 
-def find_mixture(points: Floats, weights: Floats, k: int | None, search: Search) -> Scored:
+def find_mixture(points: Floats, weights: Floats, k: int | None, search: Search) -> Mixture:
     """Fit `k` clusters, or as many as there are, to points of median radius one."""
     weights = _as_evidence(weights, k)
     inliers = np.delete(np.arange(len(points)), _outliers(points))
@@ -47,14 +47,7 @@ def find_mixture(points: Floats, weights: Floats, k: int | None, search: Search)
         inliers = np.arange(len(points))
     core = points[inliers], weights[inliers]
     start = _of_unknown_count(*core, search) if k is None else _of_count(*core, k, search)
-    return converge(start, points, weights, FINE, shaped=True)
-
-
-def one_cluster(points: Floats, weights: Floats, k: int | None) -> Scored:
-    """The fit against which that of `k` clusters shows how much structure it found."""
-    weights = _as_evidence(weights, k)
-    start = Mixture.of_groups(points, weights[None], is_plain=False)
-    return converge(start, points, weights, FINE, shaped=True)
+    return converge(start, points, weights, FINE, shaped=True).mixture
 
 
 def _as_evidence(weights: Floats, k: int | None) -> Floats:

@@ -1,15 +1,33 @@
 """The coordinates in which a view of features is clustered."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix
-from krafty_lib.method.svd import Projection, scale_rows, top_spectrum
+from krafty_lib.method.svd import Projection, leading_axes, scale_rows
 
-# Features may be in different units if the widest spreads this many times more than the narrowest.
+# The columns' middles, spreads and steps are judged on this many rows.
+SAMPLE_ROWS = 1000
+# Features are taken to be in different units if one spreads this many times more than another.
 UNEVEN_SPREADS = 10.0
+# This share of the values at each end is left out of a spread, or one absurd value would set it.
+TRIMMED = 0.01
+# Principal components have no correlation above this, and their sizes must be kept.
+UNCORRELATED = 0.1
 # Rows beyond this multiple of the median radius count as if there, or outliers would take the axes.
 FARTHEST = 2.0
+
+
+@dataclass(frozen=True)
+class Axes(Projection):
+    """A projection, with the covariance that rounding alone gives its coordinates.
+
+    Flags and ratings look like perfectly tight clusters unless that is allowed for.
+    """
+
+    grain: Floats
 
 
 def is_mostly_ties(rows: Matrix) -> bool:
@@ -19,40 +37,56 @@ def is_mostly_ties(rows: Matrix) -> bool:
     """
     if sparse.issparse(rows):
         return True
-    ties = rows == np.median(rows, axis=0)
+    ties = rows[:SAMPLE_ROWS] == np.median(rows[:SAMPLE_ROWS], axis=0)
     varied = ~ties.all(axis=0)
-    return bool(2 * ties[:, varied].sum() > len(rows) * varied.sum())
+    return bool(2 * ties[:, varied].sum() > len(ties) * varied.sum())
 
 
-def plausible_units(rows: Matrix) -> list[Floats | None]:
-    """The units in which to try the features: as given (None), and each in its own spread."""
-    if sparse.issparse(rows):
-        return [None]
-    deviations = np.abs(rows - np.median(rows, axis=0))
-    spreads = np.where(deviations.any(axis=0), np.median(deviations, axis=0), np.nan)
-    # A feature that is mostly one value (a count, a flag) would be blown up by its tiny spread.
-    if np.isnan(spreads).all() or not spreads.all():
-        return [None]
-    if np.nanmax(spreads) < UNEVEN_SPREADS * np.nanmin(spreads):
-        return [None]
-    return [None, np.where(np.isnan(spreads), np.inf, spreads)]
-
-
-def principal_axes(
-    rows: Matrix, weights: Floats, n_axes: int, units: Floats | None = None
-) -> Projection:
+def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool) -> Axes:
     """Project on the main axes, at a scale where the median row lies one from the middle."""
+    steps, units = np.zeros(rows.shape[1]), np.ones(rows.shape[1])
     if sparse.issparse(rows):
         # Centring would fill the matrix, so the mean takes up one more axis.
         origin, centred, n_axes = weights @ rows / weights.sum(), rows, n_axes + 1
     else:
-        origin = np.median(rows, axis=0)
-        centred = rows - origin if units is None else (rows - origin) / units
+        ordered = np.sort(rows[:SAMPLE_ROWS], axis=0)
+        origin, gaps = np.median(ordered, axis=0), np.diff(ordered, axis=0)
+        steps = gaps.min(axis=0, initial=np.inf, where=gaps > 0)
+        steps[np.isinf(steps)] = 0
+        units = _units(rows[:SAMPLE_ROWS], ordered, steps) if may_rescale else units
+        centred = (rows - origin) / units
     largest = abs(centred).max()
     if not largest:
-        return Projection(origin, np.zeros((len(origin), 1)))
-    radii = np.sqrt(((centred / largest) ** 2).sum(axis=1))
+        return Axes(origin, np.zeros((len(origin), 1)), np.zeros((1, 1)))
+    centred = centred / largest  # squares must neither overflow nor vanish
+    radii = np.sqrt((centred**2).sum(axis=1))
     typical = np.median(radii[radii > 0])
     pulls = np.sqrt(weights) / np.maximum(radii / (FARTHEST * typical), 1)
-    axes = top_spectrum(scale_rows(centred, pulls), n_axes)[1] / (typical * largest)
-    return Projection(origin, axes if units is None else axes / units[:, None])
+    axes = leading_axes(scale_rows(centred, pulls / typical), n_axes)
+    axes = axes / (typical * largest * units[:, None])
+    rounding = axes * steps[:, None]
+    return Axes(origin, axes, rounding.T @ rounding / 12)
+
+
+def _units(rows: Floats, ordered: Floats, steps: Floats) -> Floats:
+    """Each column's own spread if the columns seem to be in different units, and otherwise one."""
+    cut = int(TRIMMED * len(rows))
+    low, high = ordered[cut], ordered[-1 - cut]
+    ranges = np.where(high > low, high - low, 1)
+    trimmed = (np.clip(rows, low, high) - low) / ranges
+    deviations = trimmed.std(axis=0)
+    # A rare flag has a tiny spread, which must not blow it up.
+    spreads = np.maximum(deviations * ranges, steps / 2)
+    varied = spreads[spreads > 0]
+    if not len(varied) or varied.max() < UNEVEN_SPREADS * varied.min():
+        return np.ones(len(spreads))
+    if 2 < len(spreads) < len(rows) and deviations.all() and _are_components(trimmed, spreads):
+        return np.ones(len(spreads))
+    return np.where(spreads > 0, spreads, varied.max())
+
+
+def _are_components(rows: Floats, spreads: Floats) -> bool:
+    """Whether the columns are uncorrelated and shrink from first to last."""
+    correlations = np.corrcoef(rows, rowvar=False) - np.eye(len(spreads))
+    is_falling = (spreads[1:] < 1.2 * spreads[:-1]).all()
+    return bool(is_falling and np.sqrt((correlations**2).mean()) < UNCORRELATED)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,13 +10,10 @@ import pandas as pd
 from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix, row_blocks
-from krafty_lib.method.frames import aligned
+from krafty_lib.method.frames import aligned, column_names, is_pandas
 
 ViewsLike: TypeAlias = Sequence[Any] | Mapping[str, Any]
 Index: TypeAlias = "pd.Index[Any]"
-
-# Fractional labels that hardly repeat are measurements; fewer rows than this can't show that.
-FEWEST_MEASUREMENTS = 20
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class View:
     """One description of the rows: a matrix of features, or a vector of labels."""
 
     name: str
-    values: Matrix
+    values: Matrix  # a DataFrame, if some of the columns are categorical
     columns: tuple[Any, ...] | None = None
 
     @property
@@ -34,7 +32,7 @@ class View:
         return int(self.values.shape[0])
 
 
-def read_views(views: ViewsLike) -> tuple[list[View], "Index | None"]:
+def read_views(views: Any) -> tuple[list[View], "Index | None"]:
     """Check the views, and put pandas ones in the row order of the first of them."""
     if isinstance(views, Mapping):
         named = {f"view {key!r}": view for key, view in views.items()}
@@ -42,18 +40,17 @@ def read_views(views: ViewsLike) -> tuple[list[View], "Index | None"]:
         named = {f"view {position}": view for position, view in enumerate(views)}
     else:
         raise ValueError(
-            f"views must be a list or dict of two or more views, not one {type(views).__name__}."
+            f"views must be a list or dict of two or more views, not one {type(views).__name__}. "
+            "To cut one table into views, set view_columns."
         )
     if len(named) < 2:
         raise ValueError(f"Joint clustering needs at least two views, but got {len(named)}.")
 
-    index, index_owner = None, ""
+    index = _all_rows({name: view.index for name, view in named.items() if is_pandas(view)})
     read: list[View] = []
     for name, given in named.items():
-        if isinstance(given, pd.DataFrame | pd.Series):
-            if index is None:
-                index, index_owner = given.index, name
-            given = aligned(name, given, index, index_owner)
+        if index is not None and is_pandas(given) and not given.index.equals(index):
+            given = _with_rows(given, index)
         view = _read(name, given)
         if read and len(view) != len(read[0]):
             raise ValueError(f"{name} has {len(view)} rows, but {read[0].name} has {len(read[0])}.")
@@ -78,15 +75,14 @@ def read_weights(sample_weight: Any, n_rows: int, index: "Index | None") -> Floa
     return weights
 
 
-def read_matrix(name: str, given: Any) -> Matrix:
-    """Return finite real numbers as a 2-D array or a CSR array, copying only if need be."""
+def read_matrix(name: str, given: Any, *, allow_missing: bool = False) -> Matrix:
+    """Return real numbers as a 2-D array or a CSR array, copying only if need be."""
     if sparse.issparse(given):
         matrix = sparse.csr_array(given, copy=True)
         matrix.sum_duplicates()
     else:
         matrix = _array(name, given)
-    if matrix.ndim != 2 or not all(matrix.shape):
-        raise ValueError(f"{name} must have rows and columns, but has shape {matrix.shape}.")
+    _check_shape(name, matrix.shape)
     if matrix.dtype.kind == "O":
         try:
             matrix = np.where(pd.isna(matrix), np.nan, matrix).astype(float)
@@ -94,25 +90,96 @@ def read_matrix(name: str, given: Any) -> Matrix:
             raise ValueError(f"{name} is 2-D, so it must hold numbers: {error}.") from error
     if matrix.dtype.kind not in "biuf":
         raise ValueError(f"{name} is 2-D, so it must hold real numbers, not {matrix.dtype}.")
+    fault = "an infinity" if allow_missing else "a missing value (NaN) or an infinity"
+    if (row := _first_bad_row(matrix, allow_missing)) is not None:
+        raise ValueError(f"{name} has {fault} in row {row}.")
+    return matrix.astype(float, copy=False) if sparse.issparse(matrix) else matrix
+
+
+def _first_bad_row(matrix: Matrix, allow_missing: bool) -> int | None:
+    def is_bad(numbers: Floats) -> Any:
+        return np.isinf(numbers) if allow_missing else ~np.isfinite(numbers)
+
     if sparse.issparse(matrix):
-        bad = np.flatnonzero(~np.isfinite(matrix.data))
-        _refuse_missing(name, np.searchsorted(matrix.indptr, bad, side="right") - 1)
-        return matrix.astype(float, copy=False)
+        bad = np.flatnonzero(is_bad(matrix.data))
+        return int(np.searchsorted(matrix.indptr, bad[0], side="right")) - 1 if len(bad) else None
     for rows in row_blocks(*matrix.shape):
-        if not np.isfinite(matrix[rows]).all():
-            _refuse_missing(name, rows.start + np.nonzero(~np.isfinite(matrix[rows]))[0])
-    return matrix
+        if (marks := is_bad(matrix[rows])).any():
+            return int(rows.start + marks.any(axis=1).argmax())
+    return None
+
+
+def _all_rows(indexes: dict[str, Index]) -> "Index | None":
+    """The rows of the first pandas view, then those that only later ones have."""
+    if not indexes:
+        return None
+    first = next(iter(indexes.values()))
+    if all(index.equals(first) for index in indexes.values()):
+        return first
+    for name, index in indexes.items():
+        if index.has_duplicates:
+            raise ValueError(f"{name} can't be aligned: its index has repeated entries.")
+        if not any(index.isin(other).any() for key, other in indexes.items() if key != name):
+            raise ValueError(
+                f"The index of {name} shares no row with any other view's: it starts "
+                f"{index[:3].tolist()}."
+            )
+    return reduce(lambda rows, more: rows.append(more[~more.isin(rows)]), indexes.values())
+
+
+def _with_rows(table: Any, index: Index) -> Any:
+    # Whole-number labels would turn into measurements if the gaps made them floats.
+    is_codes = table.ndim == 1 and table.dtype.kind in "iub" and len(table) < len(index)
+    return (table.astype(object) if is_codes else table).reindex(index)
 
 
 def _read(name: str, given: Any) -> View:
-    if sparse.issparse(given) and given.ndim == 1:
+    if sparse.issparse(given):
+        if given.ndim == 2:
+            return View(name, read_matrix(name, given, allow_missing=True))
         given = given.toarray()
     if isinstance(given, list | tuple) and not any(map(_is_row, given)):
         given = pd.Series(given)  # NumPy would turn 1 and "1" into the same string
-    columns = tuple(given.columns) if hasattr(given, "columns") else None
-    values = given if sparse.issparse(given) else _array(name, given)
-    if values.ndim != 1:
-        return View(name, read_matrix(name, values), columns)
+    columns, values = column_names(given), _array(name, given)
+    if values.ndim == 1:
+        is_declared = isinstance(getattr(given, "dtype", None), pd.CategoricalDtype)
+        return View(name, _labels(name, values.astype(object) if is_declared else values))
+    dtypes = given.dtypes if is_pandas(given) else []
+    declared = {c for c, dtype in enumerate(dtypes) if isinstance(dtype, pd.CategoricalDtype)}
+    if declared or values.dtype.kind in "OUS":
+        _check_shape(name, values.shape)
+        names = columns or range(values.shape[1])
+        table = pd.DataFrame(
+            {
+                c: pd.Series(column, dtype=object)
+                if c in declared
+                else _column(f"Column {names[c]!r} of {name}", column)
+                for c, column in enumerate(values.T)
+            }
+        )
+        if any(dtype.kind == "O" for dtype in table.dtypes):
+            read_matrix(name, table.select_dtypes(float).assign(filler=0), allow_missing=True)
+            return View(name, table, columns)
+        values = table.to_numpy()
+    return View(name, read_matrix(name, values, allow_missing=True), columns)
+
+
+def _column(name: str, cells: Any) -> "pd.Series[Any]":
+    """Numbers as floats, and anything else as categories."""
+    column = pd.Series(_labels(name, cells), dtype=object)
+    numbers = pd.to_numeric(column, errors="coerce").astype(float)
+    words = column[numbers.isna() & column.notna()]
+    if words.empty:
+        return numbers
+    if numbers.nunique() > 10 * words.nunique():
+        raise ValueError(
+            f"{name} holds numbers, but also {words.iloc[0]!r} in row {words.index[0]}. "
+            'Write a missing value as NaN, or give the column the dtype "category".'
+        )
+    return column
+
+
+def _labels(name: str, values: Any) -> Any:
     if not len(values):
         raise ValueError(f"{name} has no rows.")
     if values.dtype.kind == "O" and not all(
@@ -122,16 +189,9 @@ def _read(name: str, given: Any) -> View:
             f"{name} is 1-D, so it is read as labels, but it holds lists or arrays. "
             "Stack rows of features into a matrix: np.stack(values)."
         )
-    is_float = values.dtype.kind == "f"
-    _refuse_missing(name, np.flatnonzero(~np.isfinite(values) if is_float else pd.isna(values)))
-    if is_float and (values % 1).any():
-        n_distinct = len(pd.unique(values))
-        if n_distinct > max(FEWEST_MEASUREMENTS, len(values) / 2):
-            raise ValueError(
-                f"{name} is 1-D, so it is read as labels, but it holds {n_distinct} different "
-                "fractions. Pass a single feature as a column: values.reshape(-1, 1)."
-            )
-    return View(name, values)
+    if values.dtype.kind == "f":
+        read_matrix(name, values[:, None], allow_missing=True)
+    return values
 
 
 def _is_row(item: object) -> bool:
@@ -141,15 +201,15 @@ def _is_row(item: object) -> bool:
     return isinstance(item, list | np.ndarray)
 
 
+def _check_shape(name: str, shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or not all(shape):
+        raise ValueError(f"{name} must have rows and columns, but has shape {shape}.")
+
+
 def _array(name: str, given: Any) -> Any:
     if np.ma.is_masked(given):
-        _refuse_missing(name, np.nonzero(np.ma.getmaskarray(given))[0])
+        return np.where(given.mask, None, given.data)
     try:
         return np.asarray(given)
     except ValueError as error:
         raise ValueError(f"{name} has rows of unequal length.") from error
-
-
-def _refuse_missing(name: str, rows: Any) -> None:
-    if len(rows):
-        raise ValueError(f"{name} has a missing value (NaN) or an infinity in row {rows[0]}.")

@@ -1,18 +1,17 @@
 """What is learnt of each view alone: a mixture for features, the categories for labels."""
 
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
-from krafty_lib.method.svd import Projection, dense_if_small
-from krafty_lib.method.views.fingerprints import Distinct
+from krafty_lib.method.svd import dense_if_small
+from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.mixture import Mixture
-from krafty_lib.method.views.mixture_search import PIECE_COUNTS, Search, find_mixture, one_cluster
-from krafty_lib.method.views.principal_axes import is_mostly_ties, plausible_units, principal_axes
-from krafty_lib.method.views.reading import View
+from krafty_lib.method.views.mixture_search import PIECE_COUNTS, Search, find_mixture
+from krafty_lib.method.views.preparation import Prepared
+from krafty_lib.method.views.principal_axes import Axes, is_mostly_ties, principal_axes
 
 # Centres and spreads are learnt from this many rows; all rows are then placed and counted.
 SAMPLE_ROWS = 10_000
@@ -22,55 +21,29 @@ ROWS_PER_AXIS = 5
 
 
 @dataclass(frozen=True)
-class Categories:
-    """The labels of a 1-D view, sorted."""
-
-    values: Any
-
-    @classmethod
-    def among(cls, labels: Any) -> Self:
-        if labels.dtype.kind != "O":
-            return cls(np.unique(labels))
-        distinct = pd.unique(labels)
-        keys = [(type(x).__name__, x if isinstance(x, int | float) else str(x)) for x in distinct]
-        return cls(distinct[sorted(range(len(keys)), key=keys.__getitem__)])
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    def codes(self, labels: Any) -> Ints:
-        """The position of each label, or -1 for one that wasn't seen."""
-        if labels.dtype.kind == self.values.dtype.kind != "O":
-            places = np.minimum(np.searchsorted(self.values, labels), len(self) - 1)
-            return np.where(self.values[places] == labels, places, -1)
-        known = pd.Index(self.values, dtype=object, tupleize_cols=False)
-        return known.get_indexer(pd.Index(labels, dtype=object, tupleize_cols=False))
-
-    def labels(self, codes: Ints) -> Ints:
-        return codes
-
-    def likelihoods(self, codes: Ints) -> Ints:
-        """Codes stand for their one-hot likelihoods, which may be too wide to hold."""
-        return codes
-
-
-@dataclass(frozen=True)
 class Clusters:
     """The clusters of a 2-D view: a mixture on its principal axes."""
 
-    projection: Projection
+    projection: Axes
     mixture: Mixture
+    is_exact: bool = False  # each distinct row is a cluster, as with labels
 
     def __len__(self) -> int:
         return len(self.mixture)
 
     def labels(self, rows: Matrix) -> Ints:
-        blocks = row_blocks(rows.shape[0], max(len(self), self.projection.axes.shape[1]))
-        return np.concatenate([self.mixture.labels(self._distances(rows[b])) for b in blocks])
+        """Each row's cluster, or -1 if the view lacks it."""
+        labels = np.empty(rows.shape[0], dtype=np.intp)
+        for block in row_blocks(len(labels), max(len(self), self.projection.axes.shape[1])):
+            distances = self._distances(rows[block])
+            labels[block] = np.where(np.isnan(distances[0]), -1, self.mixture.labels(distances))
+        return labels
 
     def likelihoods(self, rows: Matrix) -> Floats:
         """The (k, n) likelihoods of the rows under each cluster, scaled to sum to one."""
-        return softmax(self.mixture.log_densities(self._distances(rows)))[0]
+        densities = self.mixture.log_densities(self._distances(rows))
+        densities[:, np.isnan(densities[0])] = 0  # a row that the view lacks favours none
+        return softmax(densities)[0]
 
     def _distances(self, rows: Matrix) -> Floats:
         return self.mixture.distances(self.projection(rows))
@@ -79,38 +52,32 @@ class Clusters:
 ViewModel: TypeAlias = Categories | Clusters
 
 
-def cluster_view(view: View, distinct: Distinct, k: int | None, n_init: int, seed: int) -> Clusters:
+def cluster_view(view: Prepared, k: int | None, n_init: int, seed: int) -> ViewModel:
     """Fit `k` clusters to a view of features, or as many as it shows."""
+    if view.categories:
+        return view.categories
+    distinct = view.distinct
     if k is not None and k > len(distinct):
         raise ValueError(
             f"{view.name} has {len(distinct)} distinct rows, too few for {k} clusters."
         )
     chosen, weights = distinct.sample(max(SAMPLE_ROWS, k or 0))
-    rows = dense_if_small(view.values[chosen])
-    if k == len(distinct) or (k is None and _is_free_of_noise(rows, len(view))):
-        projection = principal_axes(rows, weights, len(chosen))
-        return Clusters(
-            projection,
-            Mixture.of_groups(projection(rows), np.diag(weights), is_plain=True).by_size(),
-        )
-
-    n_axes = max(k or 2, min(MOST_AXES, len(chosen) // ROWS_PER_AXIS))
-    is_plain = is_mostly_ties(rows)
-    fits = []
-    for units in plausible_units(rows):
-        projection = principal_axes(rows, weights, n_axes, units)
-        points = projection(rows)
-        fit = find_mixture(
-            points, weights, k, Search(n_init, np.random.default_rng(seed), is_plain)
-        )
-        fits.append((fit, points, Clusters(projection, fit.mixture.by_size())))
-    if len(fits) == 1:
-        return fits[0][2]
-    # No change of units alters the gain over a single cluster, so it can choose between them.
-    return max(fits, key=lambda fit: fit[0].score - one_cluster(fit[1], weights, k).score)[2]
+    rows = view.values[chosen] if view.is_text else dense_if_small(view.values[chosen])
+    n_rows = np.count_nonzero(view.weights)
+    is_exact = k == len(distinct) or (k is None and _is_free_of_noise(rows, n_rows))
+    if is_exact:
+        projection = principal_axes(rows, weights, len(chosen), view.may_rescale)
+        mixture = Mixture.of_groups(projection(rows), np.diag(weights), is_plain=True)
+    else:
+        n_axes = max(k or 2, min(MOST_AXES, len(chosen) // ROWS_PER_AXIS))
+        projection = principal_axes(rows, weights, n_axes, view.may_rescale)
+        search = Search(n_init, np.random.default_rng(seed), is_mostly_ties(rows))
+        mixture = find_mixture(projection(rows), weights, k, search)
+    return Clusters(projection, mixture.by_size(), is_exact)
 
 
 def _is_free_of_noise(points: Matrix, n_rows: int) -> bool:
     """Whether a view's distinct `points` are one-hot, or few and much repeated."""
-    is_one_hot = ((points == 1).sum(axis=1) == 1).all() and (points != 0).sum() == points.shape[0]
-    return bool(is_one_hot or points.shape[0] <= min(PIECE_COUNTS[-1], np.sqrt(2 * n_rows)))
+    if points.shape[0] <= min(PIECE_COUNTS[-1], np.sqrt(2 * n_rows)):
+        return True
+    return bool((points != 0).sum() == points.shape[0] and ((points == 1).sum(axis=1) == 1).all())

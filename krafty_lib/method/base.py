@@ -1,0 +1,211 @@
+"""What `Krafty` and `Mase` share: all but the joint step."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.utils import check_array
+from sklearn.utils.metadata_routing import UNUSED
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from krafty_lib.method.arrays import Floats, Ints, Matrix, generator, one_thread
+from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto, per_view
+from krafty_lib.method.frames import column_names, column_order, is_pandas
+from krafty_lib.method.joint.assignment import Merge
+from krafty_lib.method.joint.factors import POWERS
+from krafty_lib.method.joint.solutions import KRule, Settings, Solution
+from krafty_lib.method.neighbours.coordinates import silhouette
+from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.views.column_groups import cut_table
+from krafty_lib.method.views.preparation import match_views, prepare_view
+from krafty_lib.method.views.reading import View, read_views, read_weights
+from krafty_lib.method.views.view_models import cluster_view
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class JointClusterer(
+    ClassNamePrefixFeaturesOutMixin,  # type: ignore[misc]
+    TransformerMixin,  # type: ignore[misc]
+    ClusterMixin,  # type: ignore[misc]
+    BaseEstimator,  # type: ignore[misc]
+    ABC,
+):
+    # scikit-learn would take any argument that isn't named X for metadata to be routed.
+    __metadata_request__fit = __metadata_request__predict = {"views": UNUSED}  # noqa: RUF012
+    __metadata_request__predict_proba = __metadata_request__score = __metadata_request__fit
+    __metadata_request__transform = __metadata_request__fit
+
+    def fit(self, views: Any, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Cluster the rows of two or more views, or of one table that `view_columns` cuts.
+
+        A 2-D view (array, sparse matrix, DataFrame) holds features, and a 1-D view labels of any
+        type. NaN and None are missing. Weights are relative; a row of weight zero is labelled but
+        shapes nothing. `y` is ignored.
+        """
+        settings = self._settings()
+        read, self.index_ = self._read(views, is_new=False)
+        weights = read_weights(sample_weight, len(read[0]), self.index_)
+        self._names = [view.name for view in read]
+        with one_thread():
+            clustered = self._clustered(read, weights, settings)
+            solution = self._solve(clustered, self._counts("view_dims"), settings)
+            clustered = solution.views
+            self.view_labels_ = clustered.as_given(clustered.labels)
+        self.labels_ = solution.labels
+        self.n_clusters_ = len(solution.assign)
+        self.confidence_ = solution.confidence
+        self.singular_values_ = solution.scree
+        self.embedding_ = solution.embedding
+        self.road_ = solution.assign.road
+        self.view_clusters_ = clustered.as_given([len(model) for model in clustered.models])
+        self.view_categories_ = clustered.as_given(
+            [view.categories.values if view.categories else None for view in clustered.views]
+        )
+        self.cells_ = clustered.main_cells(solution.labels)
+        self._order, self._models, self._assign = clustered.order, clustered.models, solution.assign
+        self._n_features_out = (
+            self.n_clusters_ if solution.embedding is None else solution.embedding.shape[1]
+        )
+        return self
+
+    def fit_predict(
+        self, views: Any, y: Any = None, sample_weight: ArrayLike | None = None
+    ) -> Ints:
+        """Fit, and return `labels_`."""
+        return self.fit(views, sample_weight=sample_weight).labels_
+
+    def fit_transform(
+        self, views: Any, y: Any = None, sample_weight: ArrayLike | None = None
+    ) -> Any:
+        """Fit, and return what `transform` gives these rows."""
+        return self.fit(views, sample_weight=sample_weight).transform(views)
+
+    def predict(self, views: Any) -> Ints:
+        """Return the clusters of new rows, given in the same views."""
+        with one_thread():
+            rows = self._rows(views)
+            return self._assign(rows)[0]
+
+    def predict_confidence(self, views: Any) -> Floats:
+        """Return the probability of the cluster that `predict` gives each new row."""
+        with one_thread():
+            rows = self._rows(views)
+            return self._assign(rows)[1]
+
+    def predict_proba(self, views: Any) -> Floats:
+        """Return the (rows, K) probabilities of the clusters."""
+        with one_thread():
+            rows = self._rows(views)
+            return self._assign.probabilities(rows)
+
+    def transform(self, views: Any) -> Any:
+        """Return the rows' coordinates in the joint matrix's top K singular vectors.
+
+        For cells those are the clusters' indicators, so this is `predict_proba`.
+        """
+        with one_thread():
+            rows = self._rows(views)
+            return self._assign.embed(rows)
+
+    def score(self, views: Any, y: Any = None) -> float:
+        """Return the mean silhouette of the predicted clusters, from -1 to 1; `y` is ignored.
+
+        It is measured on the prepared views at equal weight, so it compares across `n_clusters`.
+        """
+        with one_thread():
+            rows = self._rows(views)
+            return silhouette(self._models, rows, self._assign(rows)[0])
+
+    def plot_scree(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the singular values and the cut after K, on `ax` or a new figure."""
+        check_is_fitted(self)
+        from krafty_lib.method.joint.plots import plot_scree  # nothing else needs matplotlib
+
+        return plot_scree(self.singular_values_, self.n_clusters_, ax)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "labels_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        accepts = tags.input_tags
+        accepts.sparse = accepts.allow_nan = accepts.string = True
+        return tags
+
+    def _read(self, views: Any, *, is_new: bool) -> tuple[list[View], Any]:
+        if self.view_columns is None:
+            return read_views(views)
+        names = column_names(views)
+        if names is None:
+            views = check_array(views, accept_sparse="csr", dtype=None, ensure_all_finite=False)
+        if not is_new:
+            self._columns = names
+        elif isinstance(order := column_order("the table", names, self._columns), list):
+            views = views.iloc[:, order] if is_pandas(views) else views[:, order]
+        validate_data(self, views, reset=not is_new, skip_check_array=True)
+        return read_views(cut_table(views, self.view_columns))
+
+    def _rows(self, views: Any) -> list[Matrix]:
+        check_is_fitted(self)
+        read = match_views(self._read(views, is_new=True)[0], self._names)
+        return [self._preparers[v](read[v]) for v in self._order]
+
+    def _clustered(self, views: list[View], weights: Floats, settings: Settings) -> ClusteredViews:
+        view_weights = np.array(
+            [1 if w is None else w for w in self._each("view_weights", None)], float
+        )
+        if not (np.isfinite(view_weights).all() and view_weights.min() >= 0 and view_weights.any()):
+            raise ValueError(
+                f"view_weights must be zero or more, and not all zero: {self.view_weights!r}."
+            )
+        counts = self._counts("view_clusters")
+        options = self._each("prepare", True), self._each("view_clusterer", None), view_weights
+        pairs = [
+            prepare_view(view, weights, prepare, clusterer, is_ignored=not weight)
+            for view, prepare, clusterer, weight in zip(views, *options, strict=True)
+        ]
+        self._preparers, prepared = zip(*pairs, strict=True)
+        clusterer = partial(cluster_view, n_init=settings.n_init, seed=settings.seed)
+        return ClusteredViews.fit(prepared, counts, view_weights, weights, clusterer)
+
+    def _each(self, parameter: str, default: Any) -> list[Any]:
+        """A parameter's value for each view."""
+        given = getattr(self, parameter)
+        if not isinstance(given, Mapping):
+            return per_view(parameter, given, len(self._names))
+        by_name = {f"view {key!r}": value for key, value in given.items()}
+        if unknown := sorted(by_name.keys() - set(self._names)):
+            raise ValueError(f"{parameter} names {unknown[0]}, but there is no such view.")
+        return [by_name.get(name, default) for name in self._names]
+
+    def _counts(self, parameter: str) -> list[int | None]:
+        return [check_count_or_auto(parameter, count) for count in self._each(parameter, "auto")]
+
+    def _settings(self) -> Settings:
+        check_choice("input", self.input, list(POWERS))
+        check_count("elbow", self.elbow)
+        k_rule, final_step = self._joint_steps()
+        return Settings(
+            n_clusters=check_count_or_auto("n_clusters", self.n_clusters),
+            k_rule=k_rule,
+            final_step=final_step,
+            n_init=check_count("n_init", self.n_init),
+            seed=int(generator(self.random_state).integers(2**63)),
+        )
+
+    @abstractmethod
+    def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]: ...
+
+    @abstractmethod
+    def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution: ...

@@ -1,0 +1,53 @@
+"""Whether the views agree about more than the joint clusters.
+
+In the paper's model they don't: within a joint cluster, each view's noise is its own. Real views
+mostly do, because they share gradients and sub-types that no view's clusters hold.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Matrix
+from krafty_lib.method.joint.assignment import ByLikelihood
+from krafty_lib.method.views.view_models import Clusters
+
+SAMPLE_ROWS = 3000
+# Two views' residuals must correlate by this many standard errors, and by this much (their RV
+# coefficient, less chance), since with many rows any misfit is significant.
+LEAST_ERRORS = 5.0
+LEAST_CORRELATION = 0.01
+
+
+def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Generator) -> bool:
+    """Whether some two views of features correlate within the clusters of `fit`."""
+    rows = [part[:SAMPLE_ROWS] for part in rows]
+    # Drawn clusters leave independent residuals if the model is right; the likeliest ones don't.
+    odds = fit.probabilities(rows).cumsum(axis=1)
+    drawn = (odds >= rng.random((len(odds), 1)) * odds[:, -1:]).argmax(axis=1)
+    residuals: list[Floats] = []
+    seen: list[Floats] = []
+    for view, part, labels in zip(fit.views, rows, fit.model.cells[drawn].T, strict=True):
+        if not isinstance(view, Clusters):
+            continue
+        points = view.projection(part)
+        if any(np.array_equal(points, other) for other in seen):  # a copy tells nothing new
+            continue
+        seen.append(points)
+        offsets = points - view.mixture.centres[labels]
+        offsets /= np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-3)
+        members = labels == np.unique(labels)[:, None]
+        means = members @ offsets / members.sum(axis=1, keepdims=True)
+        residuals.append(offsets - members.T @ means)
+    return any(_correlate(first, second) for first, second in combinations(residuals, 2))
+
+
+def _correlate(first: Floats, second: Floats) -> bool:
+    n = len(first)
+    chance = (first**2).sum(axis=1) @ (second**2).sum(axis=1)
+    scale = np.linalg.norm(first.T @ first) * np.linalg.norm(second.T @ second)
+    if scale < 1e-6:
+        return False
+    correlation = (((first.T @ second) ** 2).sum() - chance) / scale
+    return bool(correlation > max(LEAST_ERRORS * np.sqrt(2) / n, LEAST_CORRELATION))

@@ -1,0 +1,1 @@
+"""KRAFTY for views that agree more than their own clusters explain: on rows' neighbourhoods."""

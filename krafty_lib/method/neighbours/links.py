@@ -1,0 +1,67 @@
+"""Each row's nearest neighbours, and the graph that links it to them.
+
+A view's Gaussian kernel is the Gram matrix of infinitely many small soft clusters. The Gram matrix
+of their Khatri-Rao product is the elementwise product of those kernels, which is the kernel of the
+views side by side. A graph of nearest neighbours keeps its largest entries.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
+
+
+def n_neighbours(n_rows: int, k: int) -> int:
+    """How many neighbours suit `k` clusters: twice the root of their mean size, within that size."""
+    size = n_rows / k
+    return int(max(1, min(max(4, 2 * np.sqrt(size)), size, n_rows - 2)))
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """The (rows, neighbours) positions and squared distances, nearest first."""
+
+    places: Ints
+    squares: Floats
+
+    @classmethod
+    def among(cls, points: Floats, count: int) -> Self:
+        """Enough of each point's neighbours to link it with `count` of them."""
+        single = points.astype(np.float32)  # half the time, and ranks need no more
+        halves = np.einsum("ij,ij->i", single, single) / 2
+        places = np.empty((len(points), count + 1), dtype=np.intp)
+        squares = np.empty(places.shape)
+        for block in row_blocks(len(points), len(points) // 4):
+            gaps = halves - single[block] @ single.T
+            np.fill_diagonal(gaps[:, block], np.inf)
+            places[block], least = smallest(gaps, count + 1)
+            squares[block] = 2 * (least + halves[block, None])
+        return cls(places, squares)
+
+    def strengths(self, count: int) -> Floats:
+        """Weights that sum to one, and fall to nothing at the first neighbour left out."""
+        margins = self.squares[:, count, None] - self.squares[:, :count] + 1e-12
+        strengths: Floats = margins / margins.sum(axis=1, keepdims=True)
+        return strengths
+
+    def links(self, count: int) -> Matrix:
+        """The symmetric graph, in which the mean row's links sum to one."""
+        n = len(self.places)
+        entries = self.strengths(count).ravel(), self.places[:, :count].ravel()
+        directed = sparse.csr_array((*entries, np.arange(n + 1) * count), shape=(n, n))
+        return (directed + directed.T) / 2
+
+
+def links_among(points: Floats, count: int) -> Matrix:
+    return Nearest.among(points, count).links(count)
+
+
+def smallest(values: Matrix, count: int) -> tuple[Ints, Floats]:
+    """The positions and values of the `count` least in each row, in rising order."""
+    places = np.argpartition(values, count - 1, axis=1)[:, :count]
+    least = np.take_along_axis(values, places, axis=1)
+    order = np.argsort(least, axis=1, kind="stable")
+    return np.take_along_axis(places, order, axis=1), np.take_along_axis(least, order, axis=1)

@@ -1,0 +1,112 @@
+"""The default's choice of road: cells where they explain the views, and otherwise neighbours."""
+
+from dataclasses import replace
+from math import prod
+
+import numpy as np
+
+from krafty_lib.method.arrays import effective
+from krafty_lib.method.joint.agreement import agree_beyond
+from krafty_lib.method.joint.assignment import kept_cells
+from krafty_lib.method.joint.noise_floor import MOST_CELLS, above_floor, fitted_scree
+from krafty_lib.method.joint.refine import refine, untied
+from krafty_lib.method.joint.solutions import (
+    Settings,
+    Solution,
+    explaining,
+    placed,
+    singular_values,
+    solve_by_cells,
+)
+from krafty_lib.method.neighbours.fit import Neighbourhoods, fit_neighbourhoods, sample_rows
+from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.views.view_models import Clusters
+
+# Neighbours mean nothing among fewer distinct rows than this.
+FEWEST_ROWS = 12
+# The most clusters that are cut from neighbours: if K is to be found, and if it is given.
+MOST_FOUND, MOST_GIVEN = 200, 500
+# Cells are counted on the rows that are in every view, which must be this share of all.
+LEAST_COMPLETE = 0.25
+
+
+def solve(views: ClusteredViews, settings: Settings) -> Solution:
+    """KRAFTY by likelihood if the paper's model fits, and otherwise on the rows' neighbours."""
+    found = _chosen(views, settings)
+    if isinstance(found, Neighbourhoods):
+        found = placed(found.views, found.scree, found.assign)
+    if found is None or len(found.assign) != (settings.n_clusters or len(found.assign)):
+        return solve_by_cells(views, settings)
+    return found
+
+
+def as_neighbours_see_them(
+    views: ClusteredViews, settings: Settings
+) -> tuple[ClusteredViews, Settings]:
+    """For the paper's variants: the counts that are open, where cells would miss them."""
+    found = (
+        _chosen(views, replace(settings, n_clusters=None), place=False)
+        if views.open_views
+        else None
+    )
+    if not isinstance(found, Neighbourhoods):
+        return views, settings
+    if settings.n_clusters is None and settings.k_rule is None:
+        settings = replace(settings, k_rule=lambda scree: len(found.assign))
+    return found.views, settings
+
+
+def _chosen(
+    views: ClusteredViews, settings: Settings, *, place: bool = True
+) -> Solution | Neighbourhoods | None:
+    """The better road's result; None where only plain cells can serve."""
+    k, rng = settings.n_clusters, np.random.default_rng(settings.seed)
+    if not any(isinstance(model, Clusters) and not model.is_exact for model in views.models):
+        return None
+
+    def neighbourhoods(least: int) -> Neighbourhoods | None:
+        allowed = _allowed(views, k, least)
+        return (
+            fit_neighbourhoods(views, allowed, settings.n_init, settings.seed) if allowed else None
+        )
+
+    is_complete = views.n_rows >= LEAST_COMPLETE * np.count_nonzero(views.given_weights)
+    if not is_complete or views.view_weights.min() < 1:
+        return neighbourhoods(2)
+    scree = fitted_scree(views)
+    values, model = singular_values(views, scree), above_floor(scree)
+    is_confirmed = k in (None, len(model))
+    model = model if k is None or is_confirmed else explaining(scree, scree.top(k))
+    if len(model) > MOST_CELLS:
+        return neighbourhoods(2)
+    rows, weights = views.sample(kept_cells(views.table, model) + 1, width=k or len(model))
+    weights = effective(weights)
+    fits = [refine(views.models, model, rows, weights)] if k in (None, len(model)) else []
+
+    found = None
+    if not is_confirmed and (found := neighbourhoods(2)):
+        # No K cells need describe the data, so also try clusters that are free of them.
+        start = found.assign.probabilities(rows).T * weights
+        fits.append(untied(views.models, rows, start, weights))
+    if not fits:
+        return None
+    best = max(fits, key=lambda fit: (fit.model.is_coherent, fit.score)).assigner
+    if agree_beyond(best, rows, rng):
+        return found or neighbourhoods(2)
+    # Clusters that touch leave no valley in any one view, but may yet show in all together.
+    if k is None and len(best) == 1 and (found := neighbourhoods(1)) and len(found.assign) > 1:
+        return found
+    return (placed(views, values, best) if place else None) or (found if k else None)
+
+
+def _allowed(views: ClusteredViews, k: int | None, least: int) -> range:
+    """The numbers of clusters that neighbours may give."""
+    n = len(sample_rows(views)[0])
+    if n < FEWEST_ROWS:
+        return range(0)
+    if k is not None:
+        return range(k, min(k, n // 2, MOST_GIVEN) + 1)
+    most = min(n // 3, MOST_FOUND)
+    if not views.open_views:
+        most = min(most, prod(map(len, views.models)))
+    return range(min(most, max(least, *(count or 1 for count in views.counts))), most + 1)
