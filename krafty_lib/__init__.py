@@ -11,12 +11,15 @@ if TYPE_CHECKING:
     from krafty_lib.method.joint.elbow import elbows
     from krafty_lib.method.joint.product import khatri_rao
     from krafty_lib.method.simulate import make_block_graph, make_labels, make_mixture
+    from krafty_lib.method.tracking.tracker import KraftyTracker, Snapshot
 
 __all__ = [
     "AdjacencyEmbedding",
     "FastMap",
     "Krafty",
+    "KraftyTracker",
     "Mase",
+    "Snapshot",
     "clustroids",
     "distortion",
     "edit_distance",
@@ -33,7 +36,9 @@ _MODULE_OF = {
     "AdjacencyEmbedding": "embedding.graphs",
     "FastMap": "embedding.fastmap",
     "Krafty": "estimators",
+    "KraftyTracker": "tracking.tracker",
     "Mase": "estimators",
+    "Snapshot": "tracking.tracker",
     "clustroids": "embedding.distances",
     "distortion": "embedding.distances",
     "edit_distance": "embedding.distances",

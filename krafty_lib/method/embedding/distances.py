@@ -169,6 +169,8 @@ def clustroids(
     check_count("n_candidates", n_candidates)
     space = Space.among(objects, metric)
     groups = _one_row_each("labels", np.asarray(labels), 1, space)
+    if metric == "precomputed" and embedding is None:
+        return central_members(space.objects, np.unique(groups, return_inverse=True)[1])
     if embedding is not None:
         points = _one_row_each("embedding", np.asarray(embedding, dtype=float), 2, space)
     central = []
@@ -185,6 +187,16 @@ def clustroids(
         sums = [row.sum() for row in _distance_rows(space, candidates, members)]
         central.append(candidates[np.argmin(sums)])
     return np.array(central, dtype=np.intp)
+
+
+def central_members(distances: Floats, labels: Ints) -> Ints:
+    """`clustroids` for a matrix that needs no checks, and labels that count up from zero."""
+    blocks = row_blocks(*distances.shape)
+    sums = np.concatenate(
+        [(distances[b] * (labels[b, None] == labels)).sum(axis=1) for b in blocks]
+    )
+    order = np.lexsort((sums, labels))
+    return order[np.searchsorted(labels[order], np.arange(labels.max() + 1))]
 
 
 def _distance_rows(space: Space, origins: Ints, targets: Ints) -> Iterator[Floats]:

@@ -86,10 +86,9 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not largest:
             raise ValueError("The graph has no edges.")
         with one_thread():
-            rank = rank or _rank_above_noise(matrix)
             senders, receivers = (_damping(matrix, axis, self.normalize) for axis in (1, 0))
             damped = scale_rows(matrix * receivers, senders)
-            values, right = top_spectrum(damped, rank)
+            values, right = top_spectrum(damped, rank or _rank_above_noise(damped))
             self._to_out = receivers[:, None] * right / np.sqrt(values)
             self._to_in = senders[:, None] * (damped @ right) / values**1.5
         self.singular_values_, self.n_components_ = values, len(values)

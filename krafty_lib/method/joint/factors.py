@@ -86,7 +86,7 @@ def _vectors(
         values, axes = top_spectrum(stack([matrix, constant * roots[:, None]]), n_clusters)
         axes, offset = axes[:-1], constant * axes[-1]
     scales = height * values ** (power - 1)
-    mean = (roots @ matrix @ axes / (roots @ roots) + offset) * scales
+    mean = (roots / (roots @ roots) @ matrix @ axes + offset) * scales
     return Vectors(Projection(np.zeros(len(axes)), axes * scales), offset * scales, mean)
 
 

@@ -1,4 +1,4 @@
-"""The paper's two roads from clustered views to joint clusters: by cells, or by singular vectors."""
+"""The paper's roads from clustered views to joint clusters: by cells, or by singular vectors."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

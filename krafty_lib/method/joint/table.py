@@ -24,7 +24,7 @@ class Table:
         distinct = Distinct.among(cell_hashes(labels), weights)
         cells = np.column_stack([column[distinct.rows] for column in labels])
         # Of two cells that tie, the one in smaller view clusters is less likely to be a spill.
-        crowding = np.sum([np.bincount(view, distinct.weights)[view] for view in cells.T], axis=0)
+        crowding = np.sum([np.bincount(v, distinct.weights)[v] for v in cells.T + 1], axis=0)
         order = np.lexsort((crowding, -distinct.weights))
         return cls(cells[order], distinct.weights[order], distinct, np.argsort(order))
 

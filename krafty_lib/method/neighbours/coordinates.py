@@ -61,7 +61,7 @@ def side_by_side(parts: Sequence[ViewCoordinates], rows: Sequence[Matrix]) -> Fl
 
 
 def silhouette(models: Sequence[ViewModel], rows: Sequence[Matrix], labels: Ints) -> float:
-    """The mean silhouette of a sample of the rows; 0 where it has no meaning, as for one cluster."""
+    """The mean silhouette of a sample of the rows; 0 for one cluster, or one a row."""
     from sklearn.metrics import silhouette_score  # slow to import, and only `score` needs it
 
     hashes = combined([row_hashes(part) for part in rows])

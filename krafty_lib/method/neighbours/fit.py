@@ -132,7 +132,7 @@ def _metrics(
     weights: Floats,
     rng: np.random.Generator,
 ) -> tuple[list[Metric], list[Matrix]]:
-    """The metrics that were tried, the one of the tightest clusters first, and the views' graphs."""
+    """The metrics that were tried, the best first, and the views' own graphs."""
     n = len(weights)
     count, reach = n_neighbours(n, k), n_neighbours(n, allowed[0])
     learnt, own_links = learnt_metric(clouds, view_weights, count, reach)

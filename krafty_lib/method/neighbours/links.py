@@ -15,7 +15,7 @@ from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
 
 
 def n_neighbours(n_rows: int, k: int) -> int:
-    """How many neighbours suit `k` clusters: twice the root of their mean size, within that size."""
+    """The neighbours that suit `k` clusters: twice the root of their mean size, within it."""
     size = n_rows / k
     return int(max(1, min(max(4, 2 * np.sqrt(size)), size, n_rows - 2)))
 

@@ -68,7 +68,7 @@ class Cloud:
         return rounded.mapped(axes * signal**power @ axes.T)
 
     def tightness(self, labels: Ints) -> float:
-        """The log-likelihood per row of normal clusters of one shape, which no linear map alters."""
+        """The log-likelihood per row of normal clusters of one shape, in any linear units."""
         members = labels == np.unique(labels)[:, None]
         sizes = members.sum(axis=1)
         sums = members @ self.points

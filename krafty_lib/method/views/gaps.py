@@ -24,7 +24,7 @@ def absent_rows(matrix: Matrix) -> Bools:
 
 
 def masked_squares(rows: Floats, references: Floats) -> Floats:
-    """The (rows, references) squared distances over the cells that each row has, plus a constant."""
+    """The squared distances over the cells that each row has, less a constant for each row."""
     is_known = ~np.isnan(rows)
     squares: Floats = is_known @ (references**2).T - 2 * np.where(is_known, rows, 0) @ references.T
     return squares
