@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import Area, area_named
-from krafty_lib.fao.items import Item, item_named, item_numbered
+from krafty_lib.fao.items import Item, item_named
 from krafty_lib.warehouse.analyses import Analysis, stored_analyses
 from krafty_lib.words import fold
 
@@ -58,8 +58,15 @@ def find_analysed_item(con: DuckDBPyConnection, text: str) -> Analysis:
 
     merged = con.execute("select item_code, base_code from krafty_internal.subject_definitions")
     stand_ins = [code for code, base in merged.fetchall() if base in meant and code in stored]
-    members = [code for group in meant for code in _members(con, group, listed=True)]
-    if len(members := [code for code in members if code in stored]) == 1:
+    listed = con.execute(
+        """
+        select unnest(member_codes) from krafty_internal.bundled_item_groups
+        where list_contains(?::integer[], group_code)
+        """,
+        [list(meant)],
+    )
+    members = [code for (code,) in listed.fetchall() if code in stored]
+    if len(members) == 1:
         stand_ins += _containing(text, {code: among[code] for code in members})
     if stand_ins:
         return stored[_the_one({code: among[code] for code in stand_ins}, text, among, "item")]
@@ -186,41 +193,40 @@ def _by_alias(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) -> d
 
 
 def _items_meant(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) -> dict[int, str]:
-    """A code; a whole name; an everyday name or group; or the items with these words."""
+    """A code; else an item's whole name; else a group or everyday name; else these words."""
     if found := _by_item_code(con, text, among):
         return found
-    plain = _best_matches(text, _plain(among), known=item_named(text))
-    whole = {code: name for code, name in among.items() if fold(name) == fold(text)}
-    if fold(text) in _MISLEADING_NAMES:
-        whole = {code: name for code, name in whole.items() if item_numbered(code) is None}
-    if whole.keys() & plain.keys():
-        return {code: name for code, name in whole.items() if name == text} or _plain(whole)
-    for code, name in (whole or _by_alias(con, text, among)).items():
-        # A group adds nothing where the source has none of it, or just the item that the words fit.
-        is_idle = code >= FIRST_GROUP_CODE and _members(con, code) in ([], list(plain)[:2])
-        if not (is_idle and len(plain) == 1 and not _is_analysed(con, code)):
-            return {code: name}
-    return plain or _containing(text, among)
+    items = _best_matches(text, _plain(among), known=item_named(text))
+    if fold(text) in {*map(fold, items.values())} - _MISLEADING_NAMES:
+        return items
+    groups = {
+        code: name
+        for code, name in among.items()
+        if code >= FIRST_GROUP_CODE and fold(name) == fold(text)
+    }
+    named = groups or _by_alias(con, text, among)
+    if len(items) == 1 and all(_adds_nothing(con, code, *items) for code in named):
+        return items
+    return named or items or _containing(text, among)
+
+
+def _adds_nothing(con: DuckDBPyConnection, group_code: int, item_code: int) -> bool:
+    """Whether this is a group that isn't analysed, and has no member here but that item."""
+    query = "from krafty_internal.item_settings where item_code = ?"
+    return (
+        group_code >= FIRST_GROUP_CODE
+        and _members(con, group_code) in ([], [item_code])
+        and not con.execute(query, [group_code]).fetchall()
+    )
 
 
 def _plain(names: Mapping[int, str]) -> dict[int, str]:
     return {code: name for code, name in names.items() if code < FIRST_GROUP_CODE}
 
 
-def _members(con: DuckDBPyConnection, group_code: int, *, listed: bool = False) -> list[int]:
-    """The items that a group counts, or all that it lists; none for an item."""
-    query = (
-        "select unnest(member_codes) from krafty_internal.bundled_item_groups where group_code = ?"
-        if listed
-        else "select item_code from item_groups where group_code = ? order by item_code"
-    )
-    is_group = group_code >= FIRST_GROUP_CODE
-    return [code for (code,) in con.execute(query, [group_code]).fetchall()] if is_group else []
-
-
-def _is_analysed(con: DuckDBPyConnection, item_code: int) -> bool:
-    query = "from krafty_internal.item_settings where item_code = ?"
-    return bool(con.execute(query, [item_code]).fetchall())
+def _members(con: DuckDBPyConnection, group_code: int) -> list[int]:
+    query = "select item_code from item_groups where group_code = ? order by item_code"
+    return [code for (code,) in con.execute(query, [group_code]).fetchall()]
 
 
 def _best_matches(text: str, names: Mapping[int, str], known: Area | Item | None) -> dict[int, str]:

@@ -2,7 +2,9 @@ import pytest
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
-from krafty_lib.warehouse.lookup import find_country, find_item, traded_items
+from krafty_lib.warehouse.lookup import find_analysed_item, find_country, find_item
+from krafty_lib.warehouse.subjects import find_subjects, remember
+from tests.warehouse.made_fits import rolled_back
 
 ITEMS = [
     (15, "0111", "Wheat"),
@@ -17,18 +19,20 @@ ITEMS = [
     (1057, "02151", "Chickens"),
     (1058, "21121", "Meat of chickens, fresh or chilled"),
     (-1, None, "%"),
+    (-2, None, "sugar"),
 ]
+CEREALS, ALL_RICE = 1000001, 1000002
 
 
 @pytest.fixture(scope="module")
-def find(tmp_path_factory):
+def catalogue(tmp_path_factory):
     with open_for_writing(tmp_path_factory.mktemp("lookup") / "items.duckdb") as con:
         con.executemany(
             "insert into krafty_internal.catalogue (item_code, cpc_code, item, has_tonnes,"
             " has_value, has_head_count) values (?, ?, ?, true, false, false)",
             ITEMS,
         )
-        yield lambda text: find_item(con, text, among=traded_items(con))
+        yield con
 
 
 @pytest.mark.parametrize(
@@ -46,16 +50,59 @@ def find(tmp_path_factory):
         ("mate", 671),
         ("chicken meat", 1058),
         ("%", -1),
+        ("chicken", 1058),
+        ("Chickens", 1057),
+        ("Rice", ALL_RICE),
+        ("27", 27),
+        ("cereals", CEREALS),
+        ("meat", 1058),
+        ("Sugar", -2),
     ],
 )
-def test_an_item_as_people_name_it(find, text, code):
-    assert find(text) == code
+def test_an_item_as_people_name_it(catalogue, text, code):
+    assert find_item(catalogue, text) == code
 
 
-@pytest.mark.parametrize(("text", "candidate"), [("rice", "Rice, milled"), ("soya", "Cake")])
-def test_an_ambiguous_word_lists_the_candidates(find, text, candidate):
-    with pytest.raises(KraftyError, match=rf"fits several(.|\n)*{candidate}"):
-        find(text)
+def test_an_ambiguous_word_lists_the_candidates(catalogue):
+    with pytest.raises(KraftyError, match=r"fits several(.|\n)*Cake"):
+        find_item(catalogue, "soya")
+
+
+def analyse(con, *subjects):
+    for subject in subjects:
+        remember(con, subject)
+        con.execute(
+            "insert into krafty_internal.item_settings"
+            " (item_code, reported_by, recipe, seed, run_id)"
+            " values (?, 'both', 'default', 0, 1)",
+            [subject.code],
+        )
+
+
+def test_rice_never_silently_means_paddy(catalogue):
+    with rolled_back(catalogue) as con:
+        analyse(con, *find_subjects(con, ["27", "31"]))
+        with pytest.raises(KraftyError, match=r"All rice isn't clustered(.|\n)*Rice, milled"):
+            find_analysed_item(con, "rice")
+        analyse(con, *find_subjects(con, ["rice"]))
+        assert find_analysed_item(con, "rice").item_code == ALL_RICE
+        in_sql = con.execute("select item_code from krafty_internal.item_names where name = 'rice'")
+        assert in_sql.fetchall() == [(ALL_RICE,)]
+
+
+def test_a_merged_item_stands_beside_the_plain_one(catalogue):
+    with rolled_back(catalogue) as con:
+        con.execute("""
+            insert into krafty_internal.areas (country_code, iso3, country, short_name)
+            values (68, 'FRA', 'France', 'France'), (79, 'DEU', 'Germany', 'Germany')
+        """)
+        (merged,) = find_subjects(con, ["wheat"], ["EU"])
+        analyse(con, merged)
+        assert find_analysed_item(con, "wheat").item_code == merged.code
+        analyse(con, *find_subjects(con, ["wheat"]))
+        assert find_analysed_item(con, "wheat").item_code == 15
+        for text in ("wheat EU", merged.name, str(merged.code)):
+            assert find_analysed_item(con, text).item_code == merged.code
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ bests as (
 ),
 
 appeared as (
-    select pairs.*
+    select pairs.*, best_amount
     from pairs
     join bests using (year, partner_code)
     join reporters using (year, country_code)
@@ -51,29 +51,41 @@ vanished as (
         appeared.year,
         appeared.partner_code as wrong_code,
         past.partner_code as right_code,
+        best_amount,
         abs(ln(arg_max(past.own, past.year) / appeared.own)) as mismatch
     from appeared
     join pairs as past using (country_code)
     cross join limits
     where appeared.year - past.year between 0 and recent_years and past.own > 0
-    group by country_code, appeared.year, wrong_code, right_code, appeared.own
+    group by country_code, appeared.year, wrong_code, right_code, best_amount, appeared.own
     having count(*) = min(recent_years)
         and max(past.year) < appeared.year
         and mismatch < ln(min(agreement_factor))
+),
+
+swaps as (
+    select
+        vanished.*,
+        'The ' || $side || 'er seems to have booked its trade with ' || meant.short_name || ' to '
+            || wrong.short_name || '.' as reason
+    from vanished
+    join krafty_internal.areas as wrong on wrong.country_code = wrong_code
+    join krafty_internal.areas as meant on meant.country_code = right_code
+    where year <= coalesce(meant.last_year, year)
+    qualify row_number()
+        over (partition by vanished.country_code, year, wrong_code order by mismatch, right_code) = 1
 )
 
+-- The error lasts for as long as both signs do.
 select
-    $measure,
-    $side,
-    vanished.country_code,
-    year,
-    wrong_code,
-    right_code,
-    'The ' || $side || 'er seems to have booked its trade with ' || meant.short_name || ' to '
-        || wrong.short_name || '.'
-from vanished
-join krafty_internal.areas as wrong on wrong.country_code = wrong_code
-join krafty_internal.areas as meant on meant.country_code = right_code
-where year <= coalesce(meant.last_year, year)
-qualify row_number()
-    over (partition by vanished.country_code, year, wrong_code order by mismatch, right_code) = 1;
+    $measure, $side, swaps.country_code, wrong.year, swaps.year - 1, wrong_code, right_code, reason
+from swaps
+cross join limits
+join pairs as wrong on wrong.country_code = swaps.country_code and wrong.partner_code = wrong_code
+anti join (from pairs where own > 0) as meant
+    on meant.country_code = swaps.country_code
+    and meant.partner_code = right_code
+    and meant.year = wrong.year
+where wrong.year >= swaps.year and wrong.own > unbelievable_rise * best_amount
+qualify wrong.year - swaps.year
+    < row_number() over (partition by swaps.country_code, swaps.year, wrong_code order by wrong.year);

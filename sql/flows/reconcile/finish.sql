@@ -1,9 +1,9 @@
--- Of misbooked trade, both the flows that appeared and last year's that vanished are in doubt.
+-- Of misbooked trade, both the flows that appeared and those that vanished are in doubt.
 insert into doubts
 with affected as (
     select *, year as year_in_doubt, wrong_code as partner_code from misbookings
     union all
-    select * replace (year - 1 as year), year, right_code from misbookings
+    select * replace (last_right_year as year), year, right_code from misbookings
 )
 
 select

@@ -67,6 +67,6 @@ create or replace temp table doubts (
 );
 
 create or replace temp table misbookings (
-    measure varchar, side varchar, country_code integer, year integer,
+    measure varchar, side varchar, country_code integer, year integer, last_right_year integer,
     wrong_code integer, right_code integer, reason varchar
 );

@@ -37,9 +37,16 @@ silences as (
 ),
 
 doubts as (
-    select item_code, year - 1 as year, exporter_code, importer_code, year as doubted_year
-    from krafty_internal.suspects
-    where list_contains($members::integer[], item_code) and measure in ($measure, 'both')
+    select item_code, min(year) - 1 as year, exporter_code, importer_code, max(year) as doubted_year
+    from (
+        select
+            *,
+            year - row_number()
+                over (partition by item_code, exporter_code, importer_code order by year) as spell
+        from krafty_internal.suspects
+        where list_contains($members::integer[], item_code) and measure in ($measure, 'both')
+    )
+    group by item_code, exporter_code, importer_code, spell
 ),
 
 -- A route is out of sight while every end that reported it is silent, or its figure is in doubt.
@@ -72,7 +79,7 @@ unseen as (
         lost.importer_code,
         lost.amount as unobserved_amount,
         case when years.year - lost.year <= hold_years then lost.amount end as held_amount,
-        years.year = doubted_year as is_suspect
+        years.year <= doubted_year as is_suspect
     from lost
     join years on years.year > lost.year and years.year <= last_unseen_year
     cross join krafty_internal.flow_limits
