@@ -3,7 +3,6 @@
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.items import item_numbered
 from krafty_lib.warehouse.groups import OwnGroups
 from krafty_lib.warehouse.lookup import find_country
 from krafty_lib.warehouse.routes import drop_routes
@@ -106,12 +105,17 @@ def test_a_merged_item_has_one_code_however_it_is_asked_for(sample):
     assert one.name == "Wheat (Anzac and EU each as one)"
 
 
-def test_every_bundled_member_exists(sample):
+def test_every_member_of_a_bloc_is_a_known_country(sample):
     sizes = dict(rows(sample, "select group_name, count(iso3) from country_groups group by 1"))
     expected = {"EU": 27, "EU28": 28, "ASEAN": 11, "GCC": 6, "SADC": 16, "CARICOM": 15, "RCEP": 15}
     assert {name: sizes[name] for name in expected} == expected
+
+
+def test_every_member_of_a_group_is_in_faos_list(sample, shared_data):
+    listing = (shared_data / "formats/Trade_DetailedTradeMatrix_E_ItemCodes.csv").read_bytes()
+    known = {int(line.split(b",")[0]) for line in listing.splitlines()[1:]}
     codes = "select distinct unnest(member_codes) from krafty_internal.bundled_item_groups"
-    assert [code for (code,) in rows(sample, codes) if item_numbered(code) is None] == []
+    assert {code for (code,) in rows(sample, codes)} < known
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from tests.routes.made_reports import (
 )
 
 INDIA, MOZAMBIQUE, SAINT_LUCIA, SAUDI_ARABIA = 100, 144, 189, 194
-ETHIOPIA, KIRIBATI, RUSSIA = 238, 83, 185
+GEORGIA, KIRIBATI, RUSSIA = 73, 83, 185
 YEARS = range(2010, 2019)
 
 
@@ -40,8 +40,8 @@ def test_a_misbooking_is_held_for_as_long_as_it_lasts(sample):
         2012: (0, 432_257),
         2013: (0, 497_712),
     }
-    ethiopia = route(sample, RUSSIA, ETHIOPIA)
-    assert ethiopia[2012] == ethiopia[2013] == (0, ethiopia[2011][0])
+    georgia = route(sample, RUSSIA, GEORGIA)
+    assert georgia[2012] == georgia[2013] == (0, georgia[2011][0])
 
 
 def test_australias_wheat_is_withheld_and_indias_is_banned(sample):
