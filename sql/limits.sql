@@ -6,4 +6,77 @@ select
     -- A large trader has this share of an item's world exports or imports: about a dozen do.
     0.02 as large_share,
     -- With fewer partners than this, a year without any may be chance.
-    10 as min_partners;
+    10 as min_partners,
+    -- A hub sells this share of the world's exports, and this much for each tonne that it buys.
+    0.001 as hub_share,
+    0.1 as hub_least_resold,
+    2 as hub_most_resold,
+
+    -- Flows
+
+    -- A silent reporter's routes are held this long. Three in four silences that end do so sooner.
+    3 as hold_years,
+    -- The past that a year is judged by. An item withheld for longer is taken to have ended.
+    5 as recent_years,
+    -- The exporter's figure is taken when its reports differ from its partners' by this much less
+    -- than the importer's do. Importers know origins better than exporters know destinations.
+    0.05 as reliability_margin,
+    -- A reporter's record starts from this many average reports, so that a few can't decide it.
+    3 as reliability_prior,
+    -- A large trader's total that falls this many times over is withheld, not banned. India's ban
+    -- on wheat cut its exports 42-fold; Australia's confidential sugar fell 440-fold.
+    300 as unbelievable_fall,
+    -- A country that trades this many times its recent best is suspect, given a second sign.
+    20 as unbelievable_rise,
+    -- Among smaller shares of a reporter's trade, one route ends as another begins by chance.
+    0.01 as misbooked_share,
+    -- Figures within this factor of each other tell the same story.
+    2 as agreement_factor,
+
+    -- Changes
+
+    -- Halving or doubling. Noise of 10% on a route reaches it about once in a million years.
+    2 as sharp_ratio,
+    -- An ordinary year changes about this much of a trader's trade; noise of 10% changes less.
+    0.15 as ordinary_change,
+    -- A change is believed if it is this many times the trade that is out of sight.
+    2 as over_unobserved,
+    -- A smaller share of a country's trade isn't worth a sentence.
+    0.05 as notable_share,
+
+    -- Shocks
+
+    -- A shock changes this share of an item's world trade, which leaves about five a year.
+    0.005 as shock_share,
+    -- It is this many times the country's usual change: the median of so many earlier years, which
+    -- is enough to pass over one or two earlier shocks.
+    2 as over_usual,
+    5 as usual_years,
+    -- Routes that changed sharply make up this much of the country's trade. Noise has none.
+    0.1 as sharp_share,
+
+    -- Moves
+
+    -- Clusters match only if they share more than this of the larger one, so never through one
+    -- country among many.
+    0.25 as least_overlap,
+    -- A change of less than this share of world trade is no news of the item. Unless it is as much
+    -- as a large trader's whole trade, it must also be worth this much.
+    0.002 as material_share,
+    1e6 as material_usd,
+    -- Where the source has no values: about the mean price of farm trade.
+    1000 as usd_per_tonne,
+    -- Clusters let go slowly, so a move may answer to a change over this many years.
+    3 as drift_years,
+    -- A shift of partners points to the new cluster if it is like ten points of share, towards a
+    -- partner that has ten points more there than in the old one.
+    0.01 as least_pull,
+    -- A side with less of the country's trade than this can't hide the reason for a move.
+    0.3 as weighty_side,
+
+    -- Briefs
+
+    -- A brief's trend and news look back this far: long enough to outlast one harvest.
+    5 as trend_years,
+    -- With more of a year unseen, its amount says little of the trend.
+    0.2 as most_unobserved_for_trend;

@@ -32,6 +32,7 @@ def completion(shell: str) -> None:
 for command in (
     refreshing.refresh,
     changes.compare,
+    changes.shocks,
     tables.sql,
     country.country,
     items.items,

@@ -8,30 +8,74 @@ from krafty_lib.cli import options
 
 
 @click.command()
-@click.argument("from_year", type=int)
-@click.argument("to_year", type=int)
+@click.argument("from_year")
+@click.argument("to_year")
 @options.together(options.db, options.items, options.reports, options.wait)
 def compare(
-    from_year: int, to_year: int, db: Path, items: tuple[str, ...], reports: Path, wait: float
+    from_year: str, to_year: str, db: Path, items: tuple[str, ...], reports: Path, wait: float
 ) -> None:
-    """Say what changed between two years, and write its report.
+    """Say what changed between two years or periods, and write its report.
 
-    This also clusters the two years' exports jointly, and their imports, into cross_year_clusters.
+    A period's amounts are yearly means, and its clusters those of its last year. This also clusters
+    the two years' exports jointly, and their imports, into cross_year_clusters.
 
     \b
     krafty compare 2010 2023 --item wheat
+    krafty compare 2008-2010 2021-2023
     """
-    from krafty_lib.pipeline.comparison import items_to_compare
+    from krafty_lib.pipeline.comparison import in_order, items_to_compare
     from krafty_lib.warehouse.connection import open_for_reading
 
     # A mistake shouldn't wait for Prefect to start.
+    earlier, later = periods = in_order(from_year, to_year)
     with open_for_reading(db) as con:
-        items_to_compare(con, items, (from_year, to_year))
+        items_to_compare(con, items, periods)
     from krafty_lib.flows.commands import run_compare
 
     drawn = run_compare(from_year, to_year, db=db, items=list(items), reports=reports, wait=wait)
     for change in drawn:
-        click.echo(f"{change.item}, {change.from_year} to {change.to_year}")
+        click.echo(f"{change.item}, {earlier} to {later}")
         for finding in change.findings:
             click.echo(f"  {finding}")
         click.echo(f"Report: {change.html}\n")
+
+
+@click.command()
+@options.items
+@click.option("--year", metavar="YEAR", help="2023, or a period: 2018-2023.  [default: all]")
+@click.option("--country", metavar="NAME", help="Only this country's.")
+@click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", default=20, show_default=True)
+@click.option(
+    "--format",
+    "style",
+    type=options.choice("text", "csv", "json"),
+    default="text",
+    show_default=True,
+)
+@options.db
+def shocks(
+    items: tuple[str, ...], year: str | None, country: str | None, limit: int, style: str, db: Path
+) -> None:
+    """List the largest surges, collapses and switches of partner.
+
+    \b
+    krafty shocks --year 2023
+    krafty shocks --item wheat --country Egypt --format csv
+    """
+    from krafty_lib.cli.printing import print_rows
+    from krafty_lib.periods import Period
+    from krafty_lib.warehouse.connection import open_for_reading
+    from krafty_lib.warehouse.shocks import largest_shocks
+
+    period = None if year is None else Period.parse(year)
+    with open_for_reading(db) as con:
+        found = largest_shocks(con, items, country, period, limit)
+        if style != "text":
+            print_rows(found, style)
+            return
+        listed = found.select("item, year, is_provisional, kind, description").fetchall()
+    for place, (item, when, is_provisional, kind, description) in enumerate(listed, start=1):
+        click.echo(f"{place:>2}. {item}, {when}{' (provisional)' * is_provisional}: {kind}")
+        click.echo(click.wrap_text(description, initial_indent="    ", subsequent_indent="    "))
+    if not listed:
+        click.echo("No shocks: no change was both large and unusual.")

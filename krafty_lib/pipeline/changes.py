@@ -1,4 +1,4 @@
-"""The `changes` stage: what changed from each analysed year to the next."""
+"""The changes stage: moves and their verdicts, shocks and structure, from one year to the next."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,5 @@ from krafty_lib.warehouse.changes import rebuild_changes
 
 
 def changes(con: DuckDBPyConnection, item_codes: Sequence[int]) -> None:
-    """Call once the items' routes and fits are stored."""
-    for item_code in item_codes:
-        rebuild_changes(con, item_code)
+    if item_codes:
+        rebuild_changes(con, *item_codes)

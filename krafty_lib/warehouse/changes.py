@@ -1,31 +1,29 @@
-"""Stores the changes between an item's successive years, from the SQL behind `compare_years`."""
-
-from itertools import pairwise
+"""The stored changes between an item's years. The `compare_` macros share their SQL."""
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.fits import fitted_digests
+from krafty_lib.warehouse.sql_files import read_sql
 
-# Each table of successive years' changes, and the macro that fills it.
-CHANGE_TABLES = {
-    "successive_country_changes": "judge_countries",
-    "successive_cluster_changes": "cluster_events",
-}
-
-
-def delete_changes(con: DuckDBPyConnection, item_code: int) -> None:
-    for table in CHANGE_TABLES:
-        con.execute(f"delete from krafty_internal.{table} where item_code = ?", [item_code])
+_TABLES = (
+    "successive_country_changes",
+    "successive_cluster_changes",
+    "successive_year_changes",
+    "shocks",
+    "yearly_structure",
+)
 
 
-def rebuild_changes(con: DuckDBPyConnection, item_code: int) -> None:
-    """Call after the item's fits, its flows or the list of who reported have changed."""
-    year_pairs = [list(pair) for pair in pairwise(fitted_digests(con, item_code))]
-    delete_changes(con, item_code)
-    for table, macro in CHANGE_TABLES.items():
-        if year_pairs:
-            con.execute(
-                f"insert into krafty_internal.{table} by name "
-                f"from krafty_internal.{macro}(?, ?) order by all",
-                [item_code, year_pairs],
-            )
+def rebuild_changes(con: DuckDBPyConnection, *item_codes: int) -> None:
+    """Call once the items' routes and fits are stored. Several items at once cost least."""
+    items = {"items": item_codes}
+    delete_changes(con, *item_codes)
+    con.execute(read_sql("changes/store/pairs"), items)
+    con.execute(read_sql("changes/store/moves"))
+    con.execute(read_sql("changes/store/shocks"))
+    con.execute(read_sql("changes/store/structure"), items)
+
+
+def delete_changes(con: DuckDBPyConnection, *item_codes: int) -> None:
+    for table in _TABLES:
+        query = f"delete from krafty_internal.{table} where item_code in (select unnest(?::int[]))"
+        con.execute(query, [item_codes])

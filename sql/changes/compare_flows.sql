@@ -1,7 +1,7 @@
--- One row per route with trade in either year: as published, and like for like.
+-- One row per route with trade in either year or period: as published, and like for like.
 create or replace macro compare_flows(for_item, year_a, year_b) as table
-with territories as materialized (
-    from krafty_internal.pair_territories(for_item, krafty_internal.one_pair(year_a, year_b))
+with asked as materialized (
+    from krafty_internal.asked_pair(for_item, year_a, year_b)
 ),
 
 compared as (
@@ -11,9 +11,9 @@ compared as (
         to_amount::decimal(38, 9) as to_exact,
         from_comparable::decimal(38, 9) as from_like,
         to_comparable::decimal(38, 9) as to_like
-    from krafty_internal.pair_routes(
-        for_item, krafty_internal.one_pair(year_a, year_b), 'territories'
-    )
+    from krafty_internal.pair_routes((from asked))
+    join krafty_internal.pair_list((from asked)) using (pair)
+    where from_amount > 0 or to_amount > 0
 )
 
 select
@@ -45,14 +45,13 @@ select
     from_comparable / nullif(sum(from_like) over buyer, 0) as from_comparable_share_of_imports,
     to_comparable / nullif(sum(to_like) over buyer, 0) as to_comparable_share_of_imports,
     has_state_changed,
-    krafty_internal.is_disputed(from_by_exporter, from_by_importer) as from_is_disputed,
-    krafty_internal.is_disputed(to_by_exporter, to_by_importer) as to_is_disputed
+    from_is_disputed,
+    to_is_disputed,
+    origin.short_name as exporter_short_name,
+    destination.short_name as importer_short_name
 from compared
-join krafty_internal.item_measures on item_code = for_item
+join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas as origin on origin.country_code = exporter_code
 join krafty_internal.areas as destination on destination.country_code = importer_code
 window seller as (partition by exporter_code), buyer as (partition by importer_code)
-union all by name
-from krafty_internal.refuse_unanalysed(for_item, year_a, year_b)
-order by comparable_change desc nulls last, exporter_code, importer_code
-offset 0;
+order by comparable_change desc nulls last, exporter_code, importer_code;

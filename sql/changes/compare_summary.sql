@@ -1,10 +1,23 @@
--- One row: year_changes' columns for any two years.
+-- One row: year_changes' columns for any two years or periods.
 create or replace macro compare_summary(for_item, year_a, year_b) as table
-with compared as materialized (
-    from krafty_internal.judge_countries(for_item, krafty_internal.one_pair(year_a, year_b))
+with asked as materialized (
+    from krafty_internal.asked_pair(for_item, year_a, year_b)
+),
+
+summed as (
+    select
+        item_code,
+        from_year,
+        to_year,
+        krafty_internal.summary(
+            from_cluster_id, to_cluster_id, change, verdict,
+            amount_redirected, amount_compared, amount_observed, amount_unobserved
+        ) as measures
+    from krafty_internal.judge_countries((from asked))
+    where change is not null
+    group by item_code, from_year, to_year
 )
 
-from krafty_internal.summarise_changes('compared')
-union all by name
-from krafty_internal.refuse_unanalysed(for_item, year_a, year_b)
-offset 0;
+select item_code, item, from_year, to_year, unnest(measures)
+from summed
+join krafty_internal.catalogue using (item_code);

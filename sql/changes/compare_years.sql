@@ -1,11 +1,46 @@
--- One row per country: country_changes' columns, judged between any two years directly.
+-- One row per country: country_changes' columns, judged between any two years or periods.
 create or replace macro compare_years(for_item, year_a, year_b) as table
-with compared as materialized (
-    from krafty_internal.judge_countries(for_item, krafty_internal.one_pair(year_a, year_b))
+with asked as materialized (
+    from krafty_internal.asked_pair(for_item, year_a, year_b)
 )
 
-from krafty_internal.name_country_changes('compared')
-union all by name
-from krafty_internal.refuse_unanalysed(for_item, year_a, year_b)
-order by verdict nulls last, amount_redirected desc, country_code
-offset 0;
+select
+    changes.item_code,
+    item,
+    from_year,
+    to_year,
+    country_code,
+    iso3,
+    country,
+    region,
+    from_cluster_id,
+    earlier.cluster_name as from_cluster_name,
+    to_cluster_id,
+    later.cluster_name as to_cluster_name,
+    change,
+    verdict,
+    cause,
+    reason,
+    trade_change,
+    partner_shift,
+    amount_redirected,
+    unit,
+    unobserved_share,
+    is_lasting,
+    world_share,
+    world_share >= large_share as is_large,
+    short_name
+from krafty_internal.judge_countries((from asked)) as changes
+cross join krafty_internal.limits
+join krafty_internal.item_measures using (item_code)
+join krafty_internal.areas using (country_code)
+left join krafty_internal.fit_clusters as earlier
+    on earlier.item_code = changes.item_code
+    and earlier.year = from_year
+    and earlier.cluster_id = from_cluster_id
+left join krafty_internal.fit_clusters as later
+    on later.item_code = changes.item_code
+    and later.year = to_year
+    and later.cluster_id = to_cluster_id
+where change is not null
+order by verdict nulls last, amount_redirected desc, country_code;

@@ -1,22 +1,25 @@
 -- One row per item, analysed year and country.
 create or replace view country_exposure as
 with partnered as (
-    select
-        *,
-        case side when 'export' then amount else 0 end as sold,
-        case side when 'import' then amount else 0 end as bought
+    select *, amount / sum(amount::decimal(38, 9)) over trader::double as share
     from krafty_internal.clustered_sides
+    where amount > 0
+    window trader as (partition by item_code, year, country_code, side)
 ),
 
-totalled as (
+spread as (
     select
-        *,
-        sum(sold::decimal(38, 9)) over trader::double as exports,
-        sum(bought::decimal(38, 9)) over trader::double as imports,
-        sold / nullif(exports, 0) as buyer_share,
-        bought / nullif(imports, 0) as supplier_share
+        item_code,
+        year,
+        country_code,
+        side,
+        count(*)::integer as n_partners,
+        arg_max(partner_code, (amount, -partner_code)) as top_code,
+        max(share) as top_share,
+        krafty_internal.exact_sum(share ^ 2) as concentration,
+        krafty_internal.exact_sum(case when is_in_cluster then amount else 0 end) as in_cluster
     from partnered
-    window trader as (partition by item_code, year, country_code)
+    group by all
 ),
 
 traders as (
@@ -24,62 +27,84 @@ traders as (
         item_code,
         year,
         country_code,
-        cluster_id,
-        exports,
-        imports,
-        count(*) filter (bought > 0)::integer as n_suppliers,
-        arg_min(partner_code, (-bought, partner_code)) filter (bought > 0) as top_supplier_code,
-        max(supplier_share) as top_supplier_share,
-        krafty_internal.exact_sum(supplier_share ^ 2) as supplier_concentration,
-        count(*) filter (sold > 0)::integer as n_buyers,
-        arg_min(partner_code, (-sold, partner_code)) filter (sold > 0) as top_buyer_code,
-        max(buyer_share) as top_buyer_share,
-        krafty_internal.exact_sum(buyer_share ^ 2) as buyer_concentration,
-        krafty_internal.exact_sum(case when is_in_cluster then amount else 0 end) as in_cluster
-    from totalled
+        bool_or(is_carried) as is_carried,
+        bool_or(is_silent) as is_silent,
+        bool_or(is_suspect) as is_suspect,
+        sum(in_cluster) / nullif(sum(amount), 0) as in_cluster_share,
+        first(figures) filter (side = 'export') as sold,
+        first(figures) filter (side = 'import') as bought
+    from (
+        select
+            *,
+            {
+                'amount': amount,
+                'is_unknown': amount = 0 and (is_silent or unobserved_amount > 0),
+                'unobserved': unobserved_amount,
+                'is_short': unobserved_amount > notable_share * (amount + unobserved_amount),
+                'n_partners': n_partners,
+                'top_code': top_code,
+                'top_share': top_share,
+                'concentration': concentration
+            } as figures
+        from krafty_internal.trader_sides
+        left join spread using (item_code, year, country_code, side)
+        cross join krafty_internal.limits
+    )
     group by all
-),
-
-shared as (
-    select *, sum(exports::decimal(38, 9)) over (partition by item_code, year)::double as world
-    from traders
 )
 
 select
     item_code,
     item,
     year,
-    shared.country_code,
+    traders.country_code,
     trader.iso3,
     trader.country,
     trader.region,
     cluster_id,
     cluster_name,
-    exports,
-    imports,
+    case when sold.is_unknown then null else coalesce(sold.amount, 0) end as exports,
+    case when bought.is_unknown then null else coalesce(bought.amount, 0) end as imports,
     unit,
-    exports / world as world_export_share,
-    imports / world as world_import_share,
-    n_suppliers,
-    top_supplier_code,
+    exports / world_amount as world_export_share,
+    imports / world_amount as world_import_share,
+    coalesce(bought.n_partners, case when imports = 0 then 0 end) as n_suppliers,
+    bought.top_code as top_supplier_code,
     supplier.country as top_supplier,
-    top_supplier_share,
-    supplier_concentration,
-    n_buyers,
-    top_buyer_code,
+    bought.top_share as top_supplier_share,
+    bought.concentration as supplier_concentration,
+    coalesce(sold.n_partners, case when exports = 0 then 0 end) as n_buyers,
+    sold.top_code as top_buyer_code,
     buyer.country as top_buyer,
-    top_buyer_share,
-    buyer_concentration,
-    in_cluster / (exports + imports) as in_cluster_share,
-    -- By its trade alone a hub looks like a grower that also buys, such as Brazil in wheat. So this
-    -- asks for a known entrepot whose imports could supply half of its exports: Belgium-Luxembourg,
-    -- Djibouti, Hong Kong, Macao, the Netherlands, Panama, Singapore, the UAE or Belgium.
-    shared.country_code in (15, 72, 96, 128, 150, 166, 200, 225, 255)
-        and exports >= 0.001 * world
-        and exports between 0.1 * imports and 2 * imports as is_likely_hub
-from shared
+    sold.top_share as top_buyer_share,
+    sold.concentration as buyer_concentration,
+    in_cluster_share,
+    coalesce(is_likely_hub, false) as is_likely_hub,
+    traders.is_carried,
+    is_silent,
+    coalesce(sold.unobserved, 0) as unobserved_exports,
+    coalesce(bought.unobserved, 0) as unobserved_imports,
+    nullif(concat_ws(
+        ' ',
+        case when is_silent then
+            krafty_internal.sentence(krafty_internal.lapse(trader.short_name, year, is_suspect))
+        end,
+        case when sold.is_short then
+            'About ' || krafty_internal.quantity(sold.unobserved, unit) || ' of exports are unseen.'
+        end,
+        case when bought.is_short then
+            'About ' || krafty_internal.quantity(bought.unobserved, unit) || ' of imports are unseen.'
+        end
+    ), '') as silence,
+    trader.short_name,
+    supplier.short_name as top_supplier_short_name,
+    buyer.short_name as top_buyer_short_name
+from traders
+join krafty_internal.fit_countries using (item_code, year, country_code)
+left join krafty_internal.hubs using (item_code, year, country_code)
 join krafty_internal.fit_clusters using (item_code, year, cluster_id)
+join krafty_internal.settled_years using (item_code, year)
 join krafty_internal.item_measures using (item_code)
-join krafty_internal.areas as trader on trader.country_code = shared.country_code
-left join krafty_internal.areas as supplier on supplier.country_code = top_supplier_code
-left join krafty_internal.areas as buyer on buyer.country_code = top_buyer_code;
+join krafty_internal.areas as trader on trader.country_code = traders.country_code
+left join krafty_internal.areas as supplier on supplier.country_code = bought.top_code
+left join krafty_internal.areas as buyer on buyer.country_code = sold.top_code;

@@ -1,23 +1,19 @@
--- One row per pair of years and country that has a cluster in either.
--- `year_pairs` is a list of [from_year, to_year], here and in every macro that takes it.
-create or replace macro krafty_internal.pair_memberships(for_item, year_pairs) as table
-with pairs as (
-    select pair[1]::integer as from_year, pair[2]::integer as to_year
-    from unnest(year_pairs) as listed (pair)
+-- One row per comparison and country with a cluster in the last year of either period.
+create or replace macro krafty_internal.pair_memberships(pairs) as table
+with last_years as (
+    select
+        pair,
+        item_code,
+        unnest([false, true]) as is_later,
+        unnest([from_year, to_year]) as year
+    from krafty_internal.pair_list(pairs)
 )
 
 select
-    item_code,
-    from_year,
-    to_year,
+    pair,
     country_code,
-    max(cluster_id) filter (year = from_year) as from_cluster_id,
-    max(cluster_id) filter (year = to_year) as to_cluster_id,
-    max(export_cluster) filter (year = from_year and is_in_export_bloc) as from_export_bloc,
-    max(export_cluster) filter (year = to_year and is_in_export_bloc) as to_export_bloc,
-    max(import_cluster) filter (year = from_year and is_in_import_bloc) as from_import_bloc,
-    max(import_cluster) filter (year = to_year and is_in_import_bloc) as to_import_bloc
-from krafty_internal.fit_countries
-join pairs on year in (from_year, to_year)
-where item_code = for_item
+    max(case when not is_later then cluster_id end) as from_cluster_id,
+    max(case when is_later then cluster_id end) as to_cluster_id
+from last_years
+join krafty_internal.fit_countries using (item_code, year)
 group by all;

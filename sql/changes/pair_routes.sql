@@ -1,103 +1,94 @@
--- One row per pair of years and route with trade in either, with each side's figures and the
--- side, if any, whose figures can be compared between the two years:
---   * a route seen in both years needs one side with a figure in both, the importer for choice;
---   * a route seen in one year began or ended only if a side that saw it reported in the other.
--- Routes between the same two territories are judged together.
--- `territories` names a relation like pair_territories' result.
-create or replace macro krafty_internal.pair_routes(for_item, year_pairs, territories) as table
-with pair_years as (
-    select
-        pair[1]::integer as from_year,
-        pair[2]::integer as to_year,
-        unnest(list_distinct(pair))::integer as year
-    from unnest(year_pairs) as listed (pair)
+-- One row per comparison and route, with its yearly amounts as published and like for like.
+-- Like for like, it is compared on one side's figures, so that a change of reporter is no change of
+-- trade. That side must have seen the route when there was one, and have reported when there wasn't.
+create or replace macro krafty_internal.pair_routes(pairs) as table
+with successions as materialized (
+    from krafty_internal.pair_successions(pairs)
 ),
 
-figures as (
-    select
-        from_year,
-        to_year,
-        exporter_code,
-        importer_code,
-        coalesce(max(exporter_amount) filter (year = from_year), 0) as from_by_exporter,
-        coalesce(max(importer_amount) filter (year = from_year), 0) as from_by_importer,
-        coalesce(max(exporter_amount) filter (year = to_year), 0) as to_by_exporter,
-        coalesce(max(importer_amount) filter (year = to_year), 0) as to_by_importer
-    from krafty_internal.routes
-    join pair_years using (year)
-    where item_code = for_item
-    group by all
+reports as materialized (
+    select pair, country_code, side, from_n_reported, to_n_reported
+    from krafty_internal.pair_reports(pairs)
 ),
 
-placed as (
+watched as (
     select
         figures.*,
-        origin.territory_code as exporter_territory_code,
-        destination.territory_code as importer_territory_code,
-        origin.is_successor or origin.has_ended or destination.is_successor or destination.has_ended
-            as has_state_changed,
-        origin.from_reported_exports and origin.to_reported_exports as has_exporter_reported,
-        destination.from_reported_imports and destination.to_reported_imports
-            as has_importer_reported
-    from figures
-    join query_table(territories) as origin
-        on origin.from_year = figures.from_year
-        and origin.to_year = figures.to_year
-        and origin.country_code = exporter_code
-    join query_table(territories) as destination
-        on destination.from_year = figures.from_year
-        and destination.to_year = figures.to_year
-        and destination.country_code = importer_code
+        coalesce(origin.territory_code, exporter_code) as exporter_territory_code,
+        coalesce(destination.territory_code, importer_code) as importer_territory_code,
+        coalesce(origin.territory_code, destination.territory_code) is not null as has_state_changed,
+        -- The years in which each end would have reported the route, had there been one.
+        (is_seen_by_exporter and not from_has_gap)::integer * seller.from_n_reported as from_n_sold,
+        (is_seen_by_exporter and not to_has_gap)::integer * seller.to_n_reported as to_n_sold,
+        (is_seen_by_importer and not from_has_gap)::integer * buyer.from_n_reported as from_n_bought,
+        (is_seen_by_importer and not to_has_gap)::integer * buyer.to_n_reported as to_n_bought
+    from krafty_internal.pair_figures(pairs) as figures
+    left join successions as origin
+        on origin.pair = figures.pair and origin.country_code = exporter_code
+    left join successions as destination
+        on destination.pair = figures.pair and destination.country_code = importer_code
+    left join (from reports where side = 'export') as seller
+        on seller.pair = figures.pair
+        and seller.country_code = coalesce(origin.territory_code, exporter_code)
+    left join (from reports where side = 'import') as buyer
+        on buyer.pair = figures.pair
+        and buyer.country_code = coalesce(destination.territory_code, importer_code)
 ),
 
-seen as (
+means as (
     select
         *,
-        bool_or(from_by_exporter > 0) over same_territories as is_from_seen_by_exporter,
-        bool_or(from_by_importer > 0) over same_territories as is_from_seen_by_importer,
-        bool_or(to_by_exporter > 0) over same_territories as is_to_seen_by_exporter,
-        bool_or(to_by_importer > 0) over same_territories as is_to_seen_by_importer
-    from placed
-    window same_territories as (
-        partition by from_year, to_year, exporter_territory_code, importer_territory_code
-    )
+        krafty_internal.yearly_mean(from_settled, greatest(from_n_sold, from_n_bought))
+            as from_amount,
+        krafty_internal.yearly_mean(to_settled, greatest(to_n_sold, to_n_bought)) as to_amount,
+        krafty_internal.yearly_mean(from_exported, from_n_sold) as from_by_exporter,
+        krafty_internal.yearly_mean(to_exported, to_n_sold) as to_by_exporter,
+        krafty_internal.yearly_mean(from_imported, from_n_bought) as from_by_importer,
+        krafty_internal.yearly_mean(to_imported, to_n_bought) as to_by_importer
+    from watched
 ),
 
-based as (
+-- How far each side's figures lie from the settled ones; null if they can't be compared.
+weighed as (
     select
         *,
-        case
-            -- Trade among successors was domestic before.
-            when exporter_territory_code = importer_territory_code then null
-            when is_from_seen_by_importer and is_to_seen_by_importer then 'importer'
-            when is_from_seen_by_exporter and is_to_seen_by_exporter then 'exporter'
-            when (is_from_seen_by_exporter or is_from_seen_by_importer)
-                and (is_to_seen_by_exporter or is_to_seen_by_importer) then null
-            when has_importer_reported and (is_from_seen_by_importer or is_to_seen_by_importer)
-                then 'importer'
-            when has_exporter_reported and (is_from_seen_by_exporter or is_to_seen_by_exporter)
-                then 'exporter'
-        end as compared_by
-    from seen
+        case when (from_by_exporter > 0) = (from_amount > 0) and (to_by_exporter > 0) = (to_amount > 0)
+            then abs(from_by_exporter - from_amount) + abs(to_by_exporter - to_amount)
+        end as exporter_error,
+        case when (from_by_importer > 0) = (from_amount > 0) and (to_by_importer > 0) = (to_amount > 0)
+            then abs(from_by_importer - from_amount) + abs(to_by_importer - to_amount)
+        end as importer_error
+    from means
 )
 
 select
-    from_year,
-    to_year,
+    pair,
     exporter_code,
     importer_code,
     exporter_territory_code,
     importer_territory_code,
     has_state_changed,
-    from_by_exporter,
-    from_by_importer,
-    to_by_exporter,
-    to_by_importer,
-    krafty_internal.reconcile(from_by_exporter, from_by_importer) as from_amount,
-    krafty_internal.reconcile(to_by_exporter, to_by_importer) as to_amount,
-    compared_by,
+    from_amount,
+    to_amount,
+    from_unseen,
+    to_unseen,
+    krafty_internal.is_disputed(coalesce(from_by_exporter, 0), coalesce(from_by_importer, 0))
+        as from_is_disputed,
+    krafty_internal.is_disputed(coalesce(to_by_exporter, 0), coalesce(to_by_importer, 0))
+        as to_is_disputed,
+    case
+        -- Trade among successors was domestic before.
+        when exporter_territory_code = importer_territory_code then null
+        when importer_error <= coalesce(exporter_error, importer_error) then 'importer'
+        when exporter_error is not null then 'exporter'
+    end as compared_by,
     case compared_by when 'importer' then from_by_importer when 'exporter' then from_by_exporter end
         as from_comparable,
     case compared_by when 'importer' then to_by_importer when 'exporter' then to_by_exporter end
-        as to_comparable
-from based;
+        as to_comparable,
+    greatest(
+        from_unseen, to_unseen, case when compared_by is null then greatest(from_amount, to_amount) end
+    ) as unobserved,
+    -- The part of its published change that isn't there like for like.
+    coalesce(abs(to_amount - from_amount - to_comparable + from_comparable), 0) as artefact
+from weighed;

@@ -7,5 +7,12 @@ create table if not exists krafty_internal.successive_cluster_changes (
     to_cluster_id integer,
     n_countries integer not null,
     event varchar not null,
-    jaccard double
+    jaccard double,
+    from_n_countries integer,
+    to_n_countries integer,
+    from_world_export_share double,
+    to_world_export_share double,
+    from_world_import_share double,
+    to_world_import_share double,
+    carried_share double
 );

@@ -13,6 +13,7 @@ create table if not exists krafty_internal.successive_country_changes (
     trade_change varchar,
     partner_shift double,
     amount_redirected double not null,
-    amount_compared double not null,  -- what partner_shift is a share of
-    unobserved_share double not null
+    unobserved_share double not null,
+    world_share double,
+    is_lasting boolean
 );

@@ -1,0 +1,113 @@
+-- One row per mover and side whose change explains the move, with the evidence in words.
+-- `changes` lists movers' rows of weigh_sides' candidates. A change explains a move if it made the
+-- country more like the others in its new cluster than like those in the old one: in its partners,
+-- or in the size of its trade.
+create or replace macro krafty_internal.move_causes(changes) as table
+with listed as materialized (
+    select generate_subscripts(given, 1) as id, unnest(given, max_depth := 2)
+    from (select changes as given)
+),
+
+mates as materialized (
+    select id, is_new, own.item_code, own.year, own.side, mate.country_code, amount + held_amount as traded
+    from (
+        select
+            *,
+            unnest([false, true]) as is_new,
+            unnest([from_year, to_year]) as year,
+            unnest([from_cluster_id, to_cluster_id]) as cluster_id
+        from listed
+    ) as own
+    join krafty_internal.fit_countries as mate using (item_code, year, cluster_id)
+    left join krafty_internal.trader_sides as sides
+        on sides.item_code = own.item_code
+        and sides.year = own.year
+        and sides.country_code = mate.country_code
+        and sides.side = own.side
+    where mate.country_code <> own.country_code
+),
+
+sizes as materialized (
+    select
+        id,
+        krafty_internal.exact_sum(case when not is_new then coalesce(traded, 0) end) as old_total,
+        krafty_internal.exact_sum(case when is_new then coalesce(traded, 0) end) as new_total,
+        old_total / count(*) filter (not is_new) as old_mean,
+        new_total / count(*) filter (is_new) as new_mean
+    from mates
+    group by id
+),
+
+pulls as (
+    select
+        id,
+        shift,
+        krafty_internal.exact_sum(case when not is_new then coalesce(amount + held_amount, 0) end)
+            / nullif(old_total, 0) as old_share,
+        krafty_internal.exact_sum(case when is_new then coalesce(amount + held_amount, 0) end)
+            / nullif(new_total, 0) as new_share,
+        shift['by'] * (coalesce(new_share, 0) - coalesce(old_share, 0)) as pull
+    from (select id, unnest(shifts) as shift from listed)
+    join mates using (id)
+    join sizes using (id)
+    left join krafty_internal.settled_routes as routes
+        on routes.item_code = mates.item_code
+        and routes.year = mates.year
+        and exporter_code = case side when 'export' then country_code else shift['partner_code'] end
+        and importer_code = case side when 'import' then country_code else shift['partner_code'] end
+    group by id, shift, old_total, new_total
+),
+
+pulled as (
+    select *, sum(pull::decimal(18, 9)) over (partition by id) as total_pull
+    from pulls
+    qualify row_number() over (partition by id order by pull desc, shift) = 1
+),
+
+tested as (
+    select
+        *,
+        has_shifted and total_pull >= least_pull as is_by_partners,
+        has_resized and case
+            when to_total > from_total then new_mean > old_mean
+            else new_mean < old_mean
+        end is not false as is_by_size,
+        -- Sellers are grouped first by their size, and buyers by their suppliers.
+        case
+            when is_by_size and (side = 'export' or is_by_partners is not true) then 'size'
+            when is_by_partners then 'partners'
+        end as way
+    from listed
+    left join sizes using (id)
+    left join pulled using (id)
+    cross join krafty_internal.limits
+    where way is not null
+)
+
+select
+    pair,
+    tested.country_code,
+    side,
+    side || '_' || way as side_cause,
+    case when since_year = from_year then 'Like for like' else 'Since ' || since_year end
+        || ', its ' || side || 's went from ' || krafty_internal.quantity(from_total, unit)
+        || ' to ' || krafty_internal.quantity(to_total, unit)
+        || case way
+            when 'size' then concat(
+                '. The others in its new cluster average ' || krafty_internal.quantity(new_mean, unit),
+                '. Those in its old one averaged ' || krafty_internal.quantity(old_mean, unit)
+            )
+            else concat(
+                ', and the share of ' || krafty_internal.with_article(short_name)
+                    || ' from ' || krafty_internal.percent(shift['was'])
+                    || ' to ' || krafty_internal.percent(shift['now']),
+                '. For the rest of its new cluster that share is '
+                    || krafty_internal.percent(new_share),
+                '. For its old one it was ' || krafty_internal.percent(old_share)
+            )
+        end
+        || '.' as evidence
+from tested
+join krafty_internal.item_measures using (item_code)
+left join krafty_internal.areas on areas.country_code = shift['partner_code']
+qualify row_number() over (partition by pair, tested.country_code, side order by since_year desc) = 1;

@@ -1,0 +1,38 @@
+-- One row per comparison, territory and side: how its trade changed, like for like.
+create or replace macro krafty_internal.pair_changes(pairs) as table
+with partners as (
+    select
+        *,
+        to_amount - from_amount as gain,
+        to_share - coalesce(from_share, 0) as shift,
+        {'gain': gain, 'partner_code': partner_code, 'was': from_amount, 'now': to_amount} as route,
+        greatest(from_amount, to_amount) >= sharp_ratio * least(from_amount, to_amount) as is_sharp
+    from krafty_internal.pair_partners(pairs)
+    cross join krafty_internal.limits
+)
+
+select
+    pair,
+    country_code,
+    side,
+    krafty_internal.exact_sum(from_amount) as from_total,
+    krafty_internal.exact_sum(to_amount) as to_total,
+    -- What was gained with some partners, or lost with others, whichever is more.
+    greatest(
+        krafty_internal.exact_sum(greatest(gain, 0)), krafty_internal.exact_sum(greatest(-gain, 0))
+    ) as amount_changed,
+    greatest(
+        krafty_internal.exact_sum(case when is_sharp and gain > 0 then gain else 0 end),
+        krafty_internal.exact_sum(case when is_sharp and gain < 0 then -gain else 0 end)
+    ) as sharp_change,
+    round(krafty_internal.exact_sum(abs(to_share - from_share)) / 2, 6) as partner_shift,
+    max(route) as gainer,
+    min(route) as loser,
+    list({'by': shift, 'partner_code': partner_code, 'was': coalesce(from_share, 0), 'now': to_share})
+        filter (abs(shift) >= notable_share) as shifts,
+    krafty_internal.exact_sum(artefact) as artefact,
+    krafty_internal.exact_sum(unobserved) as uncompared,
+    arg_max(partner_code, (unobserved, -partner_code)) filter (unobserved > 0)
+        as top_unobserved_partner_code
+from partners
+group by all;
