@@ -5,9 +5,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from krafty_lib.ingest.tables import Rows, Table
+from krafty_lib.ingest.vocabulary import read_toml, tidy
 
-# What R and pandas write in a cell without data, which is most cells of a wide table.
-_NO_DATA = ("", "NA", "NaN", "nan")
+# Far above all world trade, and small enough that exact sums of amounts can't overflow.
+MAX_AMOUNT = 1e15
 
 _GROUPING = r"[\s'\u2019]"
 
@@ -32,24 +33,27 @@ class AmountReader:
 
     def read(self, rows: Rows) -> list[tuple[NDArray[np.float64], NDArray[np.bool_]]]:
         """Each amount column's numbers (NaN if unreadable), and which of its cells are filled."""
-        columns = [self._trimmed(rows.column(at)) for at in self._table.layout.amounts]
-        texts = [column for column in columns if column.dtype == pl.String]
-        if texts and not self._mark:
-            self._mark = self._find_mark(rows, texts)
-        elif not self._mark and any((column % 1 > 0).any() for column in columns):
-            self._mark = "."
+        columns = [self._trimmed(rows.column(each.at)) for each in self._table.columns.amounts]
+        if not self._mark:
+            if any((column % 1 > 0).any() for column in columns if column.dtype != pl.String):
+                self._mark = "."
+            elif texts := [column for column in columns if column.dtype == pl.String]:
+                self._mark = self._find_mark(rows, texts)
         return [
             (self._numbers(column).to_numpy(), column.is_not_null().to_numpy())
             for column in columns
         ]
 
     def _trimmed(self, column: pl.Series) -> pl.Series:
-        is_wide = bool(self._table.layout.years)
-        if column.dtype.is_numeric():
-            numbers = column.cast(pl.Float64)
-            return numbers.fill_nan(None) if is_wide else numbers
-        text = column.cast(pl.String).str.normalize("NFKC").str.strip_chars()
-        return text.set(text.is_in(_NO_DATA if is_wide else ("",)).fill_null(False), None)
+        """Numbers where the text is plain, and null where it says that there is no data."""
+        if column.dtype == pl.String:
+            text = column.str.strip_chars()
+            text = text.set(text.is_in(read_toml("words")["no_data"]).fill_null(False), None)
+            column = text.cast(pl.Float64, strict=False)
+            is_plain = column.null_count() == text.null_count()
+            if not (is_plain and self._table.expects_decimal_point and self._mark != ","):
+                return text.str.normalize("NFKC")
+        return column.fill_nan(None) if np.isnan(column.sum()) else column
 
     def _find_mark(self, rows: Rows, columns: list[pl.Series]) -> str | None:
         text = pl.concat(columns)
@@ -85,3 +89,20 @@ class AmountReader:
         digits = column.str.replace_all(f"[{thousands}]|{_GROUPING}", "").str.replace(",", ".")
         is_unreadable = ~column.str.contains(_PATTERNS[mark]).fill_null(False)
         return digits.cast(pl.Float64, strict=False).set(is_unreadable, None)
+
+
+def refuse_wrong_amounts(
+    rows: Rows, position: int, amounts: NDArray[np.float64], is_needed: NDArray[np.bool_]
+) -> None:
+    is_right = (amounts >= 0) & (amounts <= MAX_AMOUNT)
+    for at in np.flatnonzero(is_needed & ~is_right)[:1].tolist():
+        text, header = tidy(rows.text(position, at)), rows.table.columns.name(position)
+        if amounts[at] < 0:
+            fault = "is negative"
+        elif amounts[at] > MAX_AMOUNT:
+            fault = f"is above the limit of {MAX_AMOUNT:g}"
+        elif text.startswith("#"):
+            fault = "is a spreadsheet error"
+        else:
+            fault = "is not a number written like the table's others"
+        raise rows.table.error(rows.first_row + at, f"the amount '{text}' under '{header}' {fault}")

@@ -5,7 +5,7 @@ import os
 import re
 import struct
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -28,19 +28,13 @@ MAX_IN_MEMORY_BYTES = 10**9
 PIECE_BYTES = 8 * 2**20
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx")
-_NOT_A_TABLE = re.compile(
-    r"(^|/)(__MACOSX/|\.|~\$|(readme|licen[cs]e)[^/]*\.txt$)"
-    r"|_(\w*Codes|\w+Countries|Elements|Flags|Symboles|Units|Reporting)\.csv$",
-    re.IGNORECASE,
-)
-_WHOLE_RELEASE = re.compile(
-    r"Trade_DetailedTradeMatrix_E_All_Data(_\(Normalized\)|_NOFLAG)?\.csv", re.IGNORECASE
-)
+_NOT_A_TABLE = re.compile(r"(^|/)(__MACOSX/|\.|~\$|(readme|licen[cs]e)[^/]*\.txt$)", re.IGNORECASE)
 # isal's stubs declare its error as an instance.
 _DAMAGE = cast(type[Exception], isal_zlib.error), OSError, EOFError, struct.error
 
 Format = Literal["text", "parquet", "workbook"]
 Advance = Callable[[float], None]
+Pieces = Generator[bytes, None, None]
 
 
 @dataclass(frozen=True)
@@ -51,23 +45,18 @@ class Member:
     """As messages show it."""
     stem: str
     format: Format
-    pieces: Callable[[Advance], Iterator[bytes]]
+    pieces: Callable[[Advance], Pieces]
     """Yields the contents, and tells its argument how many bytes of the file that took."""
     path: Path | None = None
     """Set unless the contents are packed."""
+    day: date | None = None
+    """When it was last changed, if a zip says so."""
 
     def whole(self, advance: Advance) -> Path | bytes:
         if self.path:
             advance(self.path.stat().st_size)
             return self.path
         return b"".join(_limited(self.name, self.pieces(advance), MAX_IN_MEMORY_BYTES))
-
-
-@dataclass(frozen=True)
-class Release:
-    """All of a FAO release, as opposed to a region or a selection."""
-
-    packed_on: date | None
 
 
 def members(path: Path) -> list[Member]:
@@ -84,17 +73,6 @@ def members(path: Path) -> list[Member]:
     is_workbook = start.startswith(b"\xd0\xcf\x11\xe0")  # .xls
     kind: Format = "parquet" if start.startswith(b"PAR1") else "workbook" if is_workbook else "text"
     return [Member(path.name, path.stem, kind, partial(_read, path), path)]
-
-
-def release_in(path: Path) -> Release | None:
-    if not zipfile.is_zipfile(path):
-        return None
-    for entry in _entries(path):
-        if _WHOLE_RELEASE.fullmatch(PurePosixPath(entry.filename).name):
-            year, month, day = entry.date_time[:3]
-            # A zip's clock starts in 1980, which is what it shows when it was never set.
-            return Release(date(year, month, day) if year > 1980 else None)
-    return None
 
 
 def verify(path: Path) -> None:
@@ -115,14 +93,15 @@ def _zip_members(path: Path) -> list[Member]:
         return [Member(path.name, path.stem, "workbook", partial(_read, path), path)]
 
     found = []
-    for entry in sorted(entries, key=lambda entry: entry.filename):
+    # Lists of codes are small, and so come before the data that they name.
+    for entry in sorted(entries, key=lambda entry: (entry.file_size, entry.filename)):
         inner = PurePosixPath(entry.filename)
-        # A wide zip holds its data twice, and the copy without flags is the quicker to read.
-        has_twin = str(inner.with_name(f"{inner.stem}_NOFLAG{inner.suffix}")) in names
+        # FAO's wide zips hold their data a second time, without flags.
+        is_twin = "_NOFLAG." in inner.name and str(inner).replace("_NOFLAG.", ".") in names
         is_table = inner.suffix.lower() in _TABLE_SUFFIXES and not _NOT_A_TABLE.search(str(inner))
-        if is_table and not has_twin:
-            pieces = partial(_unzip, path, entry)
-            found.append(Member(f"{path.name}/{inner}", inner.stem, _format_named(inner), pieces))
+        if is_table and not is_twin:
+            name, pieces = f"{path.name}/{inner}", partial(_unzip, path, entry)
+            found.append(Member(name, inner.stem, _format_named(inner), pieces, day=_day(entry)))
     if not found:
         raise KraftyError(f"{path.name} holds no table of trade ({', '.join(_TABLE_SUFFIXES)}).")
     return found
@@ -136,19 +115,25 @@ def _entries(path: Path) -> list[zipfile.ZipInfo]:
         raise _damaged(path, error) from error
 
 
+def _day(entry: zipfile.ZipInfo) -> date | None:
+    year, month, day = entry.date_time[:3]
+    # A zip's clock starts in 1980, which is what it shows when it was never set.
+    return date(year, month, day) if year > 1980 and month and day else None
+
+
 def _format_named(name: PurePosixPath) -> Format:
     formats: dict[str, Format] = {".parquet": "parquet", ".xlsx": "workbook"}
     return formats.get(name.suffix.lower(), "text")
 
 
-def _read(path: Path, advance: Advance) -> Iterator[bytes]:
+def _read(path: Path, advance: Advance) -> Pieces:
     with path.open("rb") as file:
         while piece := file.read(PIECE_BYTES):
             advance(len(piece))
             yield piece
 
 
-def _gunzip(path: Path, advance: Advance) -> Iterator[bytes]:
+def _gunzip(path: Path, advance: Advance) -> Pieces:
     with path.open("rb") as packed, igzip.open(packed) as file:  # type: ignore[no-untyped-call]
         done = 0
         pieces = iter(partial(file.read, PIECE_BYTES), b"")
@@ -161,7 +146,7 @@ def _gunzip(path: Path, advance: Advance) -> Iterator[bytes]:
             raise _damaged(path, error) from error
 
 
-def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[bytes]:
+def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
     is_encrypted = entry.flag_bits & 1
     if is_encrypted or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise KraftyError(
@@ -182,7 +167,7 @@ def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[byt
         raise _damaged(path, f"{entry.filename} fails its checksum")
 
 
-def _inflate(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Iterator[bytes]:
+def _inflate(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
     """`zipfile` can only inflate with zlib, which takes several times as long as ISA-L."""
     with path.open("rb") as file:
         file.seek(entry.header_offset)

@@ -1,96 +1,84 @@
-"""Reads CSV and its relatives as a stream of blocks of whole lines.
+"""Reads CSV and its relatives: a small file at once, a large one as a stream of blocks."""
 
-Polars parses a block where it can. One that it can't, because of an encoding, a stray space or a
-ragged row, goes to the slower and more forgiving `csv` module, which also says which row is wrong.
-"""
-
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import chain, islice
 
-import numpy as np
 import polars as pl
 from bs4.dammit import UnicodeDammit
-from numpy.typing import NDArray
+from polars.exceptions import ComputeError
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.archives import Advance, Member
-from krafty_lib.ingest.layouts import MAX_ROWS_ABOVE_HEADER, Header, NoHeaderError, find_header
+from krafty_lib.ingest.columns import Columns
+from krafty_lib.ingest.headers import MAX_ROWS_ABOVE_HEADER, NoHeaderError, find_header
+from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.prefetch import prefetched
-from krafty_lib.ingest.tables import POLARS_ERRORS, Rows, Table
+from krafty_lib.ingest.tables import OtherTable, Rows, Table
 
 # FAO's longest lines, in the wide layout, have about 1,000 bytes.
 MAX_LINE_BYTES = 100_000
+# A larger file is cut into blocks at its line ends, so its cells can't hold any.
+MAX_BYTES_AT_ONCE = 64 * 2**20
 
 _SEPARATORS = ",;\t|"
-_LINE_END = re.compile(rb"[\r\n]")
-_NUMBERED = ("reporter_fao", "partner_fao", "item_fao", "element_code", "year")
+# Tried in this order, unless a byte-order mark names UTF-16. Windows-1252 includes Latin-1.
+_ENCODINGS = ["utf-8", "windows-1252"]
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 with its byte-order mark, or Windows-1252, which includes Latin-1."""
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
-def read_delimited(member: Member, advance: Advance) -> Iterator[Rows]:
-    with prefetched(_blocks(member.name, member.pieces(advance))) as blocks:
-        first_block = next(blocks, b"")
-        text = io.StringIO(decode(first_block), newline="")
-        separator, header = _find_header(member.name, text)
-        table = Table(member.name, member.stem, header.layout, separator == ",")
-        # The first line holds any byte-order mark, which later blocks need in order to be decoded.
-        first_line = first_block[: _after_line_end(first_block, _first_line_end(first_block))]
-        parser = _Parser(table, separator, first_line)
-
-        row = header.row + 1
-        below_header = _Block(parser, text.read().encode(), is_utf8=True)
-        for block in chain([below_header], (_Block(parser, data) for data in blocks)):
-            rows = block.parse(row)
-            row += rows.frame.height
-            yield rows
-
-
-def _find_header(name: str, text: io.StringIO) -> tuple[str, Header]:
-    """Leaves `text` at the row below the header."""
-    if re.match(r"\s*<(!doctype|html|\?xml)", text.read(100), re.IGNORECASE):
-        raise KraftyError(f"{name} is a web page, not a table of trade.")
-    refusals = []
-    for separator in _SEPARATORS:
-        text.seek(0)
-        lines = islice(iter(text.readline, ""), 2 * MAX_ROWS_ABOVE_HEADER)
+def read_delimited(
+    member: Member, options: ReadingOptions, advance: Advance
+) -> Iterator[Rows | OtherTable]:
+    with prefetched(_blocks(member.name, member.pieces(advance))) as ahead:
+        blocks = _as_utf8(member.name, ahead)
+        first = next(blocks).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         try:
-            return separator, find_header(name, _reader(lines, separator, strict=False))
+            parser, n_above = _find_table(member, first, options)
         except NoHeaderError as refusal:
-            refusals.append(refusal)
-        except csv.Error:
-            refusals.append(NoHeaderError(name))
-    raise min(refusals, key=lambda refusal: refusal.n_missing)
+            header = chain(*_cells(first.partition(b"\n")[0], ","))
+            yield OtherTable(member.name, refusal, list(header), partial(_cells, first, ","))
+            return
+        rows = parser.in_full(_tidied(first, parser.separator), n_above + 1, n_skipped=n_above)
+        for block in blocks:
+            yield rows
+            rows = parser.by_codes(block, rows.first_row + rows.frame.height)
+        yield rows
 
 
-def _reader(lines: Iterator[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def read_start(member: Member, n_bytes: int) -> tuple[Rows | OtherTable, bool]:
+    """A file's first rows, and whether it goes on."""
+    with closing(member.pieces(lambda _: None)) as pieces:
+        start = next(pieces, b"")
+    lines = start[: start.rfind(b"\n", 0, n_bytes) + 1] if len(start) > n_bytes else start
+    cut = replace(member, pieces=lambda _: (piece for piece in [lines]))
+    (rows,) = read_delimited(cut, ReadingOptions(), lambda _: None)
+    return rows, len(start) > n_bytes
 
 
 def _blocks(name: str, pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """The last line stays with its block, so that a small file is judged as a whole."""
-    block = rest = b""
+    """Whole lines, but for the file's last if it has no end."""
+    start, size = [], 0
     for piece in pieces:
-        _refuse_long_lines(name, rest + piece[:MAX_LINE_BYTES])
-        _refuse_long_lines(name, piece)
-        end = _end_of_last_row(rest, piece)
-        if end:
-            if block:
-                yield block
-            block, rest = b"".join((rest, memoryview(piece)[:end])), b""
-        rest += piece[end:]
-    yield block + rest
+        start.append(piece)
+        if (size := size + len(piece)) > MAX_BYTES_AT_ONCE:
+            break
+    else:
+        yield _within_limit(name, b"".join(start))
+        return
+    rest, pieces = b"", chain(start, pieces)
+    del start
+    for piece in pieces:
+        if end := piece.rfind(b"\n") + 1:
+            yield _within_limit(name, b"".join((rest, memoryview(piece)[:end])))
+        rest = piece[end:] if end else _within_limit(name, rest + piece)
+    if rest:
+        yield rest
 
 
-def _refuse_long_lines(name: str, data: bytes) -> None:
+def _within_limit(name: str, data: bytes) -> bytes:
     start = 0
     while start + MAX_LINE_BYTES < len(data):
         window = start, start + MAX_LINE_BYTES + 1
@@ -100,133 +88,157 @@ def _refuse_long_lines(name: str, data: bytes) -> None:
                 f"{name} has a line longer than the limit of {MAX_LINE_BYTES:,} bytes, "
                 "so it is not a table of trade."
             )
+    return data
 
 
-def _end_of_last_row(rest: bytes, piece: bytes) -> int:
-    """Where to cut `piece`, which continues `rest`, without splitting a quoted cell; else 0."""
-    line_end = b"\n" if b"\n" in piece or b"\n" in rest else b"\r"
-    last = piece.rfind(line_end, 0, -2)  # The final bytes may be half of a line end.
-    if last < 0:
-        return 0
-    # Counting all quotes would slow the bulk file, whose lines show at a glance that they are rows.
-    previous = piece.rfind(line_end, 0, last)
-    line = piece[previous + 1 : last]
-    if previous >= 0 and re.match(rb'"\w', line) and line.count(b'"') % 2 == 0:
-        return last + 1
-
-    at, n_quotes = last, rest.count(b'"') + piece.count(b'"', 0, last)
-    while n_quotes % 2 and at >= 0 and last - at < MAX_LINE_BYTES:
-        previous = piece.rfind(line_end, 0, at)
-        at, n_quotes = previous, n_quotes - piece.count(b'"', previous + 1, at)
-    if at < 0 and len(rest) < MAX_LINE_BYTES:
-        return 0
-    # A quote that stays open for longer than a row can be is a stray one, as in 5" pots.
-    return _after_line_end(piece, last if n_quotes % 2 or at < 0 else at, offset=len(rest))
+def _as_utf8(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    text = UnicodeDammit(next(blocks), user_encodings=_ENCODINGS)
+    encoding = text.original_encoding or "utf-8"
+    yield (text.unicode_markup or "").encode()
+    try:
+        for block in blocks:
+            yield block if encoding == "utf-8" else block.decode(encoding).encode()
+    except UnicodeError as error:
+        raise KraftyError(f"{name} is too large for {encoding}. Save it as UTF-8.") from error
 
 
-def _first_line_end(data: bytes) -> int:
-    match = _LINE_END.search(data)
-    return match.start() if match else len(data)
+def _find_table(member: Member, data: bytes, options: ReadingOptions) -> tuple["_Parser", int]:
+    """The parser for the separator that gives a header, and that header's row."""
+    if re.match(rb"\s*<(!doctype|html|\?xml)", data, re.IGNORECASE):
+        raise NoHeaderError(member.name, "it is a web page, not a table of trade")
+    if re.match(rb'\s*(\[\s*)?\{\s*"', data):
+        raise NoHeaderError(member.name, "it is JSON, which isn't read. Save it as CSV")
+    lines = [line[0] for line in islice(re.finditer(rb".*\n?", data), MAX_ROWS_ABOVE_HEADER + 1)]
+    refusals = []
+    for separator in _SEPARATORS:
+        rows = _cells(_tidied(b"".join(lines), separator), separator)
+        try:
+            number, columns = find_header(member.name, rows, options)
+        except NoHeaderError as refusal:
+            refusals.append(refusal)
+            continue
+        line = lines[number - 1].rstrip(b"\n ")
+        n_unnamed = len(line) - len(line.rstrip(separator.encode()))
+        width = max(at for at, name in enumerate(columns.header) if name) + 1 + n_unnamed
+        columns = replace(columns, header=columns.header[:width])
+        table = Table(member.name, member.stem, columns, expects_decimal_point=separator == ",")
+        return _Parser(table, separator, quotes_its_text=line.startswith(b'"')), number
+    raise min(refusals, key=lambda refusal: refusal.n_missing)
 
 
-def _after_line_end(data: bytes, at: int, offset: int = 0) -> int:
-    """In UTF-16, a line end has a second byte."""
-    return at + (2 if (offset + at) % 2 == 0 and data[at + 1 : at + 2] == b"\0" else 1)
+def _cells(data: bytes, separator: str) -> list[tuple[str, ...]]:
+    """The rows above the first whose quotes don't pair up."""
+    data = data[: _end_of_sound_rows(data, separator)]
+    width = max(line.count(separator.encode()) for line in data.split(b"\n")) + 1
+    # A header with a line break in a cell is wider than any of its lines.
+    n_columns = 2 * width if b'"' in data else width
+    return (
+        _parse(data, separator, dict.fromkeys(range(n_columns), pl.String())).fill_null("").rows()
+    )
+
+
+def _tidied(data: bytes, separator: str) -> bytes:
+    """Without the spaces that people type around a quoted cell."""
+    mark = re.escape(separator).encode()
+    if b' "' in data:
+        data = re.sub(rb'(^|%b) +"' % mark, rb'\1"', data, flags=re.MULTILINE)
+    return re.sub(rb'" +(?=%b|\n|\Z)' % mark, b'"', data) if b'" ' in data else data
+
+
+def _end_of_sound_rows(data: bytes, separator: str) -> int:
+    mark = re.escape(separator).encode()
+    cell = rb'(?:"(?:[^"]|"")*+"|[^"\n%b]*+)' % mark
+    sound = re.match(rb"(?:%b(?:%b%b)*+\r?(?:\n|\Z))*+" % (cell, mark, cell), data)
+    return sound.end() if sound else 0
+
+
+def _parse(
+    data: bytes, separator: str, types: Mapping[int, pl.DataType], n_skipped: int = 0
+) -> pl.DataFrame:
+    return pl.read_csv(
+        data,
+        has_header=False,
+        separator=separator,
+        schema={str(at): types.get(at, pl.String()) for at in range(max(types) + 1)},
+        columns=sorted(types),
+        skip_rows=n_skipped,
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+        raise_if_empty=False,
+    )
 
 
 @dataclass(frozen=True)
 class _Parser:
     table: Table
     separator: str
-    first_line: bytes
+    quotes_its_text: bool
 
-    @cached_property
-    def schema(self) -> dict[str, pl.DataType]:
-        """Numbers parse faster than text, and repeated text faster than any text."""
-        layout = self.table.layout
-        types: dict[int, pl.DataType] = {
-            at: pl.UInt16() if role in _NUMBERED else pl.Categorical()
-            for role, at in layout.identifiers.items()
-        }
-        if self.table.expects_decimal_point:
-            types |= dict.fromkeys(layout.amounts, pl.Float64())
-        return {str(at): types.get(at, pl.String()) for at in range(len(layout.header))}
-
-    def parse(self, data: bytes) -> pl.DataFrame:
-        layout = self.table.layout
-        # Skipping columns hides surplus cells, which only a file without quotes is likely to have.
-        # FAO's files name countries and items beside their codes, in either of two encodings.
-        can_skip = data.startswith(b'"') and all(
-            role in (*_NUMBERED, "unit") for role in layout.identifiers
-        )
-        return pl.read_csv(
-            data,
-            has_header=False,
-            separator=self.separator,
-            schema=self.schema,
-            columns=sorted([*layout.identifiers.values(), *layout.amounts]) if can_skip else None,
-            encoding="utf8-lossy" if can_skip else "utf8",
-        )
-
-
-@dataclass(frozen=True)
-class _Block:
-    parser: _Parser
-    data: bytes
-    is_utf8: bool = False
-
-    def parse(self, first_row: int) -> Rows:
-        # Polars would misread UTF-16, and can panic on a line that is cut short.
-        if b"\0" not in self.data[:MAX_LINE_BYTES] and self.data.endswith(b"\n"):
-            try:
-                frame = self.parser.parse(self.data)
-            except POLARS_ERRORS:
-                pass
-            else:
-                return Rows(
-                    self.parser.table, first_row, frame, lambda at: self._cells(at, frame.height)
-                )
-        return self._parse_forgivingly(first_row)
-
-    def _parse_forgivingly(self, first_row: int) -> Rows:
-        table = self.parser.table
-        width = len(table.layout.header)
-        rows: list[list[str]] = []
+    def by_codes(self, data: bytes, first_row: int) -> Rows:
+        """Where FAO's codes say it all, the names are passed over, which halves the work."""
+        in_full = partial(self.in_full, data, first_row)
+        if not (self._code_types and data.endswith(b"\n")):
+            return in_full()
         try:
-            for cells in self._records():
-                if len(cells) > width and any(cell.strip() for cell in cells[width:]):
-                    raise table.error(
-                        first_row + len(rows),
-                        f"{len(cells)} cells under a header of {width}. Put quotes around any "
-                        f"name or number that contains '{self.parser.separator}'",
-                    )
-                rows.append(cells + [""] * (width - len(cells)))
-        except csv.Error as error:
-            cause = f"a quote is never closed, or the file is cut short ({error})"
-            raise table.error(first_row + len(rows), cause) from error
-        needed = {*table.layout.identifiers.values(), *table.layout.amounts}
-        columns = [pl.Series(str(at), [row[at] for row in rows], pl.String) for at in needed]
-        return Rows(table, first_row, pl.DataFrame(columns), rows.__getitem__)
+            frame = _parse(data, self.separator, self._code_types)
+        except ComputeError:  # Something is not a number, which the text will explain.
+            return in_full()
+        return Rows(self.table, first_row, frame, in_full)
 
-    def _records(self) -> Iterator[list[str]]:
-        text = self.data.decode() if self.is_utf8 else decode(self.parser.first_line + self.data)
-        skipped = 0 if self.is_utf8 else len(decode(self.parser.first_line))
-        # A space after a closing quote is harmless, but the strict reader would refuse it.
-        separator = re.escape(self.parser.separator)
-        text = re.sub(rf'" +(?={separator}|\r|\n|$)', '"', text[skipped:])
-        return _reader(io.StringIO(text, newline=""), self.parser.separator, strict=True)
+    def in_full(self, data: bytes, first_row: int, n_skipped: int = 0) -> Rows:
+        columns, mark = self.table.columns, re.escape(self.separator).encode()
+        if self.quotes_its_text and b"NA" in data:  # R quotes Namibia's code, and not its own NA.
+            data = re.sub(rb"NA(?<![^\n%b]NA)(?=[\r\n%b]|\Z)" % (mark, mark), b"N/A", data)
+        width = len(columns.header)
+        types = dict.fromkeys([*columns.read, *columns.unread, width], pl.String())
+        try:
+            frame = _parse(data, self.separator, types, n_skipped)
+        except ComputeError as error:
+            raise self._malformed(data, first_row - n_skipped, error) from error
+        surplus = frame.get_column(str(width)).str.strip_chars() != ""
+        for at in surplus.arg_true().head(1):
+            raise self.table.error(
+                first_row + at,
+                f"more cells than the header's {width}. Put quotes around any name or number that "
+                f"contains '{self.separator}'",
+            )
+        last_line = re.sub(rb'"[^"]*"', b"", data[data.rfind(b"\n") + 1 :] or b"\n")
+        n_cells = None if last_line.isspace() else last_line.count(self.separator.encode()) + 1
+        return Rows(self.table, first_row, frame, n_cells_in_open_end=n_cells)
 
-    def _cells(self, at: int, n_rows: int) -> Sequence[str]:
-        if len(self._line_starts) != n_rows + 1:  # Some cell holds a line break.
-            return self._all_cells[at]
-        line = decode(self.data[self._line_starts[at] : self._line_starts[at + 1]])
-        return next(_reader(io.StringIO(line, newline=""), self.parser.separator, strict=False), [])
+    def _malformed(self, data: bytes, first_row: int, error: ComputeError) -> KraftyError:
+        end = _end_of_sound_rows(data, self.separator)
+        if end == len(data):
+            cause = str(error).splitlines()[0]
+            return KraftyError(f"{self.table.name} can't be read ({cause}). Save it as UTF-8 CSV.")
+        return self.table.error(
+            first_row + re.sub(rb'"[^"]*"', b"", data[:end]).count(b"\n"),
+            "a quote is never closed, or the file is cut short. A cell that holds a quote is "
+            f'written like "5"" pots", and above {MAX_BYTES_AT_ONCE >> 20} MB no cell may hold a '
+            "line break",
+        )
 
     @cached_property
-    def _line_starts(self) -> NDArray[np.intp]:
-        line_ends = np.flatnonzero(np.frombuffer(self.data, np.uint8)[:-1] == ord("\n"))
-        return np.concatenate(([0], line_ends + 1, [len(self.data)]))
-
-    @cached_property
-    def _all_cells(self) -> list[list[str]]:
-        return list(self._records())
+    def _code_types(self) -> dict[int, pl.DataType] | None:
+        columns: Columns = self.table.columns
+        things = [
+            "reporter",
+            "partner",
+            "item",
+            "direction",
+            *([] if columns.is_wide else ["year"]),
+        ]
+        firsts = {next(iter(columns.of(thing)), "") for thing in things}
+        has_codes = {"item_fao", "element_code"} <= firsts and not any(
+            role.endswith(("_iso", "_name")) for role in firsts
+        )
+        if not (columns.layout.is_fao and has_codes) or columns.unread or columns.breakdowns:
+            return None
+        texts = [columns.roles.get("unit"), *(amount.flag for amount in columns.amounts)]
+        number = pl.Float64() if self.table.expects_decimal_point else pl.String()
+        return (
+            {columns.roles[role]: pl.UInt16() for role in firsts}
+            | {at: pl.String() for at in texts if at is not None}
+            | {amount.at: number for amount in columns.amounts}
+        )

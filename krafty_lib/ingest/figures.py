@@ -1,47 +1,35 @@
-"""Turns the rows of any file into validated reports: one country's figure for one flow."""
+"""Turns the rows of a table into reports: one country's figure for one flow."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from krafty_lib.fao.names import tidy, whole_number
-from krafty_lib.ingest.amounts import AmountReader
-from krafty_lib.ingest.archives import Advance, members
-from krafty_lib.ingest.delimited import read_delimited
-from krafty_lib.ingest.elements import Measure, Side
-from krafty_lib.ingest.inventory import Inventory
-from krafty_lib.ingest.labels import Cells, LabelError, Labels, numberings_that_fit
-from krafty_lib.ingest.prefetch import prefetched
-from krafty_lib.ingest.tables import Rows, Table, read_parquet, read_workbook
+from krafty_lib.fao.areas import UNSPECIFIED_CODE
+from krafty_lib.ingest.amounts import AmountReader, refuse_wrong_amounts
+from krafty_lib.ingest.columns import Amount
+from krafty_lib.ingest.country_labels import Choices, CountryLabels, UnknownCountryError
+from krafty_lib.ingest.endings import refuse_cut_row
+from krafty_lib.ingest.inventory import Fate, Inventory, Part
+from krafty_lib.ingest.labels import Labels, Side, year_and_month
+from krafty_lib.ingest.lookup import ABSENT, DROPPED, TOTAL, WRONG, Cells, Codes, Lookup
+from krafty_lib.ingest.tables import Rows
+from krafty_lib.ingest.units import Measure
+from krafty_lib.ingest.unread import refuse_meaningful
 from krafty_lib.words import fold
 
-# Far above all world trade, and small enough that exact sums of amounts can't overflow.
-MAX_AMOUNT = 1e15
-
-_MAX_FOOT_ROWS = 100
-
-# What a label is looked up as, when not as a code or an index.
-_UNSEEN, _WRONG, _AGGREGATE = -1, -2, -3
-
-_READERS = {"text": read_delimited, "parquet": read_parquet, "workbook": read_workbook}
-
-Codes = NDArray[np.int32]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Reports:
-    """Arrays with one element per report, all from one table."""
+    """Arrays with one element per report. Items, flags and parts are indices of the inventory's."""
 
-    table: int
-    """An index into the inventory's tables, as `item` is into its items."""
-    row: NDArray[np.uint32]
+    row: NDArray[np.intp]
+    """Counted through all of the source's tables."""
     item: Codes
     year: Codes
     exporter: Codes
@@ -49,208 +37,230 @@ class Reports:
     side: Codes
     measure: Codes
     amount: NDArray[np.float64]
+    flag: Codes | None
+    part: Codes | None
+    unread: NDArray[np.uint64] | None
+    """A hash of the row's cells in the columns that nobody has explained."""
 
 
-def read_reports(
-    paths: Sequence[Path], inventory: Inventory, advance: Advance
-) -> Iterator[Reports]:
-    """Every report between two countries. `inventory` gathers names, and counts the rest."""
-    reader = None
-    with prefetched(_rows_of(paths, advance)) as ahead:
-        for rows in ahead:
-            if reader is None or reader.table is not rows.table:
-                reader = _TableReader(rows.table, inventory)
-            yield from reader.read(rows)
-
-
-def _rows_of(paths: Sequence[Path], advance: Advance) -> Iterator[Rows]:
-    for path in paths:
-        for member in members(path):
-            yield from _READERS[member.format](member, advance)
-
-
-class _Lookup:
-    """Looks up each distinct label of a column once, from the first row that has it."""
-
-    def __init__(self, table: Table, thing: str, find: Callable[[Cells], int]) -> None:
-        self._positions = [table.layout.columns[role] for role in table.layout.key(thing)]
-        self._find = find
-        self._by_text: dict[str, int] = {}
-        self._by_number = np.full(2**16, _UNSEEN, np.int32)
-
-    def __call__(self, rows: Rows) -> Codes:
-        if not self._positions:
-            return np.full(rows.frame.height, self._find(defaultdict(str)), np.int32)
-        column, *others = map(rows.column, self._positions)
-        for other in others:
-            column = _text(column) + "|" + _text(other)
-        if column.dtype == pl.UInt16 and not column.has_nulls():
-            numbers = column.to_numpy()
-            codes = self._by_number.take(numbers)
-            unseen = np.flatnonzero(codes == _UNSEEN)
-            if not unseen.size:
-                return codes
-            for number, at in zip(*np.unique(numbers[unseen], return_index=True), strict=True):
-                self._by_number[number] = self._try(rows, int(unseen[at]))
-            return self._by_number.take(numbers)
-
-        if column.dtype != pl.Categorical or column.has_nulls():
-            column = _text(column).cast(pl.Categorical)
-        numbers = column.to_physical().to_numpy()
-        by_number = np.empty(numbers.max() + 1, np.int32)
-        firsts = column.arg_unique()
-        for text, at in zip(column.gather(firsts), firsts, strict=True):
-            if text not in self._by_text:
-                self._by_text[text] = self._try(rows, at)
-            by_number[numbers[at]] = self._by_text[text]
-        return by_number.take(numbers)
-
-    def refuse_wrong(self, rows: Rows, codes: Codes, is_needed: NDArray[np.bool_]) -> None:
-        for at in np.flatnonzero((codes == _WRONG) & is_needed)[:1].tolist():
-            try:
-                self._find(_cells_by_role(rows, at))
-            except LabelError as error:
-                raise rows.table.error(rows.first_row + at, error) from None
-            raise rows.table.error(rows.first_row + at, "an earlier row has its code but no name")
-
-    def _try(self, rows: Rows, at: int) -> int:
-        """A wrong label matters only in a row that has an amount, so a footnote is no error."""
-        try:
-            return self._find(_cells_by_role(rows, at))
-        except LabelError:
-            return _WRONG
-
-
-def _text(column: pl.Series) -> pl.Series:
-    return column.cast(pl.String).fill_null("")
-
-
-def _cells_by_role(rows: Rows, at: int) -> Cells:
-    cells = rows.cells(at)
-    columns = rows.table.layout.columns.items()
-    return defaultdict(str, {role: tidy(cells[i]) for role, i in columns if i < len(cells)})
-
-
-class _TableReader:
-    def __init__(self, table: Table, inventory: Inventory) -> None:
-        self.table = table
-        self._inventory = inventory
-        self._index = inventory.add_table(table)
+class TableReader:
+    def __init__(self, first: Rows, inventory: Inventory, choices: Choices) -> None:
+        self.table = table = first.table
+        self._inventory, self._record = inventory, inventory.add_table(table)
         self._amounts = AmountReader(table)
-        self._labels = labels = Labels(table, inventory.is_release)
-        finders: dict[str, Callable[[Cells], int]] = {
-            "reporter": partial(self._find_country, "reporter"),
-            "partner": partial(self._find_country, "partner"),
-            "item": lambda cells: inventory.add_item(labels.item(cells)),
-            "element": labels.side,
-            "unit": lambda cells: inventory.add_unit(labels.unit(cells)),
+        self._countries = CountryLabels(first, inventory.options, choices)
+        self._record.systems = self._countries.systems
+        self._labels = labels = Labels(
+            table, inventory.options.unit, inventory.listed_items, inventory.is_release
+        )
+        columns = table.columns
+        self._lookups = {
+            "reporter": Lookup(columns.of("reporter"), partial(self._country, "reporter")),
+            "partner": Lookup(columns.of("partner"), partial(self._country, "partner")),
+            "item": Lookup(columns.of("item"), self._item),
+            "side": Lookup(columns.of("direction"), labels.side),
         }
-        if not table.layout.years:
-            finders["year"] = labels.year
-        self._lookups = {thing: _Lookup(table, thing, find) for thing, find in finders.items()}
+        if not columns.is_wide:
+            self._lookups["year"] = Lookup(columns.of("year"), self._year)
+        splits = {role: at for role, at in columns.of("year").items() if role != "year"}
+        if splits := splits | {str(each.at): each.at for each in columns.breakdowns}:
+            self._lookups["part"] = Lookup(splits, self._part)
+        # In a wide table, all years have their row's unit.
+        self._units = {
+            amount.at: Lookup(labels.unit_columns(amount), partial(self._unit, amount))
+            for amount in columns.amounts[: 1 if columns.is_wide else None]
+        }
+        self._flags = {
+            amount.at: Lookup({"flag": amount.flag}, lambda c: inventory.flags.add(labels.flag(c)))
+            for amount in columns.amounts
+            if amount.flag is not None
+        }
 
     def read(self, rows: Rows) -> Iterator[Reports]:
-        if rows.frame.is_empty():
-            return
-        if self.table.layout.is_plain and not self._labels.numberings:
-            self._find_numbering(rows)
-        codes = {thing: lookup(rows) for thing, lookup in self._lookups.items()}
-        reporter, partner = codes["reporter"], codes["partner"]
-        is_aggregate = (reporter == _AGGREGATE) | (partner == _AGGREGATE)
-        is_aggregate[_totals(rows, (reporter == _WRONG) & (partner == _WRONG))] = True
-        is_self_trade = (reporter == partner) & (reporter >= 0)
-        is_flow = ~(is_aggregate | is_self_trade)
+        self._record.n_rows = rows.first_row + rows.frame.height - 1
+        rows, codes = self._look_up(rows)
+        amounts = self._amounts.read(rows)
+        is_flow = self._flows_among(rows, codes, [is_filled for _, is_filled in amounts])
+        self._record.open_row = refuse_cut_row(rows, codes, [values for values, _ in amounts])
+        unread = self._hash_of_unread(rows)
+        columns = self.table.columns
+        units = {at: lookup(rows) for at, lookup in self._units.items()}
+        # A bit for each measure that an earlier column has given the row.
+        given = np.zeros(rows.frame.height, np.int32)
 
-        layout, counts = self.table.layout, self._inventory.counts
-        columns = zip(layout.years or [None], layout.amounts, self._amounts.read(rows), strict=True)
-        for year, position, (amounts, is_filled) in columns:
-            counts["aggregate"] += int(np.count_nonzero(is_filled & is_aggregate))
-            counts["self_trade"] += int(np.count_nonzero(is_filled & is_self_trade))
-            if year is None:
-                counts["empty"] += int(np.count_nonzero(~is_filled & (partner >= 0)))
-            else:
-                codes["year"] = np.full(rows.frame.height, year, np.int32)
-            is_kept = is_filled & is_flow
-            for thing, lookup in self._lookups.items():
-                lookup.refuse_wrong(rows, codes[thing], is_kept)
-            _refuse_wrong_amounts(rows, position, amounts, is_kept)
+        for amount, (values, is_filled) in zip(columns.amounts, amounts, strict=True):
+            unit_at = columns.amounts[0].at if columns.is_wide else amount.at
+            unit, is_kept = units[unit_at], is_filled & is_flow
+            if amount.zero_is_unknown:
+                is_kept &= (values != 0) & (unit != ABSENT)
+            self._refuse_wrong(rows, self._units[unit_at], unit, is_kept)
+            if self._inventory.stand_ins.values:
+                # FAO's "Unspecified Area" can be a remainder below zero, which is no trade.
+                is_kept &= ~((values < 0) & self._lacks_partner(codes))
+            refuse_wrong_amounts(rows, amount.at, values, is_kept)
+            if len(self._units) > 1 and is_kept.any():
+                bit = np.where(is_kept, 1 << self._measures().take(unit, mode="clip"), 0)
+                is_kept &= given & bit == 0
+                given |= bit
             if (kept := np.flatnonzero(is_kept)).size:
-                chosen = {thing: values.take(kept) for thing, values in codes.items()}
-                yield self._reports(kept + rows.first_row, chosen, amounts.take(kept))
+                arrays = codes | {"unit": unit}
+                if amount.at in self._flags:
+                    arrays["flag"] = self._flags[amount.at](rows)
+                chosen = slice(None) if kept.size == is_kept.size else kept
+                yield self._reports(
+                    amount,
+                    kept + (rows.first_row + self._record.row_offset),
+                    {thing: array[chosen] for thing, array in arrays.items()},
+                    values[chosen],
+                    None if unread is None else unread[chosen],
+                )
+
+    def _look_up(self, rows: Rows) -> tuple[Rows, dict[str, Codes]]:
+        """Rows that were read by their codes alone are read in full if any of those is new."""
+        if rows.in_full and any(c.has_nulls() for c in rows.frame if c.dtype == pl.UInt16):
+            rows = rows.in_full()
+        codes = {thing: lookup(rows) for thing, lookup in self._lookups.items()}
+        if rows.in_full and any(each.min() < 0 and WRONG in each for each in codes.values()):
+            return self._look_up(rows.in_full())
+        return rows, codes
+
+    def _flows_among(self, rows: Rows, codes: dict[str, Codes], filled: list[Mask]) -> Mask:
+        """The rows of trade between two countries. The others are counted, or refused."""
+        reporter, partner, counts = codes["reporter"], codes["partner"], self._inventory.counts
+        is_wide = self.table.columns.is_wide
+        is_flow = filled[0].copy() if len(filled) == 1 else np.logical_or.reduce(filled)
+
+        def count(fate: Fate, chosen: Mask) -> None:
+            for each in filled if is_wide else [True]:
+                counts[fate] += int(np.count_nonzero(chosen & is_flow & each))
+
+        def set_aside(fate: Fate, chosen: Mask) -> None:
+            count(fate, chosen)
+            np.logical_and(is_flow, ~chosen, out=is_flow)
+
+        if not is_wide and not is_flow.all():
+            counts["empty"] += int(np.count_nonzero(~is_flow & (partner >= 0) & (reporter >= 0)))
+        if any(each.min() < 0 for each in codes.values()):
+            set_aside("dropped", (reporter == DROPPED) | (partner == DROPPED))
+            set_aside("subflow", codes["side"] == TOTAL)
+            set_aside("aggregate", np.logical_or.reduce([c == TOTAL for c in codes.values()]))
+            set_aside("aggregate", _sums(rows, is_flow & (reporter == WRONG) & (partner == WRONG)))
+            for thing, lookup in self._lookups.items():
+                self._refuse_wrong(rows, lookup, codes[thing], is_flow)
+            is_flow &= (reporter != WRONG) & (partner != WRONG)
+        if self._inventory.stand_ins.values:
+            area_codes = np.array(self._inventory.area_codes())
+            reporter, partner = (area_codes.take(c, mode="clip") for c in (reporter, partner))
+            set_aside("aggregate", (reporter == UNSPECIFIED_CODE) & (partner == UNSPECIFIED_CODE))
+            count("unspecified", (reporter == UNSPECIFIED_CODE) | (partner == UNSPECIFIED_CODE))
+        set_aside("self_trade", reporter == partner)
+        count("kept", is_flow)
+        return is_flow
+
+    def _lacks_partner(self, codes: dict[str, Codes]) -> Mask:
+        area_codes = np.array(self._inventory.area_codes())
+        return np.equal(area_codes.take(codes["partner"], mode="clip"), UNSPECIFIED_CODE)
+
+    def _refuse_wrong(self, rows: Rows, lookup: Lookup, codes: Codes, is_needed: Mask) -> None:
+        """Unknown countries are only noted, so that all can be listed at the end."""
+        wrong = np.flatnonzero((codes == WRONG) & is_needed)
+        for row, error in lookup.errors(rows, wrong):
+            if not isinstance(error, UnknownCountryError):
+                raise self.table.error(rows.first_row + row, error)
+            where = f"{self.table.name}, row {rows.first_row + row}"
+            self._inventory.unknown_countries.setdefault(str(error), where)
+
+    def _hash_of_unread(self, rows: Rows) -> NDArray[np.uint64] | None:
+        unread = self.table.columns.unread
+        filled = [at for at in unread if (rows.column(at).str.strip_chars() != "").any()]
+        if not filled:
+            return None
+        refuse_meaningful(rows, filled)
+        self._record.unread = sorted({*self._record.unread, *filled})
+        return rows.frame.select(map(str, unread)).fill_null("").hash_rows().to_numpy()
 
     def _reports(
-        self, row: NDArray[np.intp], codes: dict[str, Codes], amounts: NDArray[np.float64]
+        self,
+        column: Amount,
+        row: NDArray[np.intp],
+        codes: dict[str, Codes],
+        amounts: NDArray[np.float64],
+        unread: NDArray[np.uint64] | None,
     ) -> Reports:
-        units, unit = self._inventory.units, codes["unit"].astype(np.intp)
-        measure = np.array([each.measure for each in units], np.int32).take(unit)
-        amounts *= np.array([each.times for each in units], np.float64).take(unit)
+        units, unit = self._inventory.units.values, codes["unit"].astype(np.intp)
+        measure = self._measures().take(unit)
+        amounts = amounts * np.array([each.times for each in units], np.float64).take(unit)
         if any(each.per != 1 for each in units):
             amounts /= np.array([each.per for each in units], np.float64).take(unit)
+        amounts += 0.0  # Makes -0 equal to 0 bit for bit.
         if any(each.measure == Measure.OTHER_QUANTITY for each in units):
-            self._note_other_units(row, codes, np.flatnonzero(measure == Measure.OTHER_QUANTITY))
-        self._inventory.counts["kept"] += row.size
-        is_export = codes["element"] == Side.EXPORTER
+            others = np.flatnonzero(measure == Measure.OTHER_QUANTITY)
+            pairs = codes["item"][others].astype(np.int64) << 32 | unit[others]
+            for at in others[np.unique(pairs, return_index=True)[1]].tolist():
+                of_item = self._inventory.other_units[int(codes["item"][at])]
+                of_item.setdefault(units[unit[at]].name, int(row[at]))
+        # Swaps the two countries where the importer reports, without a branch for each row.
+        swap = (codes["partner"] - codes["reporter"]) * (codes["side"] == Side.IMPORTER)
         return Reports(
-            table=self._index,
-            row=row.astype(np.uint32),
+            row=row,
             item=codes["item"],
-            year=codes["year"],
-            exporter=np.where(is_export, codes["reporter"], codes["partner"]),
-            importer=np.where(is_export, codes["partner"], codes["reporter"]),
-            side=codes["element"],
+            year=np.full(row.size, column.year, np.int32) if column.year else codes["year"],
+            exporter=codes["reporter"] + swap,
+            importer=codes["partner"] - swap,
+            side=codes["side"],
             measure=measure,
-            amount=amounts + 0.0,  # Makes -0 equal to 0 bit for bit.
+            amount=amounts,
+            flag=codes.get("flag"),
+            part=codes.get("part"),
+            unread=unread,
         )
 
-    def _note_other_units(
-        self, row: NDArray[np.intp], codes: dict[str, Codes], others: NDArray[np.intp]
-    ) -> None:
-        pairs = codes["item"][others].astype(np.int64) << 32 | codes["unit"][others]
-        for at in others[np.unique(pairs, return_index=True)[1]].tolist():
-            item, unit = int(codes["item"][at]), self._inventory.units[codes["unit"][at]].name
-            earlier = self._inventory.other_units.setdefault(item, unit)
-            if earlier.casefold() != unit.casefold():
-                name = self._inventory.items[item].name
-                cause = f"'{name}' is in both '{earlier}' and '{unit}', which can't be added"
-                raise self.table.error(int(row[at]), cause)
-            self._inventory.other_units[item] = min(earlier, unit)
+    def _measures(self) -> Codes:
+        return np.array([unit.measure for unit in self._inventory.units.values], np.int32)
 
-    def _find_country(self, role: str, cells: Cells) -> int:
-        area = self._labels.area(role, cells)
-        self._inventory.add_area(area)
-        return _AGGREGATE if area.is_aggregate else area.code
+    def _country(self, side: str, cells: Cells) -> int:
+        place = self._countries.place(side, cells)
+        if place is None:
+            return DROPPED
+        if place.area.is_aggregate and place.area.code != UNSPECIFIED_CODE:
+            self._inventory.aggregates.add(place.stand_in or place.area.name)
+            return TOTAL
+        return self._inventory.add_place(place)
 
-    def _find_numbering(self, rows: Rows) -> None:
-        columns = self.table.layout.columns
-        labels = (
-            rows.column(columns[role]).unique().cast(pl.String).drop_nulls()
-            for role in ("reporter", "partner")
-            if role in columns
-        )
-        numbers = {whole_number(label.strip()) for column in labels for label in column}
-        if found := {number for number in numbers if number is not None}:
-            self._labels.numberings = numberings_that_fit(found)
+    def _item(self, cells: Cells) -> int:
+        is_in_full = all(role in cells for role in self.table.columns.of("item"))
+        find = self._labels.product if is_in_full else self._labels.product_numbered
+        return self._inventory.add_product(find(cells))
+
+    def _year(self, cells: Cells) -> int:
+        year, month = year_and_month(cells)
+        if "month" in self.table.columns.roles or "period" in self.table.columns.roles:
+            self._inventory.months[year].add(month)
+        return year
+
+    def _unit(self, amount: Amount, cells: Cells) -> int:
+        unit = self._labels.unit(amount, cells)
+        if unit is None:
+            return ABSENT
+        self._record.units[amount.at].add(unit.name)
+        return self._inventory.units.add(unit)
+
+    def _part(self, cells: Cells) -> int:
+        period = cells["period"]
+        dated = cells if period else {"year": "2000", "month": cells["month"], "period": ""}
+        values = [
+            None if fold(cells[str(each.at)]) in each.totals else cells[str(each.at)]
+            for each in self.table.columns.breakdowns
+        ]
+        day = period if len(period) > len("2023-04") else None
+        return self._inventory.parts.add(Part(year_and_month(dated)[1], (day, *values)))
 
 
-def _totals(rows: Rows, lacks_countries: NDArray[np.bool_]) -> list[int]:
-    """The rows at the foot of a table in which a spreadsheet added it up."""
-    return [
-        at
-        for at in np.flatnonzero(lacks_countries)[-_MAX_FOOT_ROWS:].tolist()
-        if any(re.match(r"(grand )?total\b", fold(cell)) for cell in rows.cells(at))
-    ]
-
-
-def _refuse_wrong_amounts(
-    rows: Rows, position: int, amounts: NDArray[np.float64], is_needed: NDArray[np.bool_]
-) -> None:
-    is_right = (amounts >= 0) & (amounts <= MAX_AMOUNT)
-    for at in np.flatnonzero(is_needed & ~is_right)[:1].tolist():
-        if amounts[at] < 0:
-            fault = "is negative"
-        elif amounts[at] > MAX_AMOUNT:
-            fault = f"is above the limit of {MAX_AMOUNT:g}"
-        else:
-            fault = "is not a number written like the table's others"
-        text, header = tidy(rows.cells(at)[position]), rows.table.layout.header[position]
-        raise rows.table.error(rows.first_row + at, f"the amount '{text}' under '{header}' {fault}")
+def _sums(rows: Rows, lacks_countries: Mask) -> Mask:
+    """The rows in which a spreadsheet added a table up: they say "Total", or have only amounts."""
+    columns = rows.table.columns
+    if not lacks_countries.any():
+        return lacks_countries
+    labels = pl.concat_str(map(str, columns.roles.values()), separator=" ", ignore_nulls=True)
+    is_sum = labels.str.contains(r"(?i)^\s*$|\b(sub)?total\b")
+    return lacks_countries & rows.frame.select(is_sum).to_series().to_numpy()

@@ -1,137 +1,191 @@
-"""Finds the country, item, side, unit and year that the cells of a row stand for."""
+"""Finds the item, direction, unit, year and flag that the cells of a row stand for."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from enum import IntEnum
 
-from krafty_lib.fao import areas, items
-from krafty_lib.fao.areas import FIRST_GROUP_CODE, Area, Numbering
+from krafty_lib.fao import elements, items
 from krafty_lib.fao.items import Item
-from krafty_lib.fao.names import whole_number
-from krafty_lib.ingest import elements
-from krafty_lib.ingest.elements import Side, Unit
+from krafty_lib.ingest.columns import Amount
+from krafty_lib.ingest.lookup import TOTAL, Cells
 from krafty_lib.ingest.tables import Table
+from krafty_lib.ingest.units import Measure, Unit, is_absent, known_unit, unit_named
+from krafty_lib.ingest.vocabulary import LabelError, read_toml, whole_number
+from krafty_lib.words import fold
 
 YEARS = range(1800, 2300)
-
-Cells = Mapping[str, str]
-"""A row's text by the role of its column; empty for a role that the table lacks."""
-
-
-class LabelError(Exception):
-    """Says what is wrong with a cell; the caller adds the file and the row."""
+# The warehouse numbers groups of items from here.
+MAX_ITEM_CODE = 999_999
 
 
-@dataclass
+class Side(IntEnum):
+    """Who reported a figure."""
+
+    EXPORTER = 0
+    IMPORTER = 1
+
+
+@dataclass(frozen=True)
+class Product:
+    """An item as a table gives it."""
+
+    item: Item
+    code: str = ""
+    """In another system than FAO's, as in "HS 100199"."""
+    is_known_by_code: bool = False
+    """If so, the names given to one code are spellings. If not, they are different products."""
+
+
+def side_named(text: str) -> Side | None:
+    """From "X", "Export quantity", "Importations - Valeur" or "Valor de exportación"."""
+    name, words = fold(text), read_toml("words")
+    is_export = "export" in name or name in words["exports"]
+    is_import = "import" in name or name in words["imports"]
+    return None if is_export == is_import else Side(is_import)
+
+
+def month_named(text: str) -> int | None:
+    """0 for a whole year."""
+    name, number, words = fold(text), whole_number(text), read_toml("words")
+    if name in words["whole_year"] or str(number) in words["whole_year"]:
+        return 0
+    for month, names in enumerate(words["months"], start=1):
+        if number == month or name in (*names.split(), f"m{month:02}"):
+            return month
+    return None
+
+
+def year_and_month(cells: Cells) -> tuple[int, int]:
+    """The year is TOTAL in a row that adds up years, and the month 0 in a whole year."""
+    year, month = whole_number(cells["year"]), month_named(cells["month"])
+    if re.search(r"\btotal\b", fold(cells["year"])):
+        return TOTAL, 0
+    if month is None:
+        raise LabelError(f"'{cells['month']}' is not a month, such as 4 or April")
+    if period := cells["period"]:
+        digits = str(whole_number(period) or period)
+        match = re.fullmatch(r"(\d{4})(?:[-/M]?(\d\d)(?:[-/]?\d\d(?:[ T].*)?)?)?", digits)
+        in_period = month_named(match[2] or "") if match else None
+        if not match or in_period is None or year not in (None, int(match[1])):
+            raise LabelError(
+                f"'{period}' is not a period such as 2023, 2023-04 or 2023-04-30, in the row's "
+                "year. If it says nothing about the trade, add --column ignore=HEADER"
+            )
+        year, month = int(match[1]), month or in_period
+    if year is None or year not in YEARS:
+        raise LabelError(f"'{cells['year'] or period}' is not a year, such as 2023")
+    return year, month
+
+
 class Labels:
     """Reads the labels of one table."""
 
-    table: Table
-    is_release: bool
-    numberings: list[Numbering] = field(default_factory=list)
-    """Those that fit the bare numbers in a plain table's country columns."""
+    def __init__(
+        self, table: Table, unit: str | None, listed: Mapping[int | str, Item], is_release: bool
+    ) -> None:
+        self._table, self._columns, self._layout = table, table.columns, table.columns.layout
+        self._default_unit, self._listed, self._is_release = unit or "t", listed, is_release
+        self._by_fao_code: dict[int, Product] = {}
+        self._has_cpc_as_code = False
 
-    def area(self, role: str, cells: Cells) -> Area:
-        layout = self.table.layout
-        key = layout.key(role)
-        if not any(cells[column] for column in key):
-            raise LabelError(f"'{layout.header[layout.columns[key[0]]]}' is empty")
-        label, name = cells[key[0]], cells[role]
-        number = whole_number(label)
-        named = areas.area_named(name) if layout.is_plain else areas.area_named_by_fao(name)
-
-        if key[0] == role:
-            area = named if number is None else self._numbered(number)
-        elif named and number in (named.code, int(named.m49 or 0)):
-            area = named  # Also when the header names the wrong numbering.
-        elif number is not None and key[0] == f"{role}_fao":
-            area = areas.area_numbered(number, "fao") or (None if self.is_release else named)
-            if not area and not layout.is_plain:
-                area = _new_area(number, name, cells[f"{role}_m49"])
-        elif named and named.is_aggregate:
-            area = named  # FAO's sum of China may carry the mainland's ISO or M49 code.
-        else:
-            coded = (
-                areas.area_named(label) if number is None else areas.area_numbered(number, "m49")
-            )
-            area = coded or named
-        if not area:
-            similar = areas.similar_countries(name or label)
-            advice = (
-                f"Did you mean {' or '.join(similar)}?" if similar else "Use a name or ISO code"
-            )
-            raise LabelError(f"unknown country '{name or label}'. {advice}")
-        return area
-
-    def _numbered(self, number: int) -> Area | None:
-        if len(self.numberings) != 1:
-            raise LabelError(
-                f"the country {number} could be in FAO's codes or in M49. Use names or ISO codes, "
-                "or end the columns' names with _fao or _m49, as in exporter_m49"
-            )
-        return areas.area_numbered(number, self.numberings[0])
-
-    def item(self, cells: Cells) -> Item:
-        column = self.table.layout.identifier("item")
-        if column and not any(cells[role] for role in self.table.layout.key("item")):
+    def product(self, cells: Cells) -> Product:
+        roles = self._columns.of("item")
+        if roles and not any(cells[role] for role in roles):
             raise LabelError("the item is empty")
-        name = cells["item"] if column else self.table.default_item
-        code, cpc = whole_number(cells["item_fao"]), cells["item_cpc"].removeprefix("'") or None
-        if column == "item_fao" and _is_cpc(cells[column], name):
-            code, cpc = None, cells[column].removeprefix("'")
+        name = cells["item"] if roles else self._table.default_item
+        if code := _product_code(cells):
+            listed = self._listed.get(code)
+            is_known_by_code = not self._layout.is_own and "hs_code" in roles
+            return Product(Item(name or (listed.name if listed else code)), code, is_known_by_code)
 
-        if code is None:
+        number, cpc = whole_number(cells["item_fao"]), cells["item_cpc"].removeprefix("'") or None
+        if cells["item_fao"] and _is_cpc(cells["item_fao"], name):
+            number, cpc, self._has_cpc_as_code = None, cells["item_fao"].removeprefix("'"), True
+        if number is None or number > MAX_ITEM_CODE:
             known = (items.item_with_cpc(cpc) if cpc else None) or items.item_named(name)
-        else:
-            # Names drift, so only a whole release is trusted to have the present one.
-            known = None if self.is_release and name else items.item_numbered(code)
-        if known:
-            return replace(known, cpc=known.cpc or cpc)
-        return Item(name or f"Item {code or cpc}", code, cpc)
+            item = known or Item(name or f"Item {cpc or number}")
+            return Product(replace(item, cpc=item.cpc or cpc))
+        known, listed = items.item_numbered(number), self._listed.get(number)
+        # Names drift, so only a whole release is trusted to have the present one.
+        given = (name or (listed and listed.name)) if self._is_release or not known else None
+        cpc = (listed and listed.cpc) or cpc or (known and known.cpc)
+        item = Item(given or (known.name if known else f"Item {number}"), number, cpc)
+        return self._by_fao_code.setdefault(number, Product(item))
 
-    def side(self, cells: Cells) -> Side:
-        if self.table.layout.is_plain:
+    def product_numbered(self, cells: Cells) -> Product:
+        """From rows that were read without their names."""
+        number = int(cells["item_fao"])
+        if self._has_cpc_as_code or not (number in self._by_fao_code or number in self._listed):
+            raise LabelError("the item's name is needed")
+        return self.product(cells)
+
+    def side(self, cells: Cells) -> int:
+        if not self._columns.of("direction"):
             return Side.EXPORTER
-        code = whole_number(cells["element_code"])
-        side = elements.side_of_code(code) if code else elements.side_named(cells["element"])
+        text = cells["direction"]
+        if code := whole_number(cells["element_code"]):
+            is_export = elements.is_export(code)
+            side = None if is_export is None else Side(not is_export)
+        elif re.search(read_toml("words")["subflows"], fold(text)):
+            if self._layout.has_subflows:
+                return TOTAL
+            raise LabelError(
+                f"'{text}' may or may not be counted in the exports and imports already. Remove "
+                "such rows, or add them to those"
+            )
+        else:
+            side = side_named(text)
         if side is None:
-            element = cells["element"] or cells["element_code"]
-            raise LabelError(f"the element '{element}' is neither an export nor an import")
+            column = self._columns.name(self._columns.first_of("direction"))
+            raise LabelError(f"'{text or code or ''}' under '{column}' is no export or import")
         return side
 
-    def unit(self, cells: Cells) -> Unit:
-        column = self.table.layout.identifier("unit")
-        if column is None:
-            return elements.unit_named(self.table.layout.unit)
-        if column == "unit" and cells[column]:
-            return elements.unit_named(cells[column])
-        if column != "unit" and (unit := elements.unit_of_code(whole_number(cells[column]) or 0)):
+    def unit(self, amount: Amount, cells: Cells) -> Unit | None:
+        """None where a table says that it has no quantity."""
+        if amount.unit:
+            unit = unit_named(amount.unit)
+            if cells["unit"] and not unit.is_same_as(unit_named(cells["unit"])):
+                header = self._columns.name(amount.at)
+                raise LabelError(f"the unit is '{cells['unit']}', but the header is '{header}'")
             return unit
+        if not self._columns.of("unit"):
+            return unit_named(self._default_unit)
+        name = cells["unit"] or elements.unit_of(whole_number(cells["element_code"]) or 0) or ""
+        if not is_absent(name):
+            return unit_named(name)
+        if amount.zero_is_unknown:
+            return None
         raise LabelError("the unit is missing")
 
-    def year(self, cells: Cells) -> int:
-        # A spreadsheet that groups thousands in every column writes 2,023.
-        year = whole_number(re.sub(r"^(\d)[,.' ](?=\d{3}$)", r"\1", cells["year"]))
-        if year is None or year not in YEARS:
-            raise LabelError(f"'{cells['year']}' is not a year, such as 2023")
-        return year
+    def unit_columns(self, amount: Amount) -> dict[str, int]:
+        """A column of units belongs to the amount without one, or else to one that isn't money."""
+        columns, amounts = dict(list(self._columns.of("unit").items())[:1]), self._columns.amounts
+        if amount.unit is None:
+            return columns
+        known = known_unit(amount.unit)
+        is_money = known is not None and known.measure == Measure.VALUE_USD
+        is_checked = self._layout.is_own and all(other.unit for other in amounts)
+        return columns if is_checked and not (is_money and len(amounts) > 1) else {}
+
+    def flag(self, cells: Cells) -> str:
+        text = "" if cells["flag"] in read_toml("words")["no_data"] else cells["flag"]
+        known = {flag.casefold(): stored for flag, stored in self._layout.flags.items()}
+        return known.get(text.casefold(), text)
 
 
-def numberings_that_fit(numbers: set[int]) -> list[Numbering]:
-    """The numberings that know the most of these numbers."""
-
-    def n_unknown(numbering: Numbering) -> int:
-        return sum(1 for number in numbers if not areas.area_numbered(number, numbering))
-
-    both: list[Numbering] = ["fao", "m49"]
-    fewest = min(map(n_unknown, both))
-    return [numbering for numbering in both if n_unknown(numbering) == fewest]
+def hs_code(label: str) -> str:
+    """A spreadsheet drops the leading zero of an HS code, whose digits come in pairs."""
+    if (number := whole_number(label)) is None:
+        return f"HS {label}"
+    return f"HS {'0' * (len(str(number)) % 2)}{number}"
 
 
-def _new_area(code: int, name: str, m49: str) -> Area | None:
-    if code >= FIRST_GROUP_CODE:
-        return Area(code, name or str(code), is_aggregate=True)
-    return Area(code, name, m49.removeprefix("'") or None) if name else None
+def _product_code(cells: Cells) -> str:
+    if cells["hs_code"]:
+        return hs_code(cells["hs_code"])
+    label = cells["product_code"]
+    return label and f"code {whole_number(label) or label}"
 
 
 def _is_cpc(label: str, name: str) -> bool:

@@ -42,9 +42,12 @@ class ReadingOptions:
         if self.codes not in (None, *CODE_SYSTEMS):
             raise KraftyError(f"--codes is one of {', '.join(CODE_SYSTEMS)}, not '{self.codes}'.")
 
+    def roles(self) -> list[tuple[str, str]]:
+        return [(role, name) for role, _, name in (text.partition("=") for text in self.columns)]
+
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_json(cls, text: str | None) -> "ReadingOptions":
-        return cls(**json.loads(text or "{}"))
+    def from_json(cls, text: str) -> "ReadingOptions":
+        return cls(**json.loads(text))

@@ -1,7 +1,7 @@
 """Where the data comes from, and getting it onto this machine."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Literal
@@ -9,7 +9,7 @@ from typing import Literal
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import absolute, checksum_of, identity, is_url, storable
 from krafty_lib.fao.sample import SAMPLE_PATH
-from krafty_lib.ingest.archives import release_in, verify
+from krafty_lib.ingest.archives import verify
 
 SourceKind = Literal["fao", "sample", "files"]
 
@@ -43,7 +43,7 @@ def obtain(request: SourceRequest) -> Source:
         from krafty_lib.fao.service import fetch_release
 
         bulk = fetch_release(verify)
-        return _release("fao", (), bulk.path, bulk.checksum, bulk.published_on)
+        return as_release(Source("fao", (), (bulk.path,), "", bulk.checksum), bulk.published_on)
     once_each = {identity(location): location for location in map(absolute, request.locations)}
     return _files(tuple(sorted(once_each.values(), key=identity)))
 
@@ -57,18 +57,14 @@ def _files(locations: tuple[str, ...]) -> Source:
         names = ", ".join(path.name for path in paths[:3]) + (", ..." if len(paths) > 3 else "")
         checksum = hashlib.sha256("".join(checksums).encode()).hexdigest()
         return Source("files", locations, paths, f"{len(paths)} files ({names})", checksum)
-    if release := release_in(paths[0]):
-        return _release("files", locations, paths[0], checksums[0], release.packed_on)
     return Source("files", locations, paths, paths[0].name, checksums[0])
 
 
-def _release(
-    kind: SourceKind, locations: tuple[str, ...], path: Path, checksum: str, day: date | None
-) -> Source:
+def as_release(source: Source, day: date | None, file_name: str | None = None) -> Source:
     description = "FAOSTAT's Detailed trade matrix" + (f", release of {day}" if day else "")
-    if locations:
-        description += f" ({path.name})"
-    return Source(kind, locations, (path,), description, checksum, day, is_release=True)
+    if file_name:
+        description += f" ({file_name})"
+    return replace(source, description=description, release_date=day, is_release=True)
 
 
 def _file(location: str) -> tuple[Path, str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from duckdb import DuckDBPyConnection
 
@@ -56,10 +57,12 @@ class _Held:
     checksum: str
     is_release: bool
     release_date: date | None
-    reading: ReadingOptions
+    reading: ReadingOptions | None
+    """None if an earlier version of krafty read it."""
+    ends_its_rows: bool | None
 
     def is_version_of(self, source: Source) -> bool:
-        return self.is_at(source) or (self.is_release and source.is_release)
+        return self.is_at(source) or (self.is_release and _identified(source).is_release)
 
     def is_at(self, source: Source) -> bool:
         return self.kind == source.kind and are_same(self.locations, source.locations)
@@ -79,9 +82,11 @@ def needs_loading(
     if held is None:
         return True
     if held.checksum == source.checksum:
-        return not held.is_at(source) or reading not in (None, held.reading)
+        is_read_alike = held.reading is not None and reading in (None, held.reading)
+        return not (held.is_at(source) and is_read_alike)
     if replace or held.kind == "sample" or held.is_at(source):
         return True
+    source = _identified(source)
     if not held.is_version_of(source):
         raise KraftyError(
             f"The warehouse holds {held.description}, and sources are never blended. To replace "
@@ -109,13 +114,16 @@ def load(
     Without `reading`, a new version of a source is read as the last one was.
     After an error the database may hold neither source, so `con` should be on a private copy.
     """
-    # Polars and NumPy take longer to import than it takes to find that nothing needs loading.
     from krafty_lib.warehouse.load_tables import fill_tables
 
-    held, (years_before, n_rows_before) = _held(con), _extent(con)
-    if reading is None:
-        reading = held.reading if held and held.is_at(source) else ReadingOptions()
-    aggregates = fill_tables(con, source, reading)
+    source, held, (years_before, n_rows_before) = _identified(source), _held(con), _extent(con)
+    last = held if held and held.is_at(source) else None
+    aggregates = fill_tables(
+        con,
+        source,
+        reading or (last and last.reading) or ReadingOptions(),
+        must_end_rows=bool(last and last.ends_its_rows),
+    )
     if held and held.is_version_of(source) and not allow_shrink:
         _refuse_shrinking(source, years_before, n_rows_before, *_extent(con))
     (figures,) = con.execute("""
@@ -132,16 +140,26 @@ def load(
     return LoadSummary(aggregates, *figures)
 
 
+@lru_cache(maxsize=1)
+def _identified(source: Source) -> Source:
+    # Polars and NumPy take longer to import than it takes to find that nothing needs loading.
+    from krafty_lib.ingest.release import identify
+
+    return identify(source)
+
+
 def _held(con: DuckDBPyConnection) -> _Held | None:
     rows = con.execute("""
-        select kind, locations, source, checksum, is_release, release_date, reading_options
+        select
+            kind, locations, source, checksum, is_release, release_date, reading_options,
+            ends_its_rows
         from krafty_internal.current_source
     """).fetchall()
     if not rows:
         return None
-    kind, locations, description, checksum, is_release, day, options = rows[0]
-    reading = ReadingOptions.from_json(options)
-    return _Held(kind, locations, description, checksum, is_release, day, reading)
+    kind, locations, description, checksum, is_release, day, options, ends_its_rows = rows[0]
+    reading = ReadingOptions.from_json(options) if options else None
+    return _Held(kind, locations, description, checksum, is_release, day, reading, ends_its_rows)
 
 
 def _extent(con: DuckDBPyConnection) -> tuple[set[int], int]:

@@ -10,5 +10,5 @@ create table if not exists krafty_internal.areas (
     first_year integer,
     last_year integer,
     successor_codes integer[],
-    spellings varchar[]  -- every name that it goes by, in English, French and Spanish
+    spellings varchar[]  -- every name that it goes by, in three languages, and its two-letter code
 );

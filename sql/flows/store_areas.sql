@@ -11,7 +11,7 @@ select
     first_year,
     last_year,
     case when len(successors) > 0 then successors end as successor_codes,
-    list_sort(list_distinct([name, short_name] || other_names::varchar[])) as spellings
+    spellings || case when iso2 is null then [] else [iso2] end as spellings
 from incoming
 where not is_aggregate;
 

@@ -1,4 +1,4 @@
--- Who reported in each year. incoming: the reporters that the source lists beside its flows.
+-- Who reported in each year. incoming: the reporting exporters that the source lists besides.
 create or replace temp table traders as
 with sides as (
     select
@@ -19,7 +19,7 @@ with sides as (
     from krafty_internal.reported_flows
     group by importer_code, year
     union all
-    select country_code, year, is_export, true
+    select country_code, year, true, true
     from incoming
 )
 
@@ -66,7 +66,7 @@ select
     coalesce(reported_imports, false) as has_import_reports,
     case
         when reported_exports or reported_imports then true
-        when is_release or kind = 'sample' or (is_fao_data and is_a_reporter) then false
+        when is_release or kind = 'sample' or (lists_reports and is_a_reporter) then false
     end as reported
 from seen
 join krafty_internal.areas using (country_code)

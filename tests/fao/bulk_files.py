@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from krafty_lib.fao.areas import area_numbered
 from krafty_lib.fao.items import item_numbered
-from krafty_lib.fao.sources import SAMPLE_PATH
+from krafty_lib.fao.sample import SAMPLE_PATH
 
 PREFIX = "Trade_DetailedTradeMatrix_E_"
 UNITS = {7: "No", 8: "An", 9: "1000 An", 10: "t", 16: "m3", 22: "1000 USD"}
@@ -70,7 +70,7 @@ def cells(report):
         "Flag Description": "Official figure",
     }
     for side, code in (("Reporter", report.reporter), ("Partner", report.partner)):
-        area = area_numbered(code, "fao")
+        area = area_numbered(code)
         row[f"{side} Country Code"] = row[f"{side} Country Code (FAO)"] = code
         row[f"{side} Country Code (M49)"] = f"'{area.m49 if area else 999}"
         row[f"{side} Country Code (ISO3)"] = (area and area.iso3) or f"F{code}"

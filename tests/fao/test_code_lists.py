@@ -4,6 +4,7 @@ import pytest
 
 from krafty_lib.fao import areas, items
 from krafty_lib.fao.names import read_list
+from krafty_lib.ingest.countries import area_named, place_numbered, spellings
 from krafty_lib.words import fold
 
 
@@ -14,10 +15,10 @@ def rows_of(path, encoding="utf-8-sig"):
 
 def test_every_name_and_code_of_a_country_leads_to_it():
     for area in areas.countries():
-        names = filter(None, [area.name, area.short_name, area.iso2, area.iso3, *area.other_names])
-        assert {areas.area_named(name) for name in names} == {area}
-        assert areas.area_numbered(area.code, "fao") == area
-        assert areas.area_numbered(int(area.m49), "m49") == area
+        names = filter(None, [area.name, area.short_name, area.iso2, area.iso3, *spellings(area)])
+        assert {area_named(name) for name in names} == {area}
+        assert areas.area_numbered(area.code) == area
+        assert not area.m49 or place_numbered(int(area.m49), "m49").area == area
 
 
 @pytest.mark.parametrize(
@@ -31,28 +32,29 @@ def test_every_name_and_code_of_a_country_leads_to_it():
         ("China; mainland", 41),
         ("Allemagne", 79),
         ("NA", 147),
-        ("F228", 228),
+        ("EL", 84),
+        ("Cayman Isds", 36),
     ],
 )
 def test_names_as_people_type_them(name, code):
-    assert areas.area_named(name).code == code
+    assert area_named(name).code == code
 
 
 @pytest.mark.parametrize("name", ["", "the", "Korea", "Atlantis"])
 def test_what_names_no_one_country(name):
-    assert areas.area_named(name) is None
+    assert area_named(name) is None
 
 
 def test_successors_begin_when_their_state_ends():
     for area in areas.countries():
         if area.last_year:
-            heirs = [areas.area_numbered(code, "fao") for code in area.successors]
+            heirs = [areas.area_numbered(code) for code in area.successors]
             assert {heir.first_year for heir in heirs} == {area.last_year + 1}
 
 
 def test_areas_agree_with_faos_definitions(shared_data):
     for row in rows_of(shared_data / "formats" / "country_definitions.csv"):
-        area = areas.area_numbered(int(row["Country Code"]), "fao")
+        area = areas.area_numbered(int(row["Country Code"]))
         if int(row["Country Code"]) >= areas.FIRST_GROUP_CODE:
             assert area is None or area.is_aggregate
             continue
@@ -66,7 +68,7 @@ def test_regions_agree_with_faos_groups(shared_data):
     groups = {}
     for row in rows_of(shared_data / "formats" / "country_groups.csv"):
         if 5100 <= int(row["Country Group Code"]) < 5600:
-            group = areas.area_numbered(int(row["Country Group Code"]), "fao").name
+            group = areas.area_numbered(int(row["Country Group Code"])).name
             groups.setdefault(int(row["Country Code"]), set()).add(group)
     grouped = [area for area in areas.countries() if area.code in groups]
 

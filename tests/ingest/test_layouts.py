@@ -10,8 +10,9 @@ import pytest
 import xlsxwriter
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.ingest import archives
-from krafty_lib.ingest.elements import Measure, Side
+from krafty_lib.ingest import archives, delimited
+from krafty_lib.ingest.labels import Side
+from krafty_lib.ingest.units import Measure
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, wide_csv, wide_zip, zipped
 from tests.ingest.reading import read, write
 
@@ -116,10 +117,18 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("piece_bytes", [archives.PIECE_BYTES, 700])
 @pytest.mark.parametrize("name", FILES)
-def test_every_layout_gives_the_same_reports(tmp_path, monkeypatch, name, piece_bytes):
-    monkeypatch.setattr(archives, "PIECE_BYTES", piece_bytes)
+def test_every_layout_gives_the_same_reports(tmp_path, name):
+    assert read(write(tmp_path / name, FILES[name]())) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["normalized.zip", "latin1.zip", "wide.zip", "fao.csv", "cpc-as-code.csv", "total.csv"],
+)
+def test_a_file_that_is_read_in_blocks_gives_the_same_reports(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(archives, "PIECE_BYTES", 700)
+    monkeypatch.setattr(delimited, "MAX_BYTES_AT_ONCE", 700)
     assert read(write(tmp_path / name, FILES[name]())) == EXPECTED
 
 

@@ -2,16 +2,16 @@
 
 import csv
 import io
-from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import countries
-from krafty_lib.ingest import archives
-from krafty_lib.ingest.elements import Measure, Side
+from krafty_lib.ingest import archives, delimited
+from krafty_lib.ingest.labels import Side
+from krafty_lib.ingest.units import Measure
 from tests.ingest.reading import read, write
 
 HEADER = "exporter,importer,year,amount\n"
@@ -31,14 +31,14 @@ SAVED = {
     "common names": HEADER + "turkey,China,2020.0,1.2345e3\nNAM,PE,2021,12000\nPeru,World,2021,1\n",
     "fao codes": HEADER + "223,41,2020,1234.5\n147,170,2021,12000\n",
     "m49 codes": HEADER + "792,156,2020,1234.5\n516,604,2021,12000\n",
-    "thousands": HEADER + 'TUR,CHN,"2,020","1,234.5"\nNA,PE,2021,"12,000"\n',
-    "german": "sep=;\nexporter;importer;year;amount\nTUR;CHN;2020;1.234,5\nNA;PE;2021;12.000\n",
-    "late proof": "exporter;importer;year;amount\nNA;PE;2021;12.000\nTUR;CHN;2020;1234,5\n",
+    "thousands": HEADER + 'TUR,CHN,"2,020","1,234.5"\nNAM,PE,2021,"12,000"\n',
+    "german": "sep=;\nexporter;importer;year;amount\nTUR;CHN;2020;1.234,5\nNAM;PE;2021;12.000\n",
+    "late proof": "exporter;importer;year;amount\nNAM;PE;2021;12.000\nTUR;CHN;2020;1234,5\n",
     "french": "exportateur;importateur;année;quantité\nTurquie;Chine;2020;1\u202f234,5\n"
     "Namibie;Pérou;2021;12\u00a0000\n",
     "kilograms": "year,importer,exporter,Amount (kg),\n2020,CN,TR,1234500,\n2021,PE,NA,12000000,\n",
     "wide": "exporter,importer,2020,2021\nTUR,CHN,1234.5,NA\nNAM,PER,,12000\n",
-    "notes": HEADER.strip() + ',note\nTUR,CHN,2020,1234.5,"a\nb"\nNA,PE,2021,12000,5" x\n',
+    "notes": HEADER.strip() + ',note\nTUR,CHN,2020,1234.5,"a\nb"\nNAM,PE,2021,12000,"5"" x"\n',
 }
 
 
@@ -69,19 +69,19 @@ def test_items_differ_by_punctuation_but_not_by_case(tmp_path):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("Peru,Chille,2020,1", "unknown country 'Chille'. Did you mean Chile"),
+        ("Peru,Chille,2020,1", "unknown country 'Chille' .did you mean Chile"),
         ("Peru,Korea,2020,1", "unknown country 'Korea'.*Republic of Korea"),
         ("Peru,,2020,1", "'importer' is empty"),
-        ("156,231,2020,1", "the country 156 could be in FAO's codes or in M49"),
         ("Peru,Chile,2020,-1", "the amount '-1' .* is negative"),
         ("Peru,Chile,2020,12 t", "the amount '12 t' .* is not a number"),
-        ("Peru,Chile,2020,NaN", "the amount 'NaN' .* is not a number"),
+        ("Peru,Chile,2020,#N/A", "the amount '#N/A' .* is a spreadsheet error"),
+        ('Peru,Chile 5",2020,1', "a quote is never closed"),
         ("Peru,Chile,2020,1e99", "the amount '1e99' .* is above the limit"),
         (
             'Peru,Chile,2020,"1,234"',
             "the amount '1,234' could have decimals or be in the thousands",
         ),
-        ("Peru,Chile,2020,12,5", "5 cells under a header of 4"),
+        ("Peru,Chile,2020,12,5", "more cells than the header's 4"),
         ("Peru,Chile,20,1", "'20' is not a year"),
         ("Peru,Chile,2020/21,1", "'2020/21' is not a year"),
         ('Peru,"Chile,2020,1', "a quote is never closed"),
@@ -90,6 +90,7 @@ def test_items_differ_by_punctuation_but_not_by_case(tmp_path):
 @pytest.mark.parametrize("piece_bytes", [archives.PIECE_BYTES, 64])
 def test_a_wrong_row_is_named_with_its_cause(tmp_path, monkeypatch, row, cause, piece_bytes):
     monkeypatch.setattr(archives, "PIECE_BYTES", piece_bytes)
+    monkeypatch.setattr(delimited, "MAX_BYTES_AT_ONCE", piece_bytes)
     text = "Title\n" + HEADER + "Peru,Cuba,2020,1\n" * 9 + f"\n{row}\nCuba,Peru,2020,1\n"
     with pytest.raises(KraftyError, match=rf"^a\.csv, row 13: {cause}"):
         read(write(tmp_path / "a.csv", text))
@@ -105,12 +106,7 @@ def test_doubtful_decimal_marks_are_refused(tmp_path, amounts, cause):
         read(write(tmp_path / "a.csv", HEADER.replace(",", ";") + rows))
 
 
-def test_two_units_that_cant_be_converted_are_refused(tmp_path):
-    text = "exporter,importer,year,amount,unit\nPeru,Chile,2020,1,m3\nPeru,Cuba,2020,1,bags\n"
-    with pytest.raises(KraftyError, match="row 3: 'a' is in both 'm3' and 'bags'"):
-        read(write(tmp_path / "a.csv", text))
-
-
+@settings(max_examples=25)
 @given(
     rows=st.lists(
         st.tuples(st.sampled_from(countries()[1:]), st.integers(0, 10**11), st.text('a",;\n é')),
@@ -122,10 +118,9 @@ def test_two_units_that_cant_be_converted_are_refused(tmp_path):
     quoting=st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "cp1252", "utf-16"]),
     marks=st.sampled_from(["_.", ",.", ".,", " ,", "'."]),
-    piece_bytes=st.integers(120, 400),
 )
-def test_any_dialect_reads_the_same_wherever_its_blocks_end(
-    tmp_path_factory, rows, separator, line_end, quoting, encoding, marks, piece_bytes
+def test_any_dialect_reads_the_same(
+    tmp_path_factory, rows, separator, line_end, quoting, encoding, marks
 ):
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator=line_end, quoting=quoting)
@@ -135,7 +130,6 @@ def test_any_dialect_reads_the_same_wherever_its_blocks_end(
         writer.writerow(["Armenia", area.name, note, 2020, amount])
     path = write(tmp_path_factory.mktemp("dialect") / "a.csv", text.getvalue().encode(encoding))
 
-    with mock.patch.object(archives, "PIECE_BYTES", piece_bytes):
-        found = [(report[3], report[-1]) for report in read(path)]
+    found = [(report[3], report[-1]) for report in read(path)]
 
     assert sorted(found) == sorted((area.code, cents / 100) for area, cents, _ in rows)

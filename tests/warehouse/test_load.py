@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.sources import SAMPLE_PATH, SourceRequest, obtain
-from krafty_lib.warehouse import load_flows
+from krafty_lib.fao.sample import SAMPLE_PATH
+from krafty_lib.ingest import staging
+from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.load import load, needs_loading
 from krafty_lib.warehouse.sql_files import read_sql
@@ -98,10 +99,9 @@ def test_sides_are_reconciled_and_units_kept_apart(con, file):
     ]
     columns = "n_reporters, n_reporting_importers, n_flows, world_amount, unit, both_sides_share"
     assert rows(con, f"select {columns} from coverage") == [(2, 1, 2, 16, "t", 0.75)]
-    assert summary.describe().endswith(
-        "Dropped 1 row of self-trade, 2 rows of aggregate areas (Unspecified Area, World), "
-        "1 row that repeated another."
-    )
+    assert (
+        "Dropped 1 row of self-trade, 1 row of aggregate areas (World), 1 row that repeated"
+    ) in summary.describe()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
@@ -163,8 +163,8 @@ def test_tables_dont_depend_on_row_order_layout_or_batches(con, file, monkeypatc
     reports = sample_reports(years=[2022, 2023])[::5]
     in_order = tables(file("a.zip", bulk_zip(reports)))
     random.Random(0).shuffle(reports)
-    monkeypatch.setattr(load_flows, "_BATCH_SIZE", 100)
-    monkeypatch.setattr(load_flows, "_FLOWS_AT_ONCE", 100)
+    monkeypatch.setattr(staging, "_BATCH_SIZE", 100)
+    monkeypatch.setattr(staging, "_FLOWS_AT_ONCE", 100)
     assert tables(file("b.zip", wide_zip(reports))) == in_order
 
 

@@ -1,0 +1,142 @@
+"""Pairs reports into flows in little memory: they wait on disk, in one file per item.
+
+DuckDB's own grouping and sorting would do this too slowly; see docs/benchmarks/load.md.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from krafty_lib.fao.areas import FIRST_GROUP_CODE, UNSPECIFIED_CODE
+from krafty_lib.ingest import records
+from krafty_lib.ingest.figures import Reports
+from krafty_lib.ingest.inventory import Inventory
+from krafty_lib.ingest.labels import YEARS, Side
+from krafty_lib.ingest.records import EXPORTER, FIGURE, FIGURES, FLAG, IMPORTER, YEAR, Records
+from krafty_lib.ingest.repeats import Repeats
+from krafty_lib.ingest.units import Measure
+
+# Reports that wait in memory on their way to disk, and flows on their way to DuckDB: 50 MB each.
+_BATCH_SIZE = 2_000_000
+_FLOWS_AT_ONCE = 500_000
+
+_ROUTE = ["item_code", "year", "exporter_code", "importer_code"]
+
+
+@dataclass(frozen=True)
+class Flows:
+    """Rows for `reported_flows`, in its order and without the columns that would be null."""
+
+    between_countries: pl.DataFrame
+    unspecified: pl.DataFrame | None = None
+    """Those whose exporter or importer is UNSPECIFIED_CODE."""
+
+
+class Staging:
+    def __init__(self, scratch: Path, inventory: Inventory) -> None:
+        self._scratch, self._inventory = scratch, inventory
+        # Allocated once: fresh memory for every batch costs more than sorting it does.
+        self._waiting = np.empty(_BATCH_SIZE, records.RECORD)
+        self._waiting_items = np.empty(_BATCH_SIZE, np.uint16)
+        self._n_waiting = 0
+        self.items: set[int] = set()
+        """The inventory's items that have a report."""
+        self.repeats = Repeats(inventory)
+
+    def add(self, reports: Reports) -> None:
+        if self._n_waiting + reports.row.size > self._waiting.size:
+            self.flush()
+        if reports.row.size > self._waiting.size:
+            self._waiting = np.empty(reports.row.size, records.RECORD)
+            self._waiting_items = np.empty(reports.row.size, np.uint16)
+        room = slice(self._n_waiting, self._n_waiting + reports.row.size)
+        records.pack(reports, self._waiting[room])
+        self._waiting_items[room] = reports.item
+        self._n_waiting = room.stop
+
+    def flush(self) -> None:
+        items, self._n_waiting = self._waiting_items[: self._n_waiting], 0
+        order = items.argsort(kind="stable")  # A radix sort, for integers of 16 bits.
+        ends = np.bincount(items).cumsum().tolist()
+        for item, (start, end) in enumerate(pairwise([0, *ends])):
+            if start < end:
+                with (self._scratch / str(item)).open("ab") as file:
+                    file.write(self._waiting.take(order[start:end]).data)
+                self.items.add(item)
+
+    def flows(self, codes: Mapping[int, int]) -> Iterator[Flows]:
+        """In batches, given each item's code."""
+        batch: list[pl.DataFrame] = []
+        n_flows = 0
+        for item in sorted(codes, key=codes.__getitem__):
+            path = self._scratch / str(item)
+            staged = np.fromfile(path, records.RECORD)
+            path.unlink()
+            batch.append(self._pair(item, codes[item], staged))
+            if item in self._inventory.mixed_items:
+                batch[-1] = batch[-1].drop(pl.selectors.ends_with("other_quantity"))
+            n_flows += batch[-1].height
+            if n_flows >= _FLOWS_AT_ONCE:
+                yield self._as_countries(batch)
+                batch, n_flows = [], 0
+        if batch:
+            yield self._as_countries(batch)
+
+    def _pair(self, item: int, code: int, staged: Records) -> pl.DataFrame:
+        """One row per route and year, with a column for each side's figure in each measure."""
+        keys = np.ascontiguousarray(staged["key"])
+        order = keys.argsort()
+        keys, amounts = keys.take(order), staged["amount"][order]
+        if not _differs_from_previous(keys >> FIGURE.shift).all():
+            keys, amounts = self.repeats.settle(item, staged)
+
+        is_new = _differs_from_previous(keys >> IMPORTER.shift)
+        routes, flow, figure = keys[is_new], is_new.cumsum() - 1, FIGURE.of(keys)
+        figures = np.full((int(figure.max()) + 1, routes.size), np.nan)
+        figures.put(figure * routes.size + flow, amounts)
+        route = (np.full(routes.size, code), YEAR.of(routes) + YEARS.start)
+        route_columns = zip(_ROUTE, (*route, EXPORTER.of(routes), IMPORTER.of(routes)), strict=True)
+        return pl.DataFrame(
+            [pl.Series(name, values.astype(np.int32)) for name, values in route_columns]
+            + [pl.Series(*each, nan_to_null=True) for each in zip(FIGURES, figures, strict=False)]
+            + self._flags(FLAG.of(keys), figure, flow)
+        )
+
+    def _flags(
+        self, flag: NDArray[np.int64], figure: NDArray[np.int64], flow: NDArray[np.int64]
+    ) -> list[pl.Series]:
+        """Each side's flag of its quantity, or of its value if it gave no quantity."""
+        if not flag.any():
+            return []
+        measure, side = np.divmod(figure, len(Side))
+        flags = np.zeros((len(Side), flow[-1] + 1), np.uint8)
+        for each in sorted(Measure, key=lambda each: (each != Measure.VALUE_USD, -each)):
+            chosen = np.flatnonzero(measure == each)
+            flags[side[chosen], flow[chosen]] = flag[chosen]
+        texts = pl.Series([None, *self._inventory.flags.values[1:]], dtype=pl.String)
+        return [texts.gather(flags[each]).alias(f"{each.name.lower()}_flag") for each in Side]
+
+    def _as_countries(self, batch: list[pl.DataFrame]) -> Flows:
+        """Adds the flows of each stand-in to those of the area that it stands for."""
+        flows, ends = pl.concat(batch, how="diagonal", rechunk=True), pl.col(_ROUTE[2:])
+        if not flows.select(pl.any_horizontal(ends >= FIRST_GROUP_CODE).any()).item():
+            return Flows(flows)
+        area_codes = self._inventory.area_codes()
+        amounts, flags = pl.selectors.float(), pl.selectors.string()
+        flows = (
+            flows.with_columns(ends.replace(range(len(area_codes)), area_codes))
+            .group_by(_ROUTE)
+            .agg(pl.when(amounts.count() > 0).then(records.ordered_sum(amounts)), flags.max())
+            .sort(_ROUTE)
+        )
+        is_unspecified = pl.any_horizontal(ends == UNSPECIFIED_CODE)
+        return Flows(flows.filter(~is_unspecified), flows.filter(is_unspecified))
+
+
+def _differs_from_previous(values: NDArray[np.int64]) -> NDArray[np.bool_]:
+    return np.concatenate(([True], values[1:] != values[:-1]))

@@ -1,0 +1,77 @@
+"""What a unit measures, and how much of it."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+
+from krafty_lib.ingest.vocabulary import LabelError, read_toml
+from krafty_lib.words import fold
+
+
+class Measure(IntEnum):
+    TONNES = 0
+    VALUE_USD = 1
+    HEAD_COUNT = 2
+    OTHER_QUANTITY = 3
+
+
+@dataclass(frozen=True)
+class Unit:
+    """An amount in this unit is `amount * times / per` of its measure."""
+
+    name: str
+    measure: Measure
+    times: int = 1
+    per: int = 1
+
+    def is_same_as(self, other: "Unit") -> bool:
+        is_named_alike = self.measure != Measure.OTHER_QUANTITY or self.name == other.name
+        is_as_large = self.times * other.per == other.times * self.per
+        return self.measure == other.measure and is_named_alike and is_as_large
+
+
+def unit_named(name: str) -> Unit:
+    """Any unit that isn't a weight, dollars or animals is kept as it is, apart from the rest."""
+    if known := known_unit(name):
+        return known
+    if re.search(read_toml("units")["weight_words"], fold(name)):
+        raise LabelError(
+            f"the unit '{name}' looks like a weight, but not one that krafty can convert for "
+            "certain. Write it as t, kg or lb, with any factor in front, as in '60 kg'"
+        )
+    return Unit(name.replace("³", "3"), Measure.OTHER_QUANTITY)
+
+
+def known_unit(name: str) -> Unit | None:
+    """
+    >>> known_unit("Weight in thousand kg").times, known_unit("US$ million").times
+    (1000, 1000000)
+    """
+    data = read_toml("units")
+    if set(data["ambiguous"]) & set(name.split()) or re.search(r"\d[.,](?!000)\d|/", name):
+        return None
+    text = re.sub(r"^((net )?weight )?in |\bof ", "", fold(name.replace("$", " usd ")))
+    scale, rest = 1, []
+    for word in re.findall(r"\d+s\b|\d+|[^\d ]+", text):
+        if factor := data["scales"].get(word) or (word.isdecimal() and int(word)):
+            scale *= factor
+        else:
+            rest.append(word)
+    base = _spellings().get(" ".join(rest))
+    if base is None or (base.measure == Measure.VALUE_USD and scale % 1000 and scale > 1):
+        return None  # "2015 US$" are the dollars of a year.
+    return Unit(name, base.measure, base.times * scale, base.per)
+
+
+def is_absent(name: str) -> bool:
+    return fold(name) in read_toml("units")["absent"]
+
+
+@cache
+def _spellings() -> dict[str, Unit]:
+    return {
+        name: Unit(name, Measure[unit["measure"].upper()], unit.get("times", 1), unit.get("per", 1))
+        for unit in read_toml("units")["units"]
+        for name in unit["spellings"]
+    }

@@ -1,0 +1,47 @@
+"""The files in data/, and the tidying that lets typed text be compared with them."""
+
+import csv
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).parent / "data"
+
+
+class LabelError(Exception):
+    """Says what is wrong with a cell; the caller adds the file and the row."""
+
+
+@cache
+def read_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def read_list(name: str) -> list[dict[str, str]]:
+    with (_FOLDER / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def is_companion(file_name: str) -> bool:
+    """Whether this is a list of codes or a note, of those that publishers pack with their data."""
+    return bool(re.search(read_toml("words")["companions"], file_name, re.IGNORECASE))
+
+
+def tidy(text: str) -> str:
+    """A name fit to show: one line, single spaces, no control characters."""
+    return " ".join(unicodedata.normalize("NFC", re.sub(r"[\0-\x1f\x7f-\x9f]", " ", text)).split())
+
+
+def whole_number(text: str) -> int | None:
+    """A code or year, also with FAO's apostrophe or a spreadsheet's decimals and thousands.
+
+    >>> [whole_number(text) for text in ("'076", "76.0", "2,023", "23161.03")]
+    [76, 76, 2023, None]
+    """
+    if match := re.fullmatch(r"'?(\d{1,12})(?:[.,]00?)?", text):
+        return int(match[1])
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}([,.' ]\d{3})+", text)
+    return int(re.sub(r"\D", "", text)) if is_grouped else None

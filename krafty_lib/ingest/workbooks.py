@@ -1,0 +1,60 @@
+"""Reads the visible sheets of a workbook."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.ingest.archives import Advance, Member
+from krafty_lib.ingest.headers import MAX_ROWS_ABOVE_HEADER, NoHeaderError, find_header
+from krafty_lib.ingest.options import ReadingOptions
+from krafty_lib.ingest.tables import OtherTable, Rows, Table, frame_of
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+_ROWS_AT_ONCE = 100_000
+
+
+def read_workbook(
+    member: Member, options: ReadingOptions, advance: Advance
+) -> Iterator[Rows | OtherTable]:
+    from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
+
+    contents = member.whole(advance)
+    try:
+        with io.BytesIO(contents) if isinstance(contents, bytes) else contents.open("rb") as file:
+            book = load_workbook(file)
+        for about in book.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                yield from _read_sheet(member, sheet, options)
+    except CalamineError as error:
+        cause = str(error).splitlines()[0]
+        raise KraftyError(f"{member.name} is not a readable workbook ({cause}).") from error
+
+
+def _read_sheet(
+    member: Member, sheet: "CalamineSheet", options: ReadingOptions
+) -> Iterator[Rows | OtherTable]:
+    name = f"{member.name}, sheet '{sheet.name}'"
+    cells = sheet.iter_rows(preserve_errors=True) if sheet.height else []
+    rows = ([cell if type(cell) is str else _text(cell) for cell in row] for row in cells)
+    top = list(islice(rows, MAX_ROWS_ABOVE_HEADER + 1))
+    try:
+        n_above, columns = find_header(name, top, options)
+    except NoHeaderError as refusal:
+        yield OtherTable(name, refusal)
+        return
+    table, below = Table(name, member.stem, columns), chain(top[n_above:], rows)
+    while batch := list(islice(below, _ROWS_AT_ONCE)):
+        yield Rows(table, n_above + 1, frame_of(batch, len(columns.header)))
+        n_above += len(batch)
+
+
+def _text(cell: object) -> str:
+    """An error such as #DIV/0! keeps its text: as an empty cell it would pass for "no trade"."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(getattr(cell, "value", cell))
