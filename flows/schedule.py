@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 from contextlib import suppress
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
@@ -38,8 +39,11 @@ def serve_refreshes(parameters: dict[str, Any], cron: str, server: Server) -> No
     parameters = _with_absolute_paths(parameters)
     parameters["source"] = list(withhold_secrets(state, parameters["source"]))
     os.environ[SERVE_PID_VARIABLE] = str(os.getpid())
-    with state.under_way("serving", cron), suppress(KeyboardInterrupt):
-        asyncio.run(_serve(parameters, cron, server))
+    with state.under_way("serving", cron), suppress(KeyboardInterrupt, SystemExit):
+        with suppress(asyncio.CancelledError):
+            asyncio.run(_serve(parameters, cron, server))
+        if server.sentinel is not None and wait([server.sentinel], timeout=0):
+            raise KraftyError("The Prefect server of `krafty serve` died, so serving has stopped.")
     say("Stopped. The schedule is paused until `krafty serve` runs again.")
 
 
@@ -59,7 +63,22 @@ async def _serve(parameters: dict[str, Any], cron: str, server: Server) -> None:
     if server.login_file:
         print(f"Prefect's login is in {server.login_file}")
     print(f"Prefect UI: {server.ui_url}/deployments/deployment/{deployment_id}", flush=True)
+    if server.sentinel is not None:
+        _stop_when_readable(server.sentinel, runner)
     await runner.start()
+
+
+def _stop_when_readable(sentinel: int, runner: Runner) -> None:
+    """The runner would wait five minutes for the server to come back, which ours never does."""
+    loop, serving = asyncio.get_running_loop(), asyncio.current_task()
+    assert serving
+
+    def stop() -> None:
+        loop.remove_reader(sentinel)
+        runner.pause_on_shutdown = False
+        serving.cancel()
+
+    loop.add_reader(sentinel, stop)
 
 
 def _deployment_name(db: Path) -> str:

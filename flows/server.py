@@ -44,6 +44,8 @@ class Server:
     ui_url: str | None
     login_file: Path | None = None
     """Set if krafty made up the login."""
+    sentinel: int | None = None
+    """For krafty's own server, a descriptor that turns readable when it has died."""
 
 
 def ensure_server(
@@ -76,7 +78,7 @@ def ensure_server(
     os.environ["no_proxy"] = ",".join(filter(None, [bypassed, LOOPBACK]))
     ui_url = address + settings.server.ui.serve_base.rstrip("/")
     export({"PREFECT_API_URL": address + api_path, "PREFECT_API_AUTH_STRING": login})
-    return Server(ui_url, login_file() if is_login_kept else None)
+    return Server(ui_url, login_file() if is_login_kept else None, process.sentinel)
 
 
 def check_server() -> None:

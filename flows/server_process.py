@@ -62,6 +62,10 @@ async def _serve(
     import uvicorn
     from prefect.server.api.server import create_app
 
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: object) -> None:
+            """A service manager signals every process at once, but the parent needs this last."""
+
     app = create_app(ephemeral=is_temporary)
     async with AsyncExitStack() as stack:
         with migration_lock(), starting:
@@ -71,7 +75,7 @@ async def _serve(
         gc.freeze()
         gc.enable()
         news.send(None)
-        await uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off")).serve([listener])
+        await Server(uvicorn.Config(app, log_config=None, lifespan="off")).serve([listener])
 
 
 def _schema_version() -> str | None:

@@ -35,7 +35,8 @@ def serving(tmp_path, host):
     def serving(*options):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        command = ["serve", "--source", host.signed, "--no-reports", "--notify", host.url]
+        command = ["serve", "--source", host.signed, "--unit", "kg", "--no-reports"]
+        command += ["--notify", host.url]
         with started(*command, "--port", port, *options, cwd=tmp_path, env=env) as serve:
             assert str(home / "krafty-login") in read_until(serve.stdout, "login")
             serve.page = read_until(serve.stdout, "Prefect UI").split()[-1]
@@ -83,8 +84,8 @@ def test_a_scheduled_run_outlasts_an_outage_and_its_death_is_told(serving, host,
     with serving() as serve:
         # By hand, it would have given up before this wait.
         read_until(serve.stderr, "trying again in 32 s")
-        with StateFolder(tmp_path / "krafty.duckdb").turn():
-            descendant(serve, lambda command: "spawn_main" in command).kill()
+        assert not (StateFolder(tmp_path / "krafty.duckdb").path / "lock").exists()
+        descendant(serve, lambda command: "spawn_main" in command).kill()
         assert "stopped before it finished" in read_until(serve.stderr, "The refresh failed")
         (notice,) = wait_until(lambda: host.posts)
         assert notice["event"] == "failure"
@@ -102,6 +103,18 @@ def test_serve_ends_and_tells_of_it_when_its_server_dies(serving, host, tmp_path
     status = run("status", "--check", cwd=tmp_path)
     assert status.returncode == 1
     assert "Prefect server" in status.stdout
+
+
+def test_a_service_manager_stops_serve_without_alarm(serving, host, tmp_path):
+    with serving() as serve:
+        read_until(serve.stdout, "Warehouse:")
+        wait_until(lambda: host.posts)
+        for process in [serve, descendant(serve, lambda command: "multiprocessing" not in command)]:
+            process.terminate()
+        assert "The schedule is paused" in serve.communicate()[1]
+        assert serve.returncode == 0
+    assert [notice["event"] for notice in host.posts] == ["release"]
+    assert run("status", "--check", cwd=tmp_path).returncode == 0
 
 
 @pytest.fixture
