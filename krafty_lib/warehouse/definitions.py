@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 
 from krafty_lib.warehouse.sql_files import SQL_ROOT, read_sql_folder
 
-_SUBJECTS = (".", "runs", "flows", "clusters", "changes", "countries")
+_SUBJECTS = ("runs", "flows", "clusters", "changes", "countries")
 _CREATES = re.compile(r"^create (?:or replace )?(\w+) (?:if not exists )?([\w.]+)", re.MULTILINE)
 _COMMENT = re.compile(r"--.*")
 _REFERENCE = re.compile(r"\b(?:from|join)\s+(?:krafty_internal\.)?(\w+)|\bkrafty_internal\.(\w+)")
@@ -31,9 +31,11 @@ class Definition:
 @cache
 def definitions() -> dict[str, Definition]:
     """Each file that creates the relation of its name, after those that it reads."""
+    folders = (".", *_SUBJECTS)
+    files = {name: sql for folder in folders for name, sql in read_sql_folder(folder).items()}
     found = {
         name: Definition(creates[1], creates[2], sql)
-        for name, sql in _files().items()
+        for name, sql in files.items()
         if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == name
     }
     reads = {}
@@ -52,8 +54,8 @@ def public_tables() -> list[str]:
 def glossary() -> dict[str, dict[str, str]]:
     """Descriptions of `relations`, and of `columns` by `name` or by `relation.name`."""
     merged: dict[str, dict[str, str]] = {"relations": {}, "columns": {}}
-    for text in _glossary_files():
-        for section, entries in tomllib.loads(text).items():
+    for path in sorted(SQL_ROOT.glob("glossary/*.toml")):
+        for section, entries in tomllib.loads(path.read_text(encoding="utf-8")).items():
             merged[section] |= entries
     return merged
 
@@ -61,12 +63,8 @@ def glossary() -> dict[str, dict[str, str]]:
 @cache
 def definitions_digest() -> str:
     """Differs whenever a release of krafty words that SQL or its descriptions differently."""
-    return hashlib.sha256("".join([*_files().values(), *_glossary_files()]).encode()).hexdigest()
-
-
-def _files() -> dict[str, str]:
-    return {name: sql for folder in _SUBJECTS for name, sql in read_sql_folder(folder).items()}
-
-
-def _glossary_files() -> list[str]:
-    return [path.read_text(encoding="utf-8") for path in sorted(SQL_ROOT.glob("glossary/*.toml"))]
+    paths = [path for folder in _SUBJECTS for path in SQL_ROOT.glob(f"{folder}/**/*.sql")]
+    digest = hashlib.sha256()
+    for path in sorted([*paths, *SQL_ROOT.glob("*.sql"), *SQL_ROOT.glob("glossary/*.toml")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

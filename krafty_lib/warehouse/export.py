@@ -36,7 +36,7 @@ def export_tables(
     if unknown := [table for table in chosen if table not in known]:
         raise KraftyError(f"There is no table {unknown[0]}. Choose from: {', '.join(known)}.")
     traded = traded_items(con)
-    codes = [find_item(con, text, among=traded) for text in items] or list(stored_analyses(con))
+    codes = [find_item(con, text) for text in items] or list(stored_analyses(con))
     names = [WORKBOOK] if style == "xlsx" else [f"{table}.{style}" for table in chosen]
     targets = [folder / name for name in names]
     _refuse_to_replace(con, targets, overwrite)

@@ -68,6 +68,10 @@ def apply_schema(con: DuckDBPyConnection) -> None:
         [SCHEMA_VERSION, definitions_digest(), public],
     )
     con.commit()
+    if stored and stored.schema_version < SCHEMA_VERSION:
+        from krafty_lib.warehouse.backfill import backfill  # too slow an import for a mere query
+
+        backfill(con)
 
 
 def _refuse_to_overwrite(
