@@ -1,5 +1,7 @@
 """The result of a query in sql/ as frozen rows."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 Row = TypeVar("Row", bound="DataclassInstance")
+Key = TypeVar("Key")
 
 
 def fetch(con: DuckDBPyConnection, kind: type[Row], query: str, **parameters: object) -> list[Row]:
@@ -19,3 +22,11 @@ def fetch(con: DuckDBPyConnection, kind: type[Row], query: str, **parameters: ob
     columns = [name for name, *_ in result.description]
     wanted = [columns.index(field.name) for field in fields(kind)]
     return [kind(*[row[place] for place in wanted]) for row in result.fetchall()]
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+    """Rows by key, in their order; a key without rows gives an empty list."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return groups

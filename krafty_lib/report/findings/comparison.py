@@ -1,0 +1,64 @@
+"""What a change report opens with: two years' or periods' differences in a few plain sentences."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.periods import Period
+from krafty_lib.report.findings import amounts, structure
+from krafty_lib.report.findings.wording import movement
+from krafty_lib.report.queries.news import News, read_news
+from krafty_lib.words import counted
+
+MOST_SWITCHES = 2
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Findings:
+    headline: str
+    sections: tuple[Section, ...]
+
+
+def comparison_findings(
+    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period
+) -> Findings:
+    news = read_news(con, item_code, earlier, later)
+    told = {
+        "Trade": amounts.volume(news),
+        "Shares": amounts.shares(news),
+        "Shocks": _shocks(news),
+        "Partners": _new_partners(news),
+        "Structure": structure.as_a_whole(news),
+        "Clusters": structure.regrouping(news),
+    }
+    sections = (Section(title, " ".join(text)) for title, text in told.items() if text)
+    return Findings(_headline(news), tuple(sections))
+
+
+def _headline(news: News) -> str:
+    before, after = amounts.like_for_like(news)
+    n_confirmed = len(structure.confirmed_movers(news))
+    moved = counted(n_confirmed, "confirmed mover") if n_confirmed else "no confirmed mover"
+    if not before and not after:
+        return f"No route can be compared; {moved}."
+    basis = "" if amounts.is_all_in_sight(news) else " like for like"
+    return f"Trade {movement(before, after)}{basis}; {moved}."
+
+
+def _shocks(news: News) -> list[str]:
+    is_one_year = news.later.last - news.earlier.last == 1
+    return [
+        shock.description if is_one_year else f"{shock.year}: {shock.description}"
+        for shock in sorted(news.shocks, key=lambda shock: shock.year)
+    ]
+
+
+def _new_partners(news: News) -> list[str]:
+    changed = [move for move in news.moves if move.is_large and move.trade_change]
+    return [f"{move.short_name}: {move.trade_change}" for move in changed[:MOST_SWITCHES]]

@@ -1,0 +1,160 @@
+"""The rows from which the findings of a change report are written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.periods import Period
+from krafty_lib.warehouse.rows import fetch
+
+MOST_SHOCKS = 3
+
+
+@dataclass(frozen=True)
+class Terms:
+    unit: str
+    is_whole_world: bool
+    provisional_years: list[int]
+    large_share: float
+    most_unobserved_for_trend: float
+
+
+@dataclass(frozen=True)
+class Trader:
+    """`like` figures are like for like; the others are as recorded."""
+
+    short_name: str
+    side: str
+    from_amount: float | None
+    to_amount: float | None
+    from_share: float
+    to_share: float
+    from_like: float
+    to_like: float
+    like_gain: float
+    unobserved_share: float
+    has_state_changed: bool
+    is_likely_hub: bool
+
+
+@dataclass(frozen=True)
+class SilentGiant:
+    short_name: str
+    side: str
+    is_silent_earlier: bool
+    is_silent_later: bool
+    reported_year: int
+    reported_share: float
+    peak_share: float | None
+    peak_year: int | None
+
+
+@dataclass(frozen=True)
+class Leader:
+    short_name: str
+    from_share: float
+    to_share: float
+
+
+@dataclass(frozen=True)
+class Interim:
+    """The comparison with a silent giant's end moved to the nearest year that it reported."""
+
+    giant: SilentGiant
+    earlier: Period
+    later: Period
+    leaders: Sequence[Leader]
+
+
+@dataclass(frozen=True)
+class Move:
+    short_name: str
+    change: str
+    verdict: str | None
+    trade_change: str | None
+    is_large: bool
+
+
+@dataclass(frozen=True)
+class Link:
+    event: str
+    from_cluster_name: str | None
+    to_cluster_name: str | None
+    from_n_countries: int | None
+    to_n_countries: int | None
+    from_share: float
+    to_share: float
+
+
+@dataclass(frozen=True)
+class Structure:
+    from_top_three_export_share: float | None
+    to_top_three_export_share: float | None
+    from_in_cluster_share: float | None
+    to_in_cluster_share: float | None
+    from_in_region_share: float | None
+    to_in_region_share: float | None
+
+
+@dataclass(frozen=True)
+class Shock:
+    year: int
+    description: str
+
+
+@dataclass(frozen=True)
+class News:
+    earlier: Period
+    later: Period
+    terms: Terms
+    traders: Sequence[Trader]
+    silent_giants: Sequence[SilentGiant]
+    interim: Interim | None
+    shocks: Sequence[Shock]
+    moves: Sequence[Move]
+    links: Sequence[Link]
+    structure: Structure
+
+
+def read_news(con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period) -> News:
+    pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
+    between = {"item": item_code, "after": earlier.last, "until": later.last, "most": MOST_SHOCKS}
+    spans = _spans(earlier, later)
+    giants = fetch(con, SilentGiant, "report/findings/silent_giants", item=item_code, **spans)
+    return News(
+        earlier,
+        later,
+        terms=fetch(con, Terms, "report/findings/subject", item=item_code)[0],
+        traders=fetch(con, Trader, "report/findings/traders", **pair),
+        silent_giants=giants,
+        interim=_interim(con, item_code, earlier, later, giants[0]) if giants else None,
+        shocks=fetch(con, Shock, "report/findings/shocks", **between),
+        moves=fetch(con, Move, "report/findings/moves", **pair),
+        links=fetch(con, Link, "report/findings/links", **pair),
+        structure=fetch(con, Structure, "report/findings/structure", **pair)[0],
+    )
+
+
+def _interim(
+    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period, giant: SilentGiant
+) -> Interim | None:
+    def moved(period: Period) -> Period:
+        return Period(giant.reported_year - (period.last - period.first), giant.reported_year)
+
+    if giant.is_silent_earlier and giant.is_silent_later:
+        return None
+    earlier, later = (earlier, moved(later)) if giant.is_silent_later else (moved(earlier), later)
+    if later.first <= earlier.last:
+        return None
+    chosen = {"item": item_code, "side": giant.side} | _spans(earlier, later)
+    return Interim(giant, earlier, later, fetch(con, Leader, "report/findings/leaders", **chosen))
+
+
+def _spans(earlier: Period, later: Period) -> dict[str, int]:
+    return {
+        "first_a": earlier.first,
+        "last_a": earlier.last,
+        "first_b": later.first,
+        "last_b": later.last,
+    }
