@@ -1,4 +1,4 @@
-"""The command that tells one country's trade."""
+"""The command that gives a brief on one country."""
 
 from pathlib import Path
 
@@ -7,40 +7,56 @@ import click
 from krafty_lib.cli import options
 from krafty_lib.errors import KraftyError
 
-# With more items than this, `country` gives a line for each instead of a page.
-MOST_STORIES = 5
-
 
 @click.command()
 @click.argument("name", nargs=-1, required=True)
+@click.option("--year", type=int, help="[default: the last complete year]")
+@click.option(
+    "--format",
+    "style",
+    type=options.choice("text", "csv", "json", "html"),
+    default="text",
+    envvar="KRAFTY_COUNTRY_FORMAT",
+    show_default=True,
+)
 @options.together(options.items, options.db)
-def country(name: tuple[str, ...], items: tuple[str, ...], db: Path) -> None:
-    """Show a country's cluster, peers, partners and moves.
+def country(
+    name: tuple[str, ...], year: int | None, style: str, items: tuple[str, ...], db: Path
+) -> None:
+    """Give a brief on a country: its main trade, clusters, shocks and moves.
 
     NAME is a name, an ISO3 code or a FAO code.
 
     \b
-    krafty country Poland --item chicken
+    krafty country Egypt
+    krafty country Poland --item chicken --year 2015
+    krafty country Egypt --format html > egypt.html
     """
+    from krafty_lib.cli import brief_text
     from krafty_lib.cli.printing import print_rows
-    from krafty_lib.warehouse.analyses import stored_analyses
+    from krafty_lib.report.queries.country import brief_year, read_briefs
     from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.country_story import tell_story
-    from krafty_lib.warehouse.lookup import find_country, named_or_all_analyses
+    from krafty_lib.warehouse.lookup import find_analysed_item, find_country
     from krafty_lib.warehouse.sql_files import read_sql
 
     typed = " ".join(name)
     with open_for_reading(db) as con:
-        code = find_country(con, typed)
-        if not items and len(stored_analyses(con)) > MOST_STORIES:
-            print_rows(con.sql(read_sql("report/country_overview"), params={"country": code}))
-            click.echo(
-                "The items in which it counts most. Add --item for peers, partners and moves."
+        code, year = find_country(con, typed), brief_year(con, year)
+        item_codes = [find_analysed_item(con, text).item_code for text in items]
+        briefs = read_briefs(con, code, year, item_codes)
+        if not briefs:
+            raise KraftyError(
+                f"{typed} has no trade in {year} in the items that are clustered. "
+                "--year chooses another year."
             )
-            return
-        stories = [
-            tell_story(con, analysis, code) for analysis in named_or_all_analyses(con, items)
-        ]
-    if not any(stories):
-        raise KraftyError(f"{typed} has no trade in the years that are clustered.")
-    click.echo("\n\n".join(filter(None, stories)))
+        if style == "csv":
+            chosen = {"country": code, "year": year, "items": item_codes or None}
+            print_rows(con.sql(read_sql("countries/trade"), params=chosen), style)
+        elif style == "json":
+            click.echo(brief_text.as_json(briefs[0]))
+        elif style == "html":
+            from krafty_lib.report.pages.brief_page import brief_page
+
+            click.echo(brief_page(con, code, year))
+        else:
+            click.echo(brief_text.as_text(con, briefs[0]))

@@ -3,7 +3,6 @@ import io
 import json
 import os
 import pty
-import re
 import subprocess
 import sys
 
@@ -58,12 +57,6 @@ class TestOnTheSample:
     @pytest.mark.parametrize("style", ["table", "csv", "json"])
     def test_sql_that_is_no_select(self, krafty, statement, style):
         assert "name" in krafty("sql", statement, "--format", style)
-
-    def test_a_country_by_any_name(self, krafty):
-        story = krafty("country", "Poland", "--item", "chicken")
-        assert "2023 (provisional)" in story
-        assert "Exports   1,07" in story
-        assert {krafty("country", name, "--item", "1058") for name in ("pol", "173")} == {story}
 
     def test_items_are_searched(self, krafty):
         listed = krafty("items", "WHEAT")
@@ -190,15 +183,6 @@ def test_a_password_fills_the_warehouse_again_but_is_not_in_it(krafty, tmp_path)
     assert kept.stat().st_mode & 0o077 == 0
     kept.unlink()
     assert "Give the whole address" in krafty("load", fails=True)
-
-
-@pytest.mark.usefixtures("prefect_api")
-def test_a_country_among_many_items_gets_a_line_for_each(krafty, tmp_path):
-    rows = trade_rows([f"item {number}" for number in range(6)], years=[2021])
-    write_table(tmp_path / "trade.csv", [*rows, ("BRA", "PER", 2021, 50_000, "item 4")])
-    krafty("refresh", "--source", "trade.csv", "--all-items", "--no-reports")
-    listed = re.findall(r"item \d", krafty("country", "Brazil"))
-    assert (listed[0], len(listed)) == ("item 4", 6)
 
 
 def test_one_option_takes_several_files(krafty, tmp_path):
