@@ -121,18 +121,18 @@ def read_news(con: DuckDBPyConnection, item_code: int, earlier: Period, later: P
     pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
     between = {"item": item_code, "after": earlier.last, "until": later.last, "most": MOST_SHOCKS}
     spans = _spans(earlier, later)
-    giants = fetch(con, SilentGiant, "report/findings/silent_giants", item=item_code, **spans)
+    giants = fetch(con, SilentGiant, "report/news_silent_giants", item=item_code, **spans)
     return News(
         earlier,
         later,
-        terms=fetch(con, Terms, "report/findings/subject", item=item_code)[0],
-        traders=fetch(con, Trader, "report/findings/traders", **pair),
+        terms=fetch(con, Terms, "report/news_subject", item=item_code)[0],
+        traders=fetch(con, Trader, "report/news_traders", **pair),
         silent_giants=giants,
         interim=_interim(con, item_code, earlier, later, giants[0]) if giants else None,
-        shocks=fetch(con, Shock, "report/findings/shocks", **between),
-        moves=fetch(con, Move, "report/findings/moves", **pair),
-        links=fetch(con, Link, "report/findings/links", **pair),
-        structure=fetch(con, Structure, "report/findings/structure", **pair)[0],
+        shocks=fetch(con, Shock, "report/news_shocks", **between),
+        moves=fetch(con, Move, "report/news_moves", **pair),
+        links=fetch(con, Link, "report/news_links", **pair),
+        structure=fetch(con, Structure, "report/news_structure", **pair)[0],
     )
 
 
@@ -148,7 +148,7 @@ def _interim(
     if later.first <= earlier.last:
         return None
     chosen = {"item": item_code, "side": giant.side} | _spans(earlier, later)
-    return Interim(giant, earlier, later, fetch(con, Leader, "report/findings/leaders", **chosen))
+    return Interim(giant, earlier, later, fetch(con, Leader, "report/news_leaders", **chosen))
 
 
 def _spans(earlier: Period, later: Period) -> dict[str, int]:
