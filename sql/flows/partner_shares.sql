@@ -27,7 +27,7 @@ select
     -- A decimal sum doesn't depend on the order of its terms.
     ends.amount / (
         sum(ends.amount::decimal(38, 12))
-            over (partition by ends.item_code, ends.year, ends.side, ends.country_code)
+            over (partition by ends.item_code, items.item, ends.year, ends.side, ends.country_code)
     )::double as share,
     countries.short_name,
     partners.short_name as partner_short_name
