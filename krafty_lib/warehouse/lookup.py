@@ -8,8 +8,9 @@ from difflib import get_close_matches
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.areas import Area, area_named
+from krafty_lib.fao.areas import Area
 from krafty_lib.fao.items import Item, item_named
+from krafty_lib.ingest.countries import area_named
 from krafty_lib.warehouse.analyses import Analysis, stored_analyses
 from krafty_lib.words import fold
 

@@ -7,6 +7,7 @@ and `store_routes` keeps the result beside the item's fits.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 Columns = dict[str, "NDArray[Any]"]
 
+# The end of an inflated figure is no fall, so those are found first.
+_RULES = ("find_inflated", "find_misbooked", "find_withheld")
 _STORED = (
     "settled_items",
     "item_members",
@@ -56,16 +59,10 @@ def judge_reports(con: DuckDBPyConnection) -> None:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
     for step in ("start", "find_silent", "trust_exporters"):
         con.execute(read_sql(f"flows/reconcile/{step}"))
-    # In a table that lists trade and not reports, what is missing wasn't traded.
-    sides = con.execute("""
-        select distinct measure, side
-        from pair_totals, krafty_internal.current_source, unnest(['export', 'import']) as s (side)
-        where lists_reports and case side when 'export' then by_exporter else by_importer end > 0
-        order by all
-    """).fetchall()
-    for measure, side in sides:
-        for step in ("total_sides", "find_inflated", "find_misbooked", "find_withheld"):
-            con.execute(read_sql(f"flows/reconcile/{step}"), {"measure": measure, "side": side})
+    for side, measures in con.execute(read_sql("flows/reconcile/sides_to_judge")).fetchall():
+        con.execute(read_sql("flows/reconcile/total_sides"), {"side": side})
+        for measure, rule in product(measures, _RULES):
+            con.execute(read_sql(f"flows/reconcile/{rule}"), {"measure": measure, "side": side})
     con.execute(read_sql("flows/reconcile/finish"))
 
 
@@ -148,7 +145,7 @@ def _figure_and_unit(
         read_sql("flows/settle/figure"),
         {"members": subject.members, "measure": measure or (None if adds_weights else "value")},
     ).fetchall()
-    if subject.base and subject.base.listed != (subject.base.code,) and not is_shared:
+    if subject.is_group and subject.members and not is_shared:
         advice = (
             "A tonne of one isn't a tonne of another, but --measure quantity adds them anyway."
             if not (measure or adds_weights)

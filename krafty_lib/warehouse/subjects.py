@@ -25,7 +25,7 @@ from krafty_lib.warehouse.groups import (
     own_country_group,
     own_item_group,
 )
-from krafty_lib.warehouse.lookup import find_item, known_items, traded_items
+from krafty_lib.warehouse.lookup import FIRST_GROUP_CODE, find_item, known_items, traded_items
 from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.words import counted, fold, listed
 
@@ -55,6 +55,10 @@ class Subject:
     base: ItemGroup | None = None
     merged: tuple[CountryGroup, ...] = ()
 
+    @property
+    def is_group(self) -> bool:
+        return self.base is not None and self.base.code >= FIRST_GROUP_CODE
+
 
 def find_subjects(
     con: DuckDBPyConnection,
@@ -77,7 +81,7 @@ def find_subjects(
         else:
             base = bundled[code]
         subjects.append(_subject(con, base, [*merged, *traders]))
-        if not subjects[-1].members:
+        if not (subjects[-1].members or subjects[-1].code in known):
             raise KraftyError(f"The source has none of the items of {base.name}.")
     return subjects
 
@@ -142,7 +146,7 @@ def describe(con: DuckDBPyConnection, subject: Subject) -> str | None:
     if subject.base is None:
         return None
     sentences = []
-    if subject.members != (subject.base.code,):
+    if subject.is_group:
         traded = traded_items(con)
         names = [f"{traded[code]} [{code}]" for code in subject.members[:_MOST_MEMBERS_NAMED]]
         more = len(subject.members) - len(names)
@@ -161,7 +165,7 @@ def describe(con: DuckDBPyConnection, subject: Subject) -> str | None:
 
 def _subject(con: DuckDBPyConnection, base: ItemGroup, traders: Sequence[CountryGroup]) -> Subject:
     merged = tuple(sorted({each.code: each for each in traders}.values(), key=lambda t: t.name))
-    if base.listed == (base.code,):
+    if base.code < FIRST_GROUP_CODE:
         members: tuple[int, ...] = (base.code,)
         if not merged:
             return Subject(base.code, base.name, members)
@@ -211,7 +215,7 @@ def _renew_items(
     con: DuckDBPyConnection, stored: ItemGroup, own: OwnGroups, traded: dict[int, str]
 ) -> ItemGroup:
     """A user's names keep the codes that they first meant, until the definition is edited."""
-    if stored.listed == (stored.code,):
+    if stored.code < FIRST_GROUP_CODE:
         return _group_of_one(stored.code, traded.get(stored.code, stored.name))
     definition = definition_of(stored.name, own.items)
     if definition and definition[1] != stored.typed:

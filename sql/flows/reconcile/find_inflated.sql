@@ -1,13 +1,9 @@
 -- Amounts that can't have been traded: a country that had little of this trade reports more than
 -- twice what the whole world usually does, and its partners don't bear it out.
 insert into doubts
-with limits as (
-    from krafty_internal.limits, krafty_internal.flow_limits
-),
-
-worlds as (
+with worlds as (
     select item_code, year, sum(own) as amount, count(*) as n_reporters
-    from side_totals
+    from side_totals($measure)
     where own > 0
     group by all
 ),
@@ -15,7 +11,7 @@ worlds as (
 usual as (
     select now.item_code, now.year, median(past.amount) as world_amount
     from worlds as now
-    cross join limits
+    cross join krafty_internal.limits
     join worlds as past
         on past.item_code = now.item_code and now.year - past.year between 1 and recent_years
     -- A handful of reporters is no measure of the world, nor is a year or two.
@@ -25,10 +21,10 @@ usual as (
 ),
 
 outsized as (
-    select side_totals.*, world_amount
-    from side_totals
+    select item_code, year, country_code, own, world_amount
+    from side_totals($measure)
     join usual using (item_code, year)
-    cross join limits
+    cross join krafty_internal.limits
     where own > agreement_factor * greatest(world_amount, mirror)
 ),
 
@@ -36,11 +32,11 @@ outsized as (
 unprecedented as (
     select outsized.item_code, outsized.year, outsized.country_code, world_amount
     from outsized
-    cross join limits
+    cross join krafty_internal.limits
     join krafty_internal.source_sides as earlier
         on earlier.country_code = outsized.country_code
         and outsized.year - earlier.year between 2 and recent_years + 1
-    left join side_totals as past
+    left join side_totals($measure) as past
         on past.item_code = outsized.item_code
         and past.country_code = outsized.country_code
         and past.year = earlier.year
@@ -55,5 +51,5 @@ select
     'The ' || side || 'er reports over twice the usual trade of the whole world, from almost none.'
 from reports
 join unprecedented using (item_code, year, country_code)
-cross join limits
+cross join krafty_internal.limits
 where measure = $measure and side = $side and own > large_share * world_amount;

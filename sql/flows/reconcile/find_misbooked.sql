@@ -2,19 +2,17 @@
 -- about the same amount turns up with a country that has not traded a twentieth as much with the
 -- whole world.
 insert into misbookings
-with limits as (
-    from krafty_internal.flow_limits
-),
-
-pairs as (
+with pairs as (
     select
         year,
         case $side when 'export' then exporter_code else importer_code end as country_code,
         case $side when 'export' then importer_code else exporter_code end as partner_code,
-        case $side when 'export' then by_exporter else by_importer end as own,
-        greatest(by_exporter, by_importer) as amount
+        case $measure when 'value' then exporter_value_usd else exporter_quantity end as sold,
+        case $measure when 'value' then importer_value_usd else importer_quantity end as bought,
+        case $side when 'export' then sold else bought end as own,
+        greatest(sold, bought) as amount
     from pair_totals
-    where measure = $measure
+    where amount > 0
 ),
 
 reporters as (
@@ -29,7 +27,7 @@ bests as (
     select partner_code, now.year, now.partner_amount, max(past.partner_amount) as best_amount
     from partners as now
     join partners as past using (partner_code)
-    cross join limits
+    cross join krafty_internal.limits
     where now.year - past.year between 1 and recent_years
     group by all
 ),
@@ -39,7 +37,7 @@ appeared as (
     from pairs
     join bests using (year, partner_code)
     join reporters using (year, country_code)
-    cross join limits
+    cross join krafty_internal.limits
     -- If others trade there too, it is a new market, or a new state.
     where own > unbelievable_rise * greatest(best_amount, partner_amount - amount)
         and own >= misbooked_share * reporter_amount
@@ -55,7 +53,7 @@ vanished as (
         abs(ln(arg_max(past.own, past.year) / appeared.own)) as mismatch
     from appeared
     join pairs as past using (country_code)
-    cross join limits
+    cross join krafty_internal.limits
     where appeared.year - past.year between 0 and recent_years and past.own > 0
     group by country_code, appeared.year, wrong_code, right_code, best_amount, appeared.own
     having count(*) = min(recent_years)
@@ -80,7 +78,7 @@ swaps as (
 select
     $measure, $side, swaps.country_code, wrong.year, swaps.year - 1, wrong_code, right_code, reason
 from swaps
-cross join limits
+cross join krafty_internal.limits
 join pairs as wrong on wrong.country_code = swaps.country_code and wrong.partner_code = wrong_code
 anti join (from pairs where own > 0) as meant
     on meant.country_code = swaps.country_code

@@ -2,11 +2,7 @@
 -- next, it has more likely withheld or recoded the item than stopped: even bans leave some rows.
 -- A large trader whose total falls to a few samples is the same case, with suspect figures.
 insert into krafty_internal.withheld_sides
-with limits as (
-    from krafty_internal.limits, krafty_internal.flow_limits
-),
-
-years as (
+with years as (
     select year, lag(year) over by_year as last_year, lead(year) over by_year as next_year
     from krafty_internal.source_years
     window by_year as (order by year)
@@ -14,7 +10,7 @@ years as (
 
 worlds as (
     select item_code, year, sum(own) as world_amount
-    from side_totals
+    from side_totals($measure)
     where own > 0
     group by all
 ),
@@ -24,17 +20,17 @@ fallen as (
         now.*,
         last_year,
         now.own >= large_share * worlds.world_amount as is_large
-    from side_totals as now
+    from side_totals($measure) as now
     join years using (year)
     join worlds using (item_code, year)
-    cross join limits
+    cross join krafty_internal.limits
     left join worlds as next_world
         on next_world.item_code = now.item_code and next_world.year = next_year
-    left join side_totals as next
+    left join side_totals($measure) as next
         on next.item_code = now.item_code
         and next.country_code = now.country_code
         and next.year = next_year
-    where next_year is not null
+    where next_year is not null and now.own > 0
         and coalesce(next.own, 0) < now.own / unbelievable_fall
         -- When nobody at all reports the item, the gap is everyone's.
         and (now.n_partners >= min_partners or next_world.year is null)
@@ -44,7 +40,7 @@ fallen as (
 levels as (
     select fallen.*, least(fallen.own, coalesce(before.own, 0)) as level
     from fallen
-    left join side_totals as before
+    left join side_totals($measure) as before
         on before.item_code = fallen.item_code
         and before.country_code = fallen.country_code
         and before.year = last_year
@@ -70,10 +66,10 @@ after as (
             and agreement_factor * levels.mirror >= levels.own
             and unbelievable_rise * coalesce(later.mirror, 0) < levels.mirror as is_borne_out
     from levels
-    cross join limits
+    cross join krafty_internal.limits
     join years on years.year > levels.year
     left join worlds on worlds.item_code = levels.item_code and worlds.year = years.year
-    left join side_totals as later
+    left join side_totals($measure) as later
         on later.item_code = levels.item_code
         and later.country_code = levels.country_code
         and later.year = years.year

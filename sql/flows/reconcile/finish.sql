@@ -13,7 +13,7 @@ select
     reason
 from reports
 join affected using (measure, side, year, country_code, partner_code)
-cross join krafty_internal.flow_limits
+cross join krafty_internal.limits
 where own > 0;
 
 insert into doubts
@@ -41,6 +41,8 @@ order by 1, 2, 3, 4;
 drop table doubts;
 drop table misbookings;
 drop table pair_totals;
-drop table if exists side_totals;
+drop macro table side_totals;
+drop table measured_totals;
 drop view reports;
+drop view sided_figures;
 drop view figures;

@@ -3,62 +3,72 @@ delete from krafty_internal.withheld_sides;
 delete from krafty_internal.suspects;
 delete from krafty_internal.trusted_exporters;
 
--- Each flow's two figures in each measure. A filter on the measure leaves one branch.
+-- Each flow's figures, with the quantity in its item's own unit.
 create or replace temp view figures as
 select
-    'quantity' as measure, item_code, year, exporter_code, importer_code,
+    item_code, year, exporter_code, importer_code, exporter_value_usd, importer_value_usd,
     case
         when has_tonnes then exporter_tonnes
         else coalesce(exporter_head_count, exporter_other_quantity)
-    end as by_exporter,
+    end as exporter_quantity,
     case
         when has_tonnes then importer_tonnes
         else coalesce(importer_head_count, importer_other_quantity)
-    end as by_importer,
+    end as importer_quantity,
     exporter_flag is null and importer_flag is null as is_official
 from krafty_internal.reported_flows
-join krafty_internal.catalogue using (item_code)
-union all
-select
-    'value', item_code, year, exporter_code, importer_code, exporter_value_usd, importer_value_usd,
-    exporter_flag is null and importer_flag is null
-from krafty_internal.reported_flows;
+join krafty_internal.catalogue using (item_code);
 
--- The same, as each of a flow's ends sees them.
-create or replace temp view reports as
+-- The same, as each of a flow's ends sees them. A filter on the side leaves one branch.
+create or replace temp view sided_figures as
 select
-    measure, item_code, year, 'export' as side,
-    exporter_code as country_code, importer_code as partner_code,
-    by_exporter as own, by_importer as mirror
+    item_code, year, 'export' as side, exporter_code as country_code, importer_code as partner_code,
+    exporter_quantity as own_quantity, importer_quantity as mirror_quantity,
+    exporter_value_usd as own_value, importer_value_usd as mirror_value
 from figures
 union all
-select measure, item_code, year, 'import', importer_code, exporter_code, by_importer, by_exporter
+select
+    item_code, year, 'import', importer_code, exporter_code,
+    importer_quantity, exporter_quantity, importer_value_usd, exporter_value_usd
 from figures;
 
--- One row per measure, year, exporter and importer, over all items.
+-- And a row for each measure.
+create or replace temp view reports as
+select
+    'quantity' as measure, item_code, year, side, country_code, partner_code,
+    own_quantity as own, mirror_quantity as mirror
+from sided_figures
+union all
+select 'value', item_code, year, side, country_code, partner_code, own_value, mirror_value
+from sided_figures;
+
+-- One row per year, exporter and importer, over all items.
 create or replace temp table pair_totals as
 with compared as (
     select
         *,
+        exporter_quantity > 0 and importer_quantity > 0 as has_quantities,
+        case when has_quantities then exporter_quantity else exporter_value_usd end as one,
+        case when has_quantities then importer_quantity else importer_value_usd end as other,
         -- Equal and flagged figures are mostly copies of the other side's, which prove nothing.
-        case when is_official and by_exporter > 0 and by_importer > 0 and by_exporter <> by_importer
-            then abs(by_exporter - by_importer) / greatest(by_exporter, by_importer)
+        case when is_official and one > 0 and other > 0 and one <> other
+            then abs(one - other) / greatest(one, other)
         end as gap
     from figures
-    where by_exporter > 0 or by_importer > 0
 )
 
 select
-    measure,
     year,
     exporter_code,
     importer_code,
-    coalesce(sum(by_exporter), 0) as by_exporter,
-    coalesce(sum(by_importer), 0) as by_importer,
+    coalesce(sum(exporter_quantity), 0) as exporter_quantity,
+    coalesce(sum(importer_quantity), 0) as importer_quantity,
+    coalesce(sum(exporter_value_usd), 0) as exporter_value_usd,
+    coalesce(sum(importer_value_usd), 0) as importer_value_usd,
     count(gap) as n_compared,
     sum(gap) as gaps
 from compared
-group by all;
+group by year, exporter_code, importer_code;
 
 -- What the rules find. A report can be found by several.
 create or replace temp table doubts (
@@ -70,3 +80,20 @@ create or replace temp table misbookings (
     measure varchar, side varchar, country_code integer, year integer, last_right_year integer,
     wrong_code integer, right_code integer, reason varchar
 );
+
+-- One row per item, year and country, for the side that is being judged.
+create or replace temp table measured_totals (
+    item_code integer, year integer, country_code integer,
+    own_quantity double, mirror_quantity double, n_by_quantity integer,
+    own_value double, mirror_value double, n_by_value integer
+);
+
+create or replace temp macro side_totals(measure) as table
+select
+    item_code,
+    year,
+    country_code,
+    coalesce(case measure when 'value' then own_value else own_quantity end, 0) as own,
+    coalesce(case measure when 'value' then mirror_value else mirror_quantity end, 0) as mirror,
+    case measure when 'value' then n_by_value else n_by_quantity end as n_partners
+from measured_totals;

@@ -1,12 +1,15 @@
--- One row per item, year and country on one $side, in one $measure.
-create or replace temp table side_totals as
+-- One row per item, year and country on one $side.
+create or replace temp table measured_totals as
 select
     item_code,
     year,
     country_code,
-    coalesce(sum(own), 0) as own,
-    coalesce(sum(mirror), 0) as mirror,
-    count(*) filter (own > 0) as n_partners
-from reports
-where measure = $measure and side = $side and (own > 0 or mirror > 0)
-group by all;
+    sum(own_quantity) as own_quantity,
+    sum(mirror_quantity) as mirror_quantity,
+    count_if(own_quantity > 0)::integer as n_by_quantity,
+    sum(own_value) as own_value,
+    sum(mirror_value) as mirror_value,
+    count_if(own_value > 0)::integer as n_by_value
+from sided_figures
+where side = $side
+group by item_code, year, country_code;

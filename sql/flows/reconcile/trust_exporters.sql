@@ -10,8 +10,8 @@ with remembered as (
         sum(n_compared / 2 ^ age) as n_compared,
         coalesce(sum(gaps / 2 ^ age), 0) as gaps
     from pair_totals
-    cross join (select unnest(range(recent_years))::integer as age from krafty_internal.flow_limits)
-    where by_exporter > 0 and by_importer > 0
+    cross join (select unnest(range(recent_years))::integer as age from krafty_internal.limits)
+    where exporter_quantity + exporter_value_usd > 0 and importer_quantity + importer_value_usd > 0
     group by 1, 2, 3
 ),
 
@@ -24,7 +24,7 @@ records as (
         (sum(gaps) over buyer - gaps + prior_gaps)
             / (sum(n_compared) over buyer - n_compared + reliability_prior) as importer_gap
     from remembered
-    cross join krafty_internal.flow_limits
+    cross join krafty_internal.limits
     window
         world as (partition by year),
         seller as (partition by year, exporter_code),

@@ -82,7 +82,7 @@ unseen as (
         years.year <= doubted_year as is_suspect
     from lost
     join years on years.year > lost.year and years.year <= last_unseen_year
-    cross join krafty_internal.flow_limits
+    cross join krafty_internal.limits
     left join (from reports where amount > 0) as later
         on later.item_code = lost.item_code
         and later.year = years.year
