@@ -54,7 +54,7 @@ def unsearched(argument: T) -> T:
 @stage("fetch")
 def fetch(state: StateFolder, named: SourceRequest | None, wait: float) -> Source:
     source = fetching.fetch(state, named, wait)
-    get_run_logger().info("Fetched %s, checksum %s.", source.description, source.checksum)
+    get_run_logger().info("Fetched %s.", source.description)
     return source
 
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from prefect.client.schemas.objects import State, TaskRunResult
+from prefect.client.schemas.objects import RunInput, State, TaskRunResult
 from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
@@ -21,7 +21,7 @@ from krafty_lib.pipeline.plan import Plan
 from krafty_lib.pipeline.processes import count_cores, process_pool
 
 # A process takes about as long to start as this many item-years take to fit.
-FITS_TO_PAY_FOR_A_PROCESS = 60
+FITS_TO_PAY_FOR_A_PROCESS = 30
 _SCHEDULER_TIMEOUT_SECONDS = 10
 
 
@@ -31,17 +31,18 @@ class DefaultTaskRunner(ThreadPoolTaskRunner[Any]):
 
 @dataclass(frozen=True)
 class Workers:
-    runner: TaskRunner[Any]
+    runner: TaskRunner[PrefectFuture[Any]]
     count: int
     pool: Executor | None = None
 
     def submit(self, item: str, job: ClusterJob, after: State[Any]) -> PrefectFuture[ItemFit]:
         parameters = {"item": item, "job": tasks.unsearched(job), "pool": self.pool}
-        upstream = {"job": {TaskRunResult(id=after.state_details.task_run_id)}}
+        assert after.state_details.task_run_id is not None
+        upstream: set[RunInput] = {TaskRunResult(id=after.state_details.task_run_id)}
         # Threads and processes started from here inherit the mask, so Ctrl-C reaches only the flow.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            return self.runner.submit(tasks.cluster, parameters, dependencies=upstream)
+            return self.runner.submit(tasks.cluster, parameters, dependencies={"job": upstream})
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 

@@ -8,12 +8,13 @@ from krafty_lib.pipeline.check import check
 from krafty_lib.pipeline.fetch import fetch
 from krafty_lib.pipeline.load import load
 from krafty_lib.pipeline.publish import Run, publish
-from krafty_lib.pipeline.reconcile import drop_routes, reconcile
+from krafty_lib.pipeline.reconcile import reconcile
 from krafty_lib.pipeline.request import Request
 from krafty_lib.warehouse import analyses, fits
 from krafty_lib.warehouse.changes import delete_changes
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.lookup import find_analysed_item
+from krafty_lib.warehouse.routes import drop_routes
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import editing
 

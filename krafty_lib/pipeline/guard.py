@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.pipeline.reconcile import SettledItem
+from krafty_lib.warehouse.routes import SettledItem
 from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.words import counted, listed
 

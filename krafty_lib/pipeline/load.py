@@ -6,13 +6,13 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.fetch import held_source
-from krafty_lib.pipeline.reconcile import drop_routes
 from krafty_lib.pipeline.request import Request
 from krafty_lib.warehouse import analyses, fits, pins
 from krafty_lib.warehouse import load as flows
 from krafty_lib.warehouse.changes import delete_changes
 from krafty_lib.warehouse.lookup import traded_items
-from krafty_lib.warehouse.subjects import known_subjects
+from krafty_lib.warehouse.routes import drop_routes
+from krafty_lib.warehouse.subjects import known_subjects, remember
 from krafty_lib.warehouse.swap import Edit
 
 
@@ -39,7 +39,8 @@ def load(edit: Edit, source: Source, request: Request) -> Loaded:
         pins.unpin_all(con)
     else:
         # Only now can the names still be read as they were meant.
-        pins.pin(con, request.items, among=analyses.stored_analyses(con))
+        known = known_subjects(con)
+        pins.pin(con, request.items, among=[known[code] for code in analyses.stored_analyses(con)])
     loaded = flows.load(con, source, allow_shrink=request.allow_shrink, reading=request.reading)
 
     if request.allow_shrink or not is_new_version:
@@ -53,13 +54,16 @@ def _remove_results(con: DuckDBPyConnection, run_id: int, *, of_sample: bool) ->
     """Of items that the new source lacks; and all of the sample's, which are worth no history."""
     traded, subjects = traded_items(con).keys(), known_subjects(con)
     for code in analyses.stored_analyses(con):
-        is_gone = code not in subjects or traded.isdisjoint(subjects[code].members)
+        is_gone = traded.isdisjoint(subjects[code].members)
+        if not (of_sample or is_gone):
+            continue
         if of_sample:
             fits.delete_fits(con, code)
-        elif is_gone:
+        else:
             fits.retire_fits(con, code, run_id)
-        if of_sample or is_gone:
-            delete_changes(con, code)
-            drop_routes(con, code)
+        delete_changes(con, code)
+        drop_routes(con, code)
         if is_gone:
             analyses.delete_settings(con, code)
+        else:
+            remember(con, subjects[code])

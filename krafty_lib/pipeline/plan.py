@@ -28,13 +28,20 @@ class OutdatedItem:
     is_named: bool
     may_shrink: bool
 
+    @property
+    def has_new_choices(self) -> bool:
+        """Whether the request, and not just the source, differs from last time."""
+        return self.previous is not None and self.previous != replace(
+            self.wanted, years=self.previous.years
+        )
+
 
 @dataclass(frozen=True)
 class Plan:
     """`named` are the items that were asked for by name, or stand in for a name."""
 
     outdated: tuple[OutdatedItem, ...]
-    named: tuple[int, ...]
+    named: tuple[Subject, ...]
     n_current: int
     n_item_years: int
 
@@ -44,55 +51,48 @@ class Plan:
 
 def plan(edit: Edit, request: Request) -> Plan:
     """Opens the draft, if there is anything to do."""
-    planned = _compare(edit.con, request)
-    if planned.outdated:
-        pins.pin(edit.begin(), request.items, among=planned.named)
-    return planned
-
-
-def _compare(con: DuckDBPyConnection, request: Request) -> Plan:
-    own = OwnGroups.parse(request.item_groups, request.country_groups)
-    stored, years = stored_analyses(con), _source_years(con, request)
-    named = {subject.code: subject for subject in _named_subjects(con, request, own, stored)}
-    subjects = known_subjects(con, own) | named
-
-    wanted = dict(stored)
-    for code in named or (subjects if request.all_items else stored):
-        analysis = stored.get(code) or Analysis(code, subjects[code].name, years=())
-        wanted[code] = _with_settings(analysis, request)
+    con, own = edit.con, OwnGroups.parse(request.item_groups, request.country_groups)
+    stored, known, years = stored_analyses(con), known_subjects(con, own), _years(con, request)
+    chosen = {each.code: each for each in _choose(con, request, own, known, stored)}
+    named = chosen if request.items or not (stored or request.all_items) else {}
 
     source = con.sql("select checksum, reading_options from krafty_internal.current_source")
     made_from = (source.fetchall(), METHOD_VERSION, definitions_digest())
     current, outdated = current_inputs(con), []
-    for code, analysis in sorted(wanted.items()):
-        subject = subjects.get(code) or Subject(code, analysis.item, (code,))
-        digest = hashlib.sha256(repr((subject, analysis, made_from)).encode()).hexdigest()
+    for code in sorted(stored.keys() | chosen.keys()):
+        subject, previous = chosen.get(code) or known[code], stored.get(code)
+        wanted = previous or Analysis(code, subject.name, years=())
+        if code in chosen:
+            wanted = _with_settings(wanted, request)
+        digest = hashlib.sha256(repr((subject, wanted, made_from)).encode()).hexdigest()
         if current.get(code) != digest:
             outdated.append(
-                OutdatedItem(
-                    subject, analysis, stored.get(code), digest, code in named, request.allow_shrink
-                )
+                OutdatedItem(subject, wanted, previous, digest, code in named, request.allow_shrink)
             )
-    n_current = len(wanted) - len(outdated)
-    return Plan(tuple(outdated), tuple(named), n_current, len(outdated) * len(years))
+    if outdated:
+        pins.pin(edit.begin(), request.items, among=named.values())
+    n_current = len(stored.keys() | chosen.keys()) - len(outdated)
+    return Plan(tuple(outdated), tuple(named.values()), n_current, len(outdated) * len(years))
 
 
-def _named_subjects(
-    con: DuckDBPyConnection, request: Request, own: OwnGroups, stored: dict[int, Analysis]
+def _choose(
+    con: DuckDBPyConnection,
+    request: Request,
+    own: OwnGroups,
+    known: dict[int, Subject],
+    stored: dict[int, Analysis],
 ) -> list[Subject]:
-    groups, known = {fold(name) for name, _ in own.items}, known_subjects(con, own)
-    pinned = pins.pinned_items(con, [text for text in request.items if fold(text) not in groups])
+    """The items that the request's settings are for."""
+    if request.items:
+        groups = {fold(name) for name, _ in own.items}
+        pinned = pins.pinned_items(con, [n for n in request.items if fold(n) not in groups])
+        names = [str(pinned.get(name, name)) for name in request.items]
+        return find_subjects(con, names, request.merge, own)
+    codes = list(known if request.all_items else stored or [_default_item(con)])
     if request.merge:
-        traded = traded_items(con)
-        unnamed = traded if request.all_items else [code for code in stored if code in traded]
-        items = [str(pinned.get(text, text)) for text in request.items] or list(map(str, unnamed))
-        return find_subjects(con, items or [str(_default_item(con))], request.merge, own)
-    if not (request.items or request.all_items or stored):
-        return [known[_default_item(con)]]
-    return [
-        known[pinned[text]] if pinned.get(text) in known else find_subjects(con, [text], (), own)[0]
-        for text in request.items
-    ]
+        plain = [code for code in codes if not known[code].merged]
+        return find_subjects(con, list(map(str, plain or codes)), request.merge, own)
+    return [known[code] for code in codes]
 
 
 def _with_settings(analysis: Analysis, request: Request) -> Analysis:
@@ -116,7 +116,7 @@ def _with_settings(analysis: Analysis, request: Request) -> Analysis:
     )
 
 
-def _source_years(con: DuckDBPyConnection, request: Request) -> set[int]:
+def _years(con: DuckDBPyConnection, request: Request) -> set[int]:
     years = {
         year for (year,) in con.sql("select year from krafty_internal.source_years").fetchall()
     }

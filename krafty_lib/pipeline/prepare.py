@@ -3,7 +3,7 @@
 All items' routes at once would not fit in memory.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
@@ -11,8 +11,8 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.cluster import ClusterJob, read_job
 from krafty_lib.pipeline.guard import Fall, find_fall
 from krafty_lib.pipeline.plan import OutdatedItem
-from krafty_lib.pipeline.reconcile import SettledItem, settle_item
-from krafty_lib.warehouse.analyses import Analysis, published_basis
+from krafty_lib.warehouse.analyses import Analysis, Basis, published_basis
+from krafty_lib.warehouse.routes import SettledItem, settle_item
 
 
 @dataclass(frozen=True)
@@ -34,37 +34,32 @@ class Failure:
 
 
 def prepare(con: DuckDBPyConnection, item: OutdatedItem) -> Prepared | Failure | None:
-    """None for an item that nobody named, and that has no flows under the settings."""
+    """None for a new item that nobody named, and that has no flows under the settings."""
     wanted, previous = item.wanted, item.previous
-    settled = settle_item(con, item.subject, wanted.measure, wanted.reported_by)
     basis = published_basis(con, wanted.item_code)
-    has_new_choices = previous is not None and _choices(previous) != _choices(wanted)
-    is_comparable = basis and (basis.unit, basis.reported_by) == (settled.unit, wanted.reported_by)
-    has_new_settings = previous is not None and not (
-        is_comparable and previous.recipe == wanted.recipe
-    )
-    job = read_job(con, settled, wanted.recipe, wanted.years, has_new_settings=has_new_settings)
+    try:
+        settled = settle_item(con, item.subject, wanted.measure, wanted.reported_by)
+        if not set(settled.years).intersection(wanted.years or settled.years):
+            raise KraftyError(f"The source has no {what_is_asked(wanted)} for {wanted.item}.")
+    except KraftyError as error:
+        # A request that can't be met is refused. A release that can't be used stops no other item.
+        if item.has_new_choices or (item.is_named and basis is None):
+            raise
+        advice = f"`krafty drop {wanted.item_code}` removes it."
+        return Failure(item, f"{error} {advice}") if previous else None
 
-    if not job.years:
-        reason = f"The source has no {what_is_asked(wanted)} for {wanted.item}."
-        if has_new_choices or (item.is_named and basis is None):
-            raise KraftyError(reason)
-        return previous and Failure(item, f"{reason} `krafty drop {wanted.item_code}` removes it.")
-    if basis is None or basis.is_of_held_source:
-        return Prepared(item, settled, job, fall=None)
-
-    if is_comparable:
-        fall = find_fall(con, settled)
-    else:
-        is_unasked = not has_new_choices and basis.unit != settled.unit
-        fall = Fall(f"lost its figures in {basis.unit}", looks_broken=True) if is_unasked else None
-    if fall and fall.looks_broken and not (item.may_shrink or basis.may_shrink):
+    fall = _fall(con, item, settled, basis) if basis and not basis.is_of_held_source else None
+    if fall and fall.looks_broken and not (item.may_shrink or (basis and basis.may_shrink)):
         return Failure(
             item,
             f"In the new data it {fall.description}, which looks like a broken file. "
             "If that is right, add --allow-shrink.",
         )
-    return Prepared(item, settled, job, fall and f"{wanted.item} {fall.description}.")
+    has_new_settings = previous is not None and not (
+        basis and _is_comparable(settled, basis) and previous.recipe == wanted.recipe
+    )
+    job = read_job(con, settled, wanted.recipe, wanted.years, has_new_settings=has_new_settings)
+    return Prepared(item, settled, job, f"{wanted.item} {fall.description}." if fall else None)
 
 
 def what_is_asked(wanted: Analysis) -> str:
@@ -74,5 +69,16 @@ def what_is_asked(wanted: Analysis) -> str:
     return f"{words} in those years" if wanted.years else words
 
 
-def _choices(analysis: Analysis) -> Analysis:
-    return replace(analysis, years=None)
+def _fall(
+    con: DuckDBPyConnection, item: OutdatedItem, settled: SettledItem, basis: Basis
+) -> Fall | None:
+    if _is_comparable(settled, basis):
+        return find_fall(con, settled)
+    # Tonnes are preferred, so an item that has turned to them has gained figures.
+    if item.has_new_choices or settled.unit == "t":
+        return None
+    return Fall(f"lost its figures in {basis.unit}", looks_broken=True)
+
+
+def _is_comparable(settled: SettledItem, basis: Basis) -> bool:
+    return (settled.unit, settled.reported_by) == (basis.unit, basis.reported_by)

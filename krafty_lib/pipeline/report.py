@@ -16,6 +16,7 @@ from krafty_lib.pipeline.store import Updated
 from krafty_lib.report.publish import ChangeReport, publish_reports
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.subjects import Subject, describe
 from krafty_lib.words import counted
 
 MOST_ITEMS_DESCRIBED = 3
@@ -27,7 +28,7 @@ class Outcome:
     """What the stages did. `named` are the items that were asked for by name."""
 
     loaded: Loaded
-    named: tuple[int, ...]
+    named: tuple[Subject, ...]
     updated: tuple[Updated, ...]
     failures: tuple[Failure, ...]
 
@@ -68,11 +69,12 @@ class RefreshResult:
 
 
 def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
+    named = [subject.code for subject in outcome.named]
     with open_for_reading(db.expanduser()) as con:
-        drawn = publish_reports(con, folder, item_codes=outcome.named) if folder else None
+        drawn = publish_reports(con, folder, item_codes=named) if folder else None
         index, changes = (drawn.index, drawn.change_reports) if drawn else (None, ())
         query = read_sql("runs/latest_results")
-        latest = con.execute(query, [outcome.named]).fetchall() if outcome.updated else []
+        latest = con.execute(query, [named]).fetchall() if outcome.updated else []
 
         lines = _work_done(con, outcome)
         for code, item, year, is_provisional, n_clusters, n in latest[:MOST_ITEMS_DESCRIBED]:
@@ -100,6 +102,7 @@ def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
         return [f"Up to date with {loaded.source}: nothing to download, load or fit."]
 
     lines = [loaded.summary] if loaded.is_new_source else []
+    lines += _first_few([text for each in outcome.named if (text := describe(con, each))])
     lines += _first_few([item.fall for item in updated if item.fall])
     n_resumed = sum(item.n_fitted for item in updated if item.is_resumed)
     resumed = f", {n_resumed:,} of them kept from an interrupted run" if n_resumed else ""

@@ -9,9 +9,10 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.errors import explain
 from krafty_lib.pipeline.cluster import ItemFit
 from krafty_lib.pipeline.prepare import Failure, Prepared
-from krafty_lib.pipeline.reconcile import store_routes
 from krafty_lib.warehouse import analyses
 from krafty_lib.warehouse.fits import store_fit
+from krafty_lib.warehouse.routes import store_routes
+from krafty_lib.warehouse.subjects import remember
 
 # Faults in one item's results. A full disk or an interrupt ends the whole refresh instead.
 _ITEM_FAULTS = (duckdb.DataError, duckdb.IntegrityError, duckdb.InvalidInputException)
@@ -45,6 +46,8 @@ def store(con: DuckDBPyConnection, outcomes: Sequence[Clustered | Failure], run_
     ]
     failures = tuple(result for result in results if isinstance(result, Failure))
     for failure in failures:
+        if failure.item.previous is None:
+            remember(con, failure.item.subject)
         analyses.save_failure(con, failure.item.wanted, run_id, failure.reason)
     return Stored(tuple(result for result in results if isinstance(result, Updated)), failures)
 

@@ -120,3 +120,15 @@ def test_an_item_keeps_its_years_until_it_is_given_all(refresh, db, table):
     assert query(db, years) == [([2019, 2021],)]
     assert refresh(years="all").n_fitted == 2
     assert query(db, years) == [(list(YEARS),)]
+
+
+@pytest.mark.slow
+def test_groups_and_merged_items_outlive_the_sample_and_follow_releases(refresh, db, table):
+    summary = refresh(sample=True, items="cereals", years=2021).summary
+    assert "Cereals adds up 1 item of the source: Wheat" in summary
+    refresh(items="wheat", merge="EU", years=2021)
+    refresh(source=write_table(table, trade_rows(["Wheat", "Barley"])), years="all")
+    write_table(table, trade_rows(["Wheat", "Barley"], YEARS))
+    refresh()
+    latest = "select item, max(year) from clusters group by item order by item"
+    assert query(db, latest) == [("Cereals", 2022), ("Wheat (EU as one)", 2022)]
