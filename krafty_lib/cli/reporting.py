@@ -19,5 +19,5 @@ def report(db: Path, items: tuple[str, ...], reports: Path) -> None:
     with open_for_reading(db) as con:
         codes = [find_analysed_item(con, text).item_code for text in items]
     with StateFolder(db).turn(), open_for_reading(db) as con:
-        drawn = publish_reports(con, reports, item_codes=codes, force=True)
+        drawn = publish_reports(con, reports, item_codes=codes, force=True, db=db)
     click.echo(f"Drew {drawn.n_drawn} files. Start at {drawn.index}")

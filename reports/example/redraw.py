@@ -1,4 +1,4 @@
-"""Redraw this folder's Markdown report and screenshot from the bundled sample.
+"""Redraw this folder's Markdown report, its picture and a screenshot from the bundled sample.
 
     python reports/example/redraw.py
 
@@ -17,13 +17,13 @@ EXAMPLE = Path(__file__).with_name("chicken-2010-2023")
 
 
 def take_screenshot(report: Path, picture: Path) -> None:
-    """The top of the page, down to the alluvial diagram."""
+    """The top of the page, down to the second map."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1180, "height": 900}, device_scale_factor=1.5)
         page.goto(report.as_uri())
         page.wait_for_selector("body[aria-busy=false]")
-        top = page.locator("#regrouping h3").evaluate("title => title.getBoundingClientRect().top")
+        top = page.locator("#moves").evaluate("section => section.getBoundingClientRect().top")
         clip = {"x": 0, "y": 0, "width": 1180, "height": top}
         page.screenshot(path=picture, full_page=True, clip=clip)
 
@@ -33,9 +33,11 @@ def main() -> None:
         folder = Path(name)
         run_refresh({"db": folder / "a.duckdb", "sample": True, "items": [1058], "reports": folder})
         (report,) = folder.glob("*_2010-2023.html")
-        # Without its first line, the stamp, the copy is not krafty's to redraw or remove.
-        _, text = report.with_suffix(".md").read_text(encoding="utf-8").split("\n", 1)
-        EXAMPLE.with_suffix(".md").write_text(text, encoding="utf-8")
+        for ending in (".md", ".svg"):
+            # Without its first line, the stamp, the copy is not krafty's to redraw or remove.
+            _, text = report.with_suffix(ending).read_text(encoding="utf-8").split("\n", 1)
+            text = text.replace(report.stem, EXAMPLE.name)
+            EXAMPLE.with_suffix(ending).write_text(text, encoding="utf-8")
         take_screenshot(report, EXAMPLE.with_suffix(".png"))
 
 

@@ -1,9 +1,10 @@
--- One row per country.
+-- One row per country or merged trader, with every name that the search knows it by.
 select
-    country_code,
-    country,
-    short_name as name,
+    country_code as code,
+    coalesce(short_name, country) as name,
     iso3,
-    m49,
-    coalesce(successor_codes, []) as successor_codes
-from krafty_internal.areas;
+    coalesce(m49, iso3) as m49,  -- Kosovo has none, and the map knows it as XKX
+    coalesce(successor_codes, []) as successors,
+    list_sort(list_distinct(coalesce(spellings, []) || [country])) as other_names
+from krafty_internal.areas
+order by country_code;

@@ -2,6 +2,7 @@
 select
     source as description,
     is_fao_data,
+    lists_reports,
     is_release or kind = 'sample' as is_whole_world,
     release_date,
     case when kind = 'fao' then loaded_at::date end as accessed_on,

@@ -78,3 +78,12 @@ def two_sided(analyse, tmp_path_factory):
     )
     path.write_bytes(bulk_zip(reports, day=(2025, 12, 20)))
     return analyse(path)
+
+
+@pytest.fixture(scope="session")
+def merged(prefect_api, tmp_path_factory):
+    """A small table's item with the European Union as one trader."""
+    table = write_table(tmp_path_factory.mktemp("merged") / "trade.csv", trade_rows())
+    db = table.with_name("krafty.duckdb")
+    refresh(db, source=table, items="nuts", merge=["EU"], reports=None, workers=1)
+    return db

@@ -1,7 +1,10 @@
 """Draws reports for tests, and reads them back as text."""
 
+import base64
 import html
+import json
 import re
+import zlib
 
 from krafty_lib.report.publish import publish_comparison, publish_reports
 from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
@@ -14,7 +17,7 @@ HOSTILE_UNIT = "<i>crates"
 
 def publish(db, folder, **options):
     with open_for_reading(db) as con:
-        return publish_reports(con, folder, **options)
+        return publish_reports(con, folder, db=db, **options)
 
 
 def compare(db, folder, item_code, *years):
@@ -27,9 +30,17 @@ def alter(db, statement):
         con.execute(statement)
 
 
-def text_of(path, section=None):
-    """What a page, or one of its sections, says before any script has run."""
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def text_of(path):
+    """What a page says before any script has run."""
     page = path.read_text(encoding="utf-8").split("</head>")[1].split("<script")[0]
-    if section:
-        page = page.split(f'<section id="{section}"')[1].split("</section>")[0]
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def data_of(path):
+    """The first block of data that a page's script reads."""
+    block = re.search('<script class="data"[^>]*>([^<]*)', path.read_text(encoding="utf-8"))[1]
+    return json.loads(zlib.decompress(base64.b64decode(block)))

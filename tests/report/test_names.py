@@ -2,6 +2,7 @@
 
 import html
 import re
+from xml.etree import ElementTree
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,16 +17,18 @@ MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 def test_file_names_are_plain_and_stay_in_the_folder(hostile, tmp_path):
     published = publish(hostile, tmp_path / "reports")
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
-    assert len(files) == published.n_drawn == 4
+    assert len(files) == published.n_drawn
     for path in files:
         assert path.parent == published.index.parent
-        assert re.fullmatch(r"[a-z0-9][a-z0-9_-]*\.(html|md)", path.name)
+        assert re.fullmatch(r"[a-z0-9][a-z0-9_-]*\.(html|md|svg)", path.name)
     assert publish(hostile, tmp_path / "reports").n_drawn == 0
 
 
 def test_pages_show_names_as_written(hostile, tmp_path):
     publish(hostile, tmp_path)
-    for path in tmp_path.glob("*.html"):
+    (picture,) = tmp_path.glob("*2021.svg")
+    assert HOSTILE in "".join(ElementTree.parse(picture).getroot().itertext())
+    for path in tmp_path.glob("*_*.html"):
         assert HOSTILE in text_of(path)
         assert HOSTILE_UNIT in text_of(path)
         assert "<b>[x](y).csv" in text_of(path)
@@ -36,7 +39,8 @@ def test_markdown_shows_names_as_written(hostile, tmp_path):
     report = publish(hostile, tmp_path).change_reports[0]
     shown = MARKDOWN.render(report.markdown.read_text(encoding="utf-8"))
     assert html.unescape(re.search("<h1>(.*)</h1>", shown)[1]) == f"{HOSTILE}, 2020 to 2021"
-    assert not {"a", "b", "i", "img", "code", "script"} & set(re.findall(r"<(\w+)", shown))
+    assert not {"a", "b", "i", "code", "script"} & set(re.findall(r"<(\w+)", shown))
+    assert re.findall('<img src="(.*?)"', shown) == [report.markdown.with_suffix(".svg").name]
 
 
 @given(st.text(alphabet="ab1 \n\\`*_[]()<>|~$#@&;:/!-", min_size=1).filter(str.strip))

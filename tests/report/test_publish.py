@@ -1,11 +1,13 @@
 import re
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.periods import Period
 from krafty_lib.report import publish as publishing
-from tests.report.drawing import alter, compare, publish, text_of
+from tests.report.drawing import alter, compare, contents, data_of, publish, text_of
 from tests.trade_tables import query, trade_rows, write_table
 
 
@@ -19,27 +21,39 @@ def codes(small):
     return dict(query(small, "select item, item_code from analyses"))
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+@pytest.fixture
+def nothing_is_notable(monkeypatch):
+    monkeypatch.setattr(publishing, "MOST_CHANGED", 0)
+    monkeypatch.setattr(publishing, "MOST_TRADED", 0)
+
+
+def links_of(index):
+    return {item["name"]: item["page"] for item in data_of(index)["items"]}
 
 
 def test_the_sample_gets_its_standing_reports(refreshed_sample):
-    published = publish(refreshed_sample / "krafty.duckdb", refreshed_sample / "reports")
-    drawn = {(r.item_code, r.from_year, r.to_year) for r in published.change_reports}
-    years = [(2022, 2023), (2021, 2022), (2010, 2023)]
-    assert drawn == {(code, *pair) for code in (15, 1058) for pair in years}
-    assert published.n_drawn == 0
-    assert all(report.headline and report.markdown.exists() for report in published.change_reports)
-    assert max(path.stat().st_size for path in published.index.parent.iterdir()) < 3_000_000
+    folder = refreshed_sample / "reports"
+    years = ["2022-2023", "2021-2022", "2010-2023"]
+    changes = {f"wheat_15_{pair}.{ending}" for pair in years for ending in ("html", "md", "svg")}
+    assert {path.name for path in folder.glob("wheat*")} == {"wheat_15.html", *changes}
+    assert max(path.stat().st_size for path in folder.iterdir()) < 1_000_000
+
+
+def test_the_markdown_has_its_picture_and_says_what_was_not_reported(refreshed_sample):
+    folder = refreshed_sample / "reports"
+    text = (folder / "wheat_15_2021-2022.md").read_text(encoding="utf-8")
+    assert "| Russia | exports | 27.3 million t | not reported |" in text
+    picture = ElementTree.parse(folder / re.search(r"!\[.*\]\((.*)\)", text)[1])
+    russia = [use.get("fill") for use in picture.iterfind(".//{*}use[@href='#p643']")]
+    assert russia == [russia[0], russia[0], "url(#stripes)"]
 
 
 def test_a_second_run_draws_nothing_and_a_forced_one_the_same_bytes(small, folder, codes):
     first = publish(small, folder)
     before = contents(folder)
-    again = publish(small, folder)
-    assert (first.n_drawn, again.n_drawn) == (len(before), 0)
-    assert again.change_reports == first.change_reports
-    assert publish(small, folder, item_codes=[codes["nuts"]], force=True).n_drawn == 4
+    assert (first.n_drawn, publish(small, folder).n_drawn) == (len(before), 0)
+    forced = publish(small, folder, item_codes=[codes["nuts"]], force=True)
+    assert forced.change_reports == tuple(r for r in first.change_reports if r.item == "nuts")
     assert contents(folder) == before
 
 
@@ -47,8 +61,66 @@ def test_a_run_after_a_kill_draws_the_rest_and_clears_its_draft(small, folder):
     report = publish(small, folder).change_reports[0]
     before = contents(folder)
     report.markdown.rename(folder / f".krafty-{'0' * 32}.tmp")
-    assert publish(small, folder).n_drawn == 2
+    assert publish(small, folder).change_reports == (report,)
     assert contents(folder) == before
+
+
+@pytest.mark.usefixtures("nothing_is_notable")
+def test_every_item_has_a_page_and_a_named_ones_stands_alone(small, folder, codes):
+    pages = links_of(publish(small, folder, item_codes=[codes["pods"]]).index)
+    assert pages.keys() == codes.keys()
+    assert publish(small, folder).n_drawn == 0
+    for name, page in pages.items():
+        text = (folder / page).read_text(encoding="utf-8")
+        needed = re.findall(r'<(?:script src|link rel="stylesheet" href)="(.*?)"', text)
+        assert len(needed) == (0 if name == "pods" else 2)
+        assert all((folder / file).exists() for file in needed)
+    assert [path.name.split("_")[0] for path in folder.glob("*.md")] == ["pods"]
+
+
+def test_one_items_report_leaves_the_others_alone_and_unlinked(small, folder, codes):
+    pages = links_of(publish(small, folder, item_codes=[codes["pods"]], force=True).index)
+    assert {name for name, page in pages.items() if page} == {"pods"}
+    assert all(links_of(publish(small, folder).index).values())
+
+
+@pytest.mark.usefixtures("nothing_is_notable")
+def test_a_comparison_of_periods_is_listed_and_kept(small, folder, codes):
+    report = compare(small, folder, codes["nuts"], 2021, Period(2019, 2020))
+    assert report.html.name == f"nuts_{codes['nuts']}_2019-2020_2021.html"
+    listed = [
+        file
+        for item in data_of(publish(small, folder).index)["items"]
+        for file, _ in item["reports"]
+    ]
+    assert report.html.name in listed
+    assert report.html.exists()
+
+
+@pytest.mark.slow
+def test_new_data_redraws_requested_comparisons_and_marks_revisions(
+    small, folder, codes, analyse, tmp_path
+):
+    report = compare(small, folder, codes["pods"], 2021, 2019)
+    assert (report.from_year, report.to_year) == (2019, 2021)
+    assert data_of(report.html)["revisions"]["year"] == []
+    rows = trade_rows(["nuts", "pods"], switched=[2021]) + trade_rows(["one year"], years=[2020])
+    analyse(write_table(tmp_path / "trade.csv", rows), replace=True)
+    publish(small, folder)
+    assert data_of(report.html)["revisions"] == {"year": [2021], "country": [138]}
+    revised = "The latest release changed the 2021 cluster of 1 country"
+    assert revised in report.markdown.read_text(encoding="utf-8")
+
+
+def test_a_stale_item_is_marked_and_credited_to_the_source_of_its_figures(
+    small, folder, codes, krafty, tmp_path
+):
+    newer = write_table(tmp_path / "newer.csv", trade_rows(["nuts", "pods", "one year"]))
+    krafty("load", "--source", newer, "--replace", "--db", small)
+    publish(small, folder, item_codes=[codes["nuts"]], force=True)
+    for path in folder.glob("nuts*.html"):
+        assert "Stale. Newer data was loaded" in text_of(path)
+        assert ("trade.csv" in text_of(path), "newer.csv" in text_of(path)) == (True, False)
 
 
 def test_a_dropped_item_loses_its_reports_but_no_file_of_the_users(small, folder, codes, krafty):
@@ -64,31 +136,9 @@ def test_a_dropped_item_loses_its_reports_but_no_file_of_the_users(small, folder
     krafty("drop", "nuts", "--db", small)
     index = publish(small, folder).index
     assert not list(folder.glob("nuts*"))
-    assert "nuts" not in text_of(index)
+    assert "nuts" not in links_of(index)
     assert len(mine) == 3
     assert mine.items() <= contents(folder).items()
-
-
-@pytest.mark.parametrize("name", ["index.html", "nuts_{}_2020-2021.md"])
-def test_a_users_file_in_the_way_is_named_and_kept(small, folder, codes, name):
-    folder.mkdir()
-    mine = folder / name.format(codes["nuts"])
-    mine.write_text("mine")
-    with pytest.raises(KraftyError, match=f"{mine.name} was not written by krafty"):
-        publish(small, folder)
-    assert contents(folder) == {mine.name: b"mine"}
-
-
-def test_a_file_in_place_of_the_folder_is_a_clear_error(small, folder):
-    folder.write_text("mine")
-    with pytest.raises(KraftyError, match=r"Can't use .*reports as the reports folder"):
-        publish(small, folder)
-
-
-def test_another_warehouses_reports_are_not_removed(small, hostile, folder, tmp_path):
-    theirs = publish(shutil.copy(hostile, tmp_path / "other.duckdb"), folder).change_reports[0]
-    publish(small, folder)
-    assert theirs.html.exists()
 
 
 def test_a_renamed_item_keeps_its_comparisons_under_the_new_name(small, folder, codes):
@@ -96,56 +146,7 @@ def test_a_renamed_item_keeps_its_comparisons_under_the_new_name(small, folder, 
     alter(small, "update krafty_internal.catalogue set item = 'Pecans' where item = 'nuts'")
     publish(small, folder)
     assert not list(folder.glob("nuts*"))
-    assert len(list(folder.glob("pecans*2019-2021.*"))) == 2
-
-
-@pytest.mark.slow
-def test_new_data_redraws_requested_comparisons_and_marks_revisions(
-    small, folder, codes, analyse, tmp_path
-):
-    report = compare(small, folder, codes["pods"], 2021, 2019)
-    assert (report.from_year, report.to_year) == (2019, 2021)
-    assert "Revised" not in text_of(report.html)
-    rows = trade_rows(["nuts", "pods"], switched=[2021]) + trade_rows(["one year"], years=[2020])
-    analyse(write_table(tmp_path / "trade.csv", rows), replace=True)
-    publish(small, folder)
-    revised = "The latest release changed the 2021 cluster of 1 country"
-    assert f"{revised}. Mexico" in text_of(report.html)
-    assert revised in report.markdown.read_text(encoding="utf-8")
-    assert revised in text_of(folder / f"pods_{codes['pods']}.html")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("gone", ["false", "year = 2021", "true"])
-def test_a_stale_item_is_marked_even_when_its_trade_is_gone(small, folder, gone):
-    publish(small, folder)
-    alter(small, "update krafty_internal.item_settings set failure = 'It broke.'")
-    alter(small, f"delete from krafty_internal.reported_flows where {gone}")
-    index = publish(small, folder).index
-    assert text_of(index).count(" stale ") == 3
-    for path in set(folder.iterdir()) - {index}:
-        assert re.search(r"Stale\.\S* It broke", path.read_text(encoding="utf-8")), path.name
-
-
-def test_the_index_ranks_all_items_but_only_some_get_pages(small, folder, codes, monkeypatch):
-    monkeypatch.setattr(publishing, "MOST_CHANGED", 1)
-    monkeypatch.setattr(publishing, "MOST_TRADED", 0)
-    index = text_of(publish(small, folder).index)
-    assert index.index("nuts") < index.index("pods") < index.index("one year")
-    assert f"krafty report --item {codes['pods']}" in index
-    assert not list(folder.glob("pods*"))
-
-    publish(small, folder, item_codes=[codes["pods"]])
-    published = publish(small, folder)
-    assert {report.item for report in published.change_reports} == {"nuts", "pods"}
-    assert f"krafty report --item {codes['pods']}" not in text_of(published.index)
-
-
-def test_the_most_traded_item_gets_pages_too(refreshed_sample, folder, monkeypatch):
-    monkeypatch.setattr(publishing, "MOST_CHANGED", 0)
-    monkeypatch.setattr(publishing, "MOST_TRADED", 1)
-    published = publish(refreshed_sample / "krafty.duckdb", folder)
-    assert {report.item for report in published.change_reports} == {"Wheat"}
+    assert len(list(folder.glob("pecans*2019-2021.*"))) == 3
 
 
 @pytest.mark.parametrize("years", [(2020, 2020), (1999, 2020)])

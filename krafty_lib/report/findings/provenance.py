@@ -4,41 +4,60 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from krafty_lib.report.findings.wording import percent, sentence
-from krafty_lib.report.queries.history import History
-from krafty_lib.report.queries.rows import Item, Source
+from krafty_lib.report.findings.wording import percent
+from krafty_lib.report.queries.columns import Columns, rows_of
+from krafty_lib.report.queries.site import Item, Source
 from krafty_lib.words import counted, listed
 
-_UNITS = {"t": "tonnes (t)", "USD": "current US dollars"}
+_MEASURES = {"t": "Weight in tonnes (t)", "USD": "Value in current US dollars"}
 _REPORTS = {
-    "both": "the importer's figure where there is one, else the exporter's",
-    "exporter": "exporters' figures only",
-    "importer": "importers' figures only",
+    ("export",): ", from exporters' reports only",
+    ("import",): ", from importers' reports only",
+    ("export", "import"): "; where both sides report a route, the more reliable one's figure",
 }
 
 Statement = tuple[str, str]
 
 
-def item_provenance(history: History, years: Sequence[int]) -> list[Statement]:
-    coverage = " ".join(_coverage(history, year) for year in years)
-    return _provenance(history.source, [history.item], coverage)
+def item_provenance(
+    source: Source, item: Item, coverage: Columns, years: Sequence[int]
+) -> list[Statement]:
+    seen = [
+        f"In {item.label(row['year'])}, {counted(row['n_reporters'], 'country', 'countries')} "
+        f"reported this item{_seen_by_both(item, row['both_sides_share'])}."
+        for row in rows_of(coverage)
+        if row["year"] in years and source.lists_reports
+    ]
+    merged = (
+        f"{listed(item.merged)}: one trader, with the same members in every year, so that "
+        "joining or leaving is no change in trade. Trade between members is left out."
+    )
+    statements = [
+        ("Items", f"The sum of: {'; '.join(item.parts)}." if len(item.parts) > 1 else ""),
+        ("Merged", merged if item.merged else ""),
+        *_provenance(source, [item], " ".join([f"Clusters of {_span(item.years)}.", *seen])),
+    ]
+    return [(term, text) for term, text in statements if text]
 
 
-def index_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
+def site_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
     years = sorted({year for item in items for year in item.years})
-    span = " to ".join(dict.fromkeys(map(str, years[:1] + years[-1:]))) or "no year"
     provisional = sorted({str(year) for item in items for year in item.provisional_years})
-    coverage = f"{counted(len(items), 'item')}, {span}. Each item's page gives its own."
+    coverage = f"{counted(len(items), 'item')}, {_span(years)}. Each item's page gives its own."
     if provisional:
         coverage += f" {listed(provisional)} is provisional: many countries have yet to report."
     return _provenance(source, items, coverage)
 
 
+def credit(source: Source) -> str:
+    """The line under a saved chart."""
+    fao = " FAO, FAOSTAT Detailed trade matrix (CC BY 4.0), from" if source.is_fao_data else ""
+    return f"Source:{fao} {source.description}. Clusters and chart by krafty."
+
+
 def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[Statement]:
     released = source.release_date
     release = f"{released.day} {released:%B %Y}" if released else "Undated"
-    if not source.is_whole_world:
-        coverage += " “World” means all trade in this source, which may be a part of the world's."
     statements = [
         ("Source", f"From {source.description}."),
         ("Release", f"{release}; checksum {source.checksum[:12]}."),
@@ -50,21 +69,18 @@ def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[St
     return [(term, text) for term, text in statements if text]
 
 
-def _coverage(history: History, year: int) -> str:
-    when, row = history.item.label(year), history.coverage.get(year)
-    # A user's own table doesn't say who reported.
-    if row is None or not history.source.is_fao_data:
-        return f"In {when}, {len(history.members[year])} countries traded this item."
-    return (
-        f"In {when}, {counted(row.n_reporters, 'country', 'countries')} reported this item, "
-        f"and both sides saw {percent(row.both_sides_share)} of its trade."
-    )
+def _span(years: Sequence[int]) -> str:
+    return " to ".join(dict.fromkeys(map(str, [*years[:1], *years[-1:]]))) or "no year"
+
+
+def _seen_by_both(item: Item, share: float | None) -> str:
+    is_two_sided = len(item.reporting_sides) > 1
+    return f", and both sides saw {percent(share)} of its trade" if is_two_sided and share else ""
 
 
 def _measure(source: Source, item: Item) -> str:
-    unit = _UNITS.get(item.unit, item.unit)
-    reports = f": {_REPORTS[item.reported_by]}" if source.is_fao_data else ""
-    return sentence(f"{item.measure} in {unit}{reports}")
+    reports = _REPORTS.get(tuple(item.reporting_sides), "") if source.lists_reports else ""
+    return f"{_MEASURES.get(item.unit, f'Amounts in {item.unit}')}{reports}."
 
 
 def _settings(item: Item) -> str:

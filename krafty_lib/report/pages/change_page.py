@@ -1,53 +1,53 @@
-"""The change report, as a page and as Markdown."""
+"""A change report, as a page and as Markdown."""
 
-from collections.abc import Sequence
-
-from krafty_lib.report.findings.changes import seeming_change, why_obscured
-from krafty_lib.report.findings.clusters import confirmed_movers
-from krafty_lib.report.findings.provenance import item_provenance
-from krafty_lib.report.findings.wording import percent
-from krafty_lib.report.pages.chart_data import chart_data, off_the_map
+from krafty_lib.report.findings.comparison import Findings
+from krafty_lib.report.pages.drawings import ChangeDrawing, page_name
+from krafty_lib.report.pages.item_page import ItemData
+from krafty_lib.report.pages.picture import paired_clusters
 from krafty_lib.report.pages.rendering import pack, render
-from krafty_lib.report.queries.comparison import Comparison
+from krafty_lib.report.queries.change import Change
+from krafty_lib.report.queries.columns import rows_of
 
 
-def change_page(comparison: Comparison, findings: Sequence[str]) -> str:
-    history = comparison.history
-    data = chart_data(history, comparison.years)
-    data["shifts"] = {side: _shifts(comparison, side) for side in ("export", "import")}
+def change_page(data: ItemData, drawing: ChangeDrawing, change: Change, findings: Findings) -> str:
+    compared = {
+        "periods": [[period.first, period.last] for period in change.periods],
+        "compared_moves": change.moves,
+        "compared_events": change.events,
+        "cross_years": change.cross_years,
+    }
     return render(
         "change.html",
-        **_common(comparison, findings),
-        unplaced={year: off_the_map(history, year) for year in comparison.years},
-        regions=data["regions"],
-        data=pack(data),
+        **_common(data, drawing, findings),
+        links=data.links,
+        item_page=page_name(data.item),
+        blocks=[data.packed, pack(compared)],
+        is_standalone=True,
     )
 
 
-def change_markdown(comparison: Comparison, findings: Sequence[str]) -> str:
-    movers = confirmed_movers(comparison.moves)
-    return render("change.md", **_common(comparison, findings), movers=movers)
+def change_markdown(
+    data: ItemData, drawing: ChangeDrawing, change: Change, findings: Findings
+) -> str:
+    years = (drawing.earlier.last, drawing.later.last)
+    shocks = rows_of(data.tables["shocks"])
+    return render(
+        "change.md",
+        **_common(data, drawing, findings),
+        change=change,
+        names=dict(zip(data.areas["code"], data.areas["name"], strict=True)),
+        clusters=paired_clusters(data, change),
+        moves=[move for move in rows_of(change.moves) if move["change"] == "moved"],
+        shocks=[shock for shock in shocks if years[0] < shock["year"] <= years[1]],
+        n_revised={year: data.tables["revisions"]["year"].count(year) for year in years},
+    )
 
 
-def _common(comparison: Comparison, findings: Sequence[str]) -> dict[str, object]:
+def _common(data: ItemData, drawing: ChangeDrawing, findings: Findings) -> dict[str, object]:
     return {
-        "comparison": comparison,
-        "history": comparison.history,
-        "years": comparison.years,
+        "source": data.source,
+        "item": data.item,
+        "drawing": drawing,
         "findings": findings,
-        "seeming": seeming_change,
-        "why_obscured": why_obscured,
-        "statements": item_provenance(comparison.history, comparison.years),
+        "statements": data.statements(drawing.earlier.last, drawing.later.last),
     }
-
-
-def _shifts(comparison: Comparison, side: str) -> list[dict[str, str | float]]:
-    return [
-        {
-            "name": comparison.marked(trader.country_code),
-            "before": (before := trader.from_comparable_world_share),
-            "after": (after := trader.to_comparable_world_share),
-            "label": f"{percent(before)} → {percent(after)}",
-        }
-        for trader in comparison.share_shifts(side)
-    ]

@@ -1,38 +1,61 @@
-"""The index: every item, ranked by how much its trade changed."""
+"""The index: what happened across commodities, and every item."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.findings.provenance import index_provenance
-from krafty_lib.report.pages.drawings import Drawing
-from krafty_lib.report.pages.rendering import render
-from krafty_lib.report.queries.rows import Item, Source, Volume, fetch, grouped
+from krafty_lib.report.findings.provenance import site_provenance
+from krafty_lib.report.pages.drawings import ChangeDrawing, Links
+from krafty_lib.report.pages.rendering import pack, render
+from krafty_lib.report.queries.columns import read_columns, rows_of
+from krafty_lib.report.queries.site import Item, Source
 
-# With fewer countries than this, one shipment can redirect most of an item's trade.
-THIN_BELOW = 20
-
-
-def ranked_items(con: DuckDBPyConnection) -> list[Item]:
-    return fetch(con, Item, "items", thin_below=THIN_BELOW)
-
-
-def world_trade(con: DuckDBPyConnection, items: Sequence[Item]) -> dict[int, float]:
-    """By item code, in each item's own unit."""
-    codes, years = [item.item_code for item in items], [item.main_year for item in items]
-    volumes = fetch(con, Volume, "volumes", items=codes, years=years)
-    return {volume.item_code: volume.amount for volume in volumes}
+_SCRIPT_FIELDS = (
+    *("unit", "stale_reason", "main_year"),
+    *("world_amount", "redirected_share", "n_confirmed"),
+)
 
 
 def index_page(
-    con: DuckDBPyConnection, source: Source, items: Sequence[Item], drawings: Sequence[Drawing]
+    con: DuckDBPyConnection,
+    source: Source,
+    items: Sequence[Item],
+    links: Links,
+    pages: Mapping[int, str],
+    changes: Mapping[int, Sequence[ChangeDrawing]],
 ) -> str:
-    """`drawings` are those in the folder, to link to."""
+    """`pages` and `changes` are the files in the folder, by item code."""
+    codes, main_years = [item.item_code for item in items], [item.main_year for item in items]
+    rows = rows_of(read_columns(con, "index/items", items=codes, years=main_years))
+    figures = {row["item_code"]: row for row in rows}
+    largest_first = sorted(items, key=lambda i: (i.unit != "t", i.unit, -(i.world_amount or 0)))
+    data = {
+        "items": [
+            {
+                **figures[item.item_code],
+                **{name: getattr(item, name) for name in _SCRIPT_FIELDS},
+                "name": item.title,
+                "page": pages.get(item.item_code),
+                "reports": [(d.names[0], d.label) for d in changes.get(item.item_code, ())],
+            }
+            for item in largest_first
+        ],
+        "shocks": read_columns(con, "index/shocks"),
+        "moves": read_columns(con, "index/moves"),
+        "areas": read_columns(con, "areas"),
+        "years": sorted({year for item in items for year in item.years[1:]}),
+        "provisional_years": sorted({year for item in items for year in item.provisional_years}),
+        "main_year": max(filter(None, main_years), default=None),
+        "links": vars(links),
+        "scope": source.scope,
+    }
     return render(
         "index.html",
-        statements=index_provenance(source, items),
-        items=items,
-        volumes=world_trade(con, items),
-        drawings=grouped(drawings, lambda drawing: drawing.item.item_code),
-        thin_below=THIN_BELOW,
+        source=source,
+        items=largest_first,
+        pages=pages,
+        links=links,
+        statements=site_provenance(source, items),
+        blocks=[pack(data)],
+        is_standalone=True,
     )

@@ -1,0 +1,115 @@
+// The world by cluster. scripts/make_outlines.py projects the outlines.
+
+import { svg } from "../parts/dom.js";
+import { largestFirst } from "../parts/lists.js";
+import { theme } from "../parts/theme.js";
+import { withTooltip } from "../parts/tooltip.js";
+import { canvas, haloed, hatching, label, textWidth } from "./marks.js";
+
+const TALLEST_MAP = 620;
+const MAP_TITLE_HEIGHT = 26;
+
+/** Names for the countries that have room for one, clear of each other. */
+function placeNames(world, painted, project, scale, [width, height]) {
+  const taken = [];
+  const room = ([m49, look]) => (look.isChosen ? Infinity : 0) + world.places[m49].room;
+  const named = new Set();
+  return largestFirst(painted, room).map(([m49, { name, isChosen, isFaded }]) => {
+    const place = world.places[m49];
+    const [x, centre] = project(place.centre);
+    const y = place.is_dot ? centre - 12 : centre;
+    const half = textWidth(name, 11) / 2;
+    const fits = isChosen || (!isFaded && place.room * scale > Math.max(6, half * 0.4));
+    const isInside = x > half && x < width - half && y > 8 && y < height - 8;
+    const isClear = taken.every(
+      (other) => Math.abs(other.x - x) > other.half + half + 3 || Math.abs(other.y - y) > 13,
+    );
+    if (!fits || !isInside || !isClear || named.has(name)) return null;
+    taken.push({ x, y, half });
+    named.add(name);
+    return haloed(name, x, y, {
+      "text-anchor": "middle",
+      "font-size": 11,
+      "font-weight": isChosen ? 700 : null,
+    });
+  });
+}
+
+function oneMap(world, zoom, painted, width) {
+  const [left, top, across, down] = world.zooms[zoom];
+  const height = Math.min((width * down) / across, TALLEST_MAP);
+  const scale = height / down;
+  const shift = [width / 2 - (left + across / 2) * scale, -top * scale];
+  const project = ([x, y]) => [x * scale + shift[0], y * scale + shift[1]];
+  const stripes = hatching(scale);
+  const radius = (zoom === "World" ? Math.max(2, width / 320) : 5) / scale;
+
+  const [lands, dots, outlines] = [[], [], []];
+  for (const [
+    m49,
+    {
+      path,
+      centre: [cx, cy],
+      is_dot: isDot,
+    },
+  ] of Object.entries(world.places)) {
+    const look = painted.get(m49);
+    const shapes = [];
+    if (path) shapes.push([lands, (attributes) => svg("path", { d: path, ...attributes })]);
+    if (isDot && look)
+      shapes.push([dots, (attributes) => svg("circle", { cx, cy, r: radius, ...attributes })]);
+    for (const [layer, shape] of shapes) {
+      const node = svg(
+        "g",
+        { "data-country": look?.name, opacity: look?.isFaded ? 0.18 : null },
+        shape({ fill: look?.colour ?? theme.blank }),
+        look?.isHatched && shape({ fill: stripes.fill, class: "hatched" }),
+      );
+      layer.push(look ? withTooltip(node, look.details, look.action) : node);
+      if (look?.isChosen)
+        outlines.push(
+          shape({
+            fill: "none",
+            stroke: theme.ink,
+            "stroke-width": 2 / scale,
+            "pointer-events": "none",
+          }),
+        );
+    }
+  }
+  const transform = `translate(${shift.join(" ")}) scale(${scale})`;
+  const borders = {
+    stroke: theme.paper,
+    "stroke-width": 0.6 / scale,
+    "stroke-linejoin": "round",
+    "fill-rule": "evenodd",
+  };
+  return canvas(
+    width,
+    height,
+    stripes.definition,
+    svg("g", { transform, ...borders }, lands, dots, outlines),
+    placeNames(world, painted, project, scale, [width, height]),
+  );
+}
+
+/**
+ * One map for each of `panels`, which have a `title` and `painted`: by M49 code, a place's `name`,
+ * `colour`, `isHatched`, `isFaded`, `isChosen`, and `details` and `action` for its tooltip.
+ */
+export function mapChart(world, zoom, panels, width) {
+  if (panels.length === 1) return oneMap(world, zoom, panels[0].painted, width);
+  // Two worlds side by side would be too small to read.
+  const isAbreast = zoom !== "World" && width >= 700;
+  const each = isAbreast ? (width - 16) / 2 : width;
+  let height = 0;
+  const maps = panels.map(({ title, painted }, place) => {
+    const map = oneMap(world, zoom, painted, each);
+    const [x, y] = isAbreast ? [place * (each + 16), 0] : [0, height];
+    map.setAttribute("y", MAP_TITLE_HEIGHT);
+    height = y + MAP_TITLE_HEIGHT + Number(map.getAttribute("height"));
+    const heading = label(title, 0, 13, { "font-size": 17, "font-weight": 700 });
+    return svg("g", { transform: `translate(${x} ${y})`, "data-period": title }, heading, map);
+  });
+  return canvas(width, height, maps);
+}

@@ -1,0 +1,12 @@
+// Starts whichever page this is.
+
+import { readData, revealSiteLinks } from "./parts/page.js";
+import { showBriefs } from "./pages/briefs.js";
+import { showChange } from "./pages/change.js";
+import { showIndex } from "./pages/index.js";
+import { showItem } from "./pages/item.js";
+
+const PAGES = { index: showIndex, item: showItem, change: showChange, briefs: showBriefs };
+
+revealSiteLinks();
+readData().then((data) => PAGES[document.body.dataset.page](data, WORLD));

@@ -1,0 +1,30 @@
+// The few things that arrays lack.
+
+export const sum = (values, of = (value) => value) =>
+  values.reduce((total, value) => total + of(value), 0);
+
+export const largestFirst = (values, size) => [...values].sort((a, b) => size(b) - size(a));
+
+export const distinct = (values) => [...new Set(values)];
+
+export const keyed = (values, key) => new Map(values.map((value) => [key(value), value]));
+
+export function grouped(values, key) {
+  const groups = new Map();
+  for (const value of values) {
+    const name = key(value);
+    if (groups.has(name)) groups.get(name).push(value);
+    else groups.set(name, [value]);
+  }
+  return groups;
+}
+
+/** The rows of a table that came as an object of columns. */
+export function rowsOf(columns = {}) {
+  const names = Object.keys(columns);
+  return (columns[names[0]] ?? []).map((_, place) => {
+    const row = {};
+    for (const name of names) row[name] = columns[name][place];
+    return row;
+  });
+}

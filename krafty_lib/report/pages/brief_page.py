@@ -1,0 +1,69 @@
+"""Country briefs as a page: all of them for the site, or one to forward."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.report.findings import country as words
+from krafty_lib.report.findings.provenance import site_provenance
+from krafty_lib.report.pages.drawings import Links
+from krafty_lib.report.pages.rendering import pack, render
+from krafty_lib.report.queries.columns import read_columns
+from krafty_lib.report.queries.country import Brief, Trade, read_briefs
+from krafty_lib.report.queries.site import Item, Source, read_items, read_source
+
+
+def briefs_page(
+    con: DuckDBPyConnection,
+    source: Source,
+    items: Sequence[Item],
+    links: Links,
+    pages: Mapping[int, str],
+) -> str:
+    """`pages` are the items' files, by code."""
+    return _page(con, source, items, links, pages, read_briefs(con))
+
+
+def brief_page(con: DuckDBPyConnection, country_code: int, year: int | None = None) -> str:
+    briefs = read_briefs(con, country_code, year)
+    return _page(con, read_source(con), read_items(con), Links("", None), {}, briefs)
+
+
+def _page(
+    con: DuckDBPyConnection,
+    source: Source,
+    items: Sequence[Item],
+    links: Links,
+    pages: Mapping[int, str],
+    briefs: Sequence[Brief],
+) -> str:
+    data = {
+        "briefs": [_as_data(brief) for brief in briefs],
+        "areas": read_columns(con, "areas"),
+        "pages": pages,
+        "scope": source.scope,
+    }
+    return render(
+        "briefs.html",
+        subject=f"Trade brief: {words.title(briefs[0])}" if len(briefs) == 1 else "Country briefs",
+        source=source,
+        links=links,
+        statements=site_provenance(source, items),
+        blocks=[pack(data)],
+        is_standalone=True,
+    )
+
+
+def _as_data(brief: Brief) -> dict[str, object]:
+    trade = (*brief.imports, *brief.exports)
+    return {
+        "country": brief.country_code,
+        "year": brief.year,
+        "title": words.title(brief),
+        "trade": {f.name: [getattr(row, f.name) for row in trade] for f in fields(Trade)},
+        "shocks": [vars(news) for news in brief.shocks],
+        "moves": [vars(news) for news in brief.moves],
+        "similar": [vars(other) for other in brief.similar],
+        "silences": words.silences(brief),
+    }

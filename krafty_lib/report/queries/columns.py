@@ -1,0 +1,52 @@
+"""Query results as columns of plain values, which is how the pages' scripts receive them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.warehouse.sql_files import read_sql, read_sql_folder
+
+Columns = dict[str, list[Any]]
+# An item's data: one table for each query in sql/report/item/.
+Tables = dict[str, Columns]
+
+# Planning a query costs more than running it for one item, so each is run for many.
+ITEMS_PER_QUERY = 40
+
+
+def read_columns(con: DuckDBPyConnection, query: str, **parameters: object) -> Columns:
+    result = con.execute(read_sql(f"report/{query}"), parameters)
+    rows = result.fetchall()
+    return {name: [row[n] for row in rows] for n, (name, *_) in enumerate(result.description)}
+
+
+def rows_of(columns: Columns) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def read_item_tables(con: DuckDBPyConnection, codes: Sequence[int]) -> Iterator[tuple[int, Tables]]:
+    queries, codes = read_sql_folder("report/item"), sorted(codes)
+    for start in range(0, len(codes), ITEMS_PER_QUERY):
+        batch = codes[start : start + ITEMS_PER_QUERY]
+        results = {
+            name: con.execute(query, {"items": batch}).fetchnumpy()
+            for name, query in queries.items()
+        }
+        for code in batch:
+            yield code, {name: _of_item(result, code) for name, result in results.items()}
+
+
+def _of_item(result: dict[str, Any], code: int) -> Columns:
+    start, end = np.searchsorted(result["item_code"], [code, code + 1])
+    return {
+        name: _plain(column[start:end]) for name, column in result.items() if name != "item_code"
+    }
+
+
+def _plain(column: Any) -> list[Any]:
+    values: list[Any] = column.tolist()
+    if values and isinstance(values[0], np.ndarray):
+        return [value.tolist() for value in values]
+    return values

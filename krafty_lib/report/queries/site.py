@@ -1,0 +1,91 @@
+"""The source and the analysed items: what decides which reports there are."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.warehouse.rows import fetch
+
+# FAO's "Rice" is a few percent of the trade in rice.
+_CLEARER_NAMES = {(27, "Rice"): "Rice (paddy only)"}
+
+
+@dataclass(frozen=True)
+class Item:
+    """An analysis. Its figures are those of `main_year`: the last complete one, if any is.
+
+    `parts` name the source's items that it adds up, and `merged` its groups of countries.
+    """
+
+    item_code: int
+    name: str
+    measure: str
+    unit: str
+    recipe: str
+    k: int | None
+    seed: int
+    stale_reason: str | None
+    source: str | None
+    release_date: date | None
+    checksum: str | None
+    years: list[int]
+    provisional_years: list[int]
+    crossed_years: list[list[int]]
+    reporting_sides: list[str]
+    parts: list[str]
+    merged: list[str]
+    main_year: int
+    world_amount: float | None
+    redirected_share: float | None
+    n_confirmed: int | None
+    fits_digest: str
+
+    @property
+    def title(self) -> str:
+        return _CLEARER_NAMES.get((self.item_code, self.name), self.name)
+
+    def label(self, year: int) -> str:
+        return f"{year} (provisional)" if year in self.provisional_years else str(year)
+
+
+@dataclass(frozen=True)
+class Source:
+    description: str
+    is_fao_data: bool
+    lists_reports: bool
+    is_whole_world: bool
+    release_date: date | None
+    accessed_on: date | None
+    checksum: str
+
+    @property
+    def scope(self) -> str:
+        """The word for all of this source's trade."""
+        return "world" if self.is_whole_world else "total"
+
+    def behind(self, item: Item) -> Self:
+        """The source of an item's figures, which for a stale item is an earlier one."""
+        if item.source is None or item.checksum is None or item.checksum == self.checksum:
+            return self
+        return replace(
+            self,
+            description=item.source,
+            release_date=item.release_date,
+            accessed_on=None,
+            checksum=item.checksum,
+        )
+
+
+def read_source(con: DuckDBPyConnection) -> Source:
+    sources = fetch(con, Source, "report/source")
+    if not sources:
+        raise KraftyError("The warehouse is empty. Fill it with `krafty refresh`.")
+    return sources[0]
+
+
+def read_items(con: DuckDBPyConnection) -> list[Item]:
+    """The most changed first."""
+    return fetch(con, Item, "report/items")

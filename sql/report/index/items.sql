@@ -1,0 +1,35 @@
+-- One row per item in `items`: its figures in the year at the same place in `years`.
+with asked as (
+    select unnest($items::integer[]) as item_code, unnest($years::integer[]) as year
+),
+
+trends as (
+    select item_code, list(round(world_amount, 3) order by settled_years.year)[-20:] as trend
+    from krafty_internal.settled_years
+    join asked using (item_code)
+    where settled_years.year <= asked.year
+    group by item_code
+),
+
+counts as (
+    select item_code, year, count(*) as n_clusters from krafty_internal.fit_clusters group by all
+),
+
+names as (
+    select item_code, list(name order by name) as other_names
+    from krafty_internal.item_names
+    group by item_code
+)
+
+select
+    item_code,
+    unobserved_amount as missing,
+    n_clusters,
+    coalesce(trend, []) as trend,
+    coalesce(other_names, []) as other_names
+from asked
+left join krafty_internal.settled_years using (item_code, year)
+left join counts using (item_code, year)
+left join trends using (item_code)
+left join names using (item_code)
+order by item_code;

@@ -1,0 +1,15 @@
+-- One row per item, year and country that changed cluster or trade since the year before.
+select
+    item_code,
+    to_year as year,
+    country_code as country,
+    change,
+    verdict,
+    reason,
+    trade_change,
+    round(amount_redirected, 3) as redirected,
+    is_large,
+    is_lasting
+from country_changes
+where item_code in (select unnest($items)) and (change <> 'stayed' or trade_change is not null)
+order by item_code, to_year, country_code;

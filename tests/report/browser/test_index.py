@@ -1,0 +1,87 @@
+"""The index and the country briefs, on the sample."""
+
+import pytest
+
+from krafty_lib.report import publish as publishing
+from tests.report.drawing import publish
+from tests.trade_tables import query
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_index_opens_with_the_largest_shocks_which_lead_to_their_item(reader, site, sample_db):
+    (description, name), *_ = query(
+        sample_db,
+        "select description, short_name from trade_shocks where year = 2022 order by size desc",
+    )
+    reader.open(site / "index.html")
+    assert reader.texts("h2")[0] == "What happened in 2022"
+    assert reader.texts(".card p")[0] == description
+    reader.click(".card a")
+    reader.wait_for("#country")
+    assert reader.text("#country h2") == name
+    assert description in reader.text("#country")
+
+
+def test_the_index_lists_the_largest_moves_of_any_year(reader, site, sample_db):
+    (year, reason), *_ = query(
+        sample_db,
+        """select to_year, reason from country_changes
+        where change = 'moved' and verdict = 'confirmed' order by amount_redirected desc""",
+    )
+    reader.open(site / "index.html")
+    reader.select("#choose-year", year)
+    assert reason in reader.texts("#movers tbody tr")[0]
+
+
+def test_items_can_be_searched_and_sorted(reader, site):
+    def items():
+        return reader.texts("#items td:first-child > a")
+
+    reader.open(site / "index.html")
+    wheat, chicken = items()
+    assert wheat == "Wheat"
+    reader.click("#items-sort-0")
+    assert items() == [chicken, wheat]
+    reader.click("#find")
+    reader.type("chick")
+    assert items() == [chicken]
+    reader.reload()
+    reader.wait_for("#items")
+    assert items() == [chicken]
+
+
+def test_the_index_leads_to_a_brief_and_the_brief_to_an_item(reader, site, sample_db):
+    reader.open(site / "index.html")
+    reader.look_up("egypt")
+    reader.wait_for("#brief")
+    assert reader.text("#brief h2") == "Egypt, 2022"
+    assert "Russia" in reader.text("#brief .warning")
+    ((amount,),) = query(
+        sample_db,
+        """select krafty_internal.quantity(sum(amount), 't') from import_view
+        where item_code = 15 and year = 2022 and iso3 = 'EGY'""",
+    )
+    assert reader.texts("#imports tbody tr")[0].startswith(f"Wheat at least {amount}")
+    reader.click("#imports a")
+    reader.wait_for("#country")
+    assert (reader.text("h1"), reader.text("#country h2")) == ("Wheat", "Egypt")
+
+
+def test_one_countrys_brief_stands_alone(reader, sample_db, tmp_path, krafty):
+    page = tmp_path / "poland.html"
+    text = krafty("country", "PL", "--year", 2015, "--format", "html", "--db", sample_db)
+    page.write_text(text, encoding="utf-8")
+    reader.open(page)
+    assert reader.text("#brief h2") == "Poland, 2015"
+    assert (reader.count("#exports tbody tr"), reader.count("a")) == (2, 0)
+
+
+def test_an_unnamed_items_page_works_on_shared_files(reader, sample_db, tmp_path, monkeypatch):
+    monkeypatch.setattr(publishing, "MOST_CHANGED", 0)
+    monkeypatch.setattr(publishing, "MOST_TRADED", 0)
+    reader.open(publish(sample_db, tmp_path).index)
+    reader.click("#items td a")
+    reader.wait_for("#cluster-map [data-country]")
+    assert reader.count("script[src], link[rel=stylesheet]") == 2
+    assert reader.each(".toolbar", "getComputedStyle(node).position") == ["sticky"]
