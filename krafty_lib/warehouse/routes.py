@@ -57,7 +57,7 @@ class SettledItem:
 
 def judge_reports(con: DuckDBPyConnection) -> None:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
-    for step in ("start", "find_silent", "trust_exporters"):
+    for step in ("start", "find_silent", "compare_reporters"):
         con.execute(read_sql(f"flows/reconcile/{step}"))
     for side, measures in con.execute(read_sql("flows/reconcile/sides_to_judge")).fetchall():
         con.execute(read_sql("flows/reconcile/total_sides"), {"side": side})

@@ -37,6 +37,17 @@ def test_one_dispute_is_no_evidence_against_the_importer(source, sample):
     assert route(sample, INDIA, ETHIOPIA, "amount") == {2021: 1_400_000}
 
 
+def test_between_equal_reporters_a_much_larger_figure_wins(source, sample):
+    source.load([Report(2021, INDIA, EGYPT, 1000, 100), Report(2021, INDIA, ETHIOPIA, 1000, 900)])
+    assert settle(sample).routes["amount"].tolist() == [1000, 900]
+
+
+def test_a_reporter_that_is_high_with_everyone_loses(source, sample):
+    source.load(honest() + [Report(2021, seller, EGYPT, 1000, 3000) for seller in SELLERS])
+    settle(sample)
+    assert route(sample, INDIA, EGYPT, "amount") == {2021: 1000}
+
+
 def test_an_official_figure_beats_a_flagged_one(source, sample):
     short = [Report(2021, seller, EGYPT, 1000, 430) for seller in SELLERS[:-1]]
     flagged = [
@@ -50,11 +61,11 @@ def test_an_official_figure_beats_a_flagged_one(source, sample):
 
 
 def test_a_record_counts_in_later_years_and_not_in_earlier_ones(source, sample):
-    lone = [Report(year, INDIA, EGYPT, 1000, 430) for year in (2020, 2022)]
+    lone = [Report(year, INDIA, EGYPT, 1000, 900) for year in (2020, 2022)]
     short = [Report(2021, seller, EGYPT, 1000, 430) for seller in SELLERS]
     source.load(honest(2020) + honest(2021) + honest(2022) + lone + short)
     settle(sample)
-    assert route(sample, INDIA, EGYPT, "amount") == {2020: 430, 2021: 1000, 2022: 1000}
+    assert route(sample, INDIA, EGYPT, "amount") == {2020: 900, 2021: 1000, 2022: 1000}
 
 
 @pytest.mark.slow

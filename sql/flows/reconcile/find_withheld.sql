@@ -15,25 +15,34 @@ worlds as (
     group by all
 ),
 
-fallen as (
+-- When nobody at all reports an item, the gap is everyone's, however few their partners.
+thresholds as (
     select
-        now.*,
+        worlds.*,
         last_year,
-        now.own >= large_share * worlds.world_amount as is_large
-    from side_totals($measure) as now
+        next_year,
+        case when next_world.year is null then 1 else min_partners end as fewest_partners
+    from worlds
     join years using (year)
-    join worlds using (item_code, year)
     cross join krafty_internal.limits
     left join worlds as next_world
-        on next_world.item_code = now.item_code and next_world.year = next_year
+        on next_world.item_code = worlds.item_code and next_world.year = next_year
+    where next_year is not null
+),
+
+fallen as (
+    select now.*, last_year, now.own >= large_share * world_amount as is_large
+    from side_totals($measure) as now
+    join thresholds
+        on thresholds.item_code = now.item_code
+        and thresholds.year = now.year
+        and now.n_partners >= fewest_partners
+    cross join krafty_internal.limits
     left join side_totals($measure) as next
         on next.item_code = now.item_code
         and next.country_code = now.country_code
         and next.year = next_year
-    where next_year is not null and now.own > 0
-        and coalesce(next.own, 0) < now.own / unbelievable_fall
-        -- When nobody at all reports the item, the gap is everyone's.
-        and (now.n_partners >= min_partners or next_world.year is null)
+    where coalesce(next.own, 0) < now.own / unbelievable_fall
 ),
 
 -- The lesser of two years is the level, so that the end of one good or wrong year is no fall.

@@ -1,7 +1,7 @@
 delete from krafty_internal.source_sides;
 delete from krafty_internal.withheld_sides;
 delete from krafty_internal.suspects;
-delete from krafty_internal.trusted_exporters;
+delete from krafty_internal.reliability_leads;
 
 -- Each flow's figures, with the quantity in its item's own unit.
 create or replace temp view figures as
@@ -47,13 +47,11 @@ create or replace temp table pair_totals as
 with compared as (
     select
         *,
-        exporter_quantity > 0 and importer_quantity > 0 as has_quantities,
-        case when has_quantities then exporter_quantity else exporter_value_usd end as one,
-        case when has_quantities then importer_quantity else importer_value_usd end as other,
         -- Equal and flagged figures are mostly copies of the other side's, which prove nothing.
-        case when is_official and one > 0 and other > 0 and one <> other
-            then abs(one - other) / greatest(one, other)
-        end as gap
+        case when is_official then nullif(abs(coalesce(
+            krafty_internal.gap(exporter_quantity, importer_quantity),
+            krafty_internal.gap(exporter_value_usd, importer_value_usd)
+        )), 0) end as gap
     from figures
 )
 

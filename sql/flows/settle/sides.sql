@@ -46,8 +46,11 @@ trader_years as (
     select
         year,
         krafty_internal.trader(country_code, $merged_members, $merged_codes) as country_code,
-        count(*) * len($members::integer[]) as n_parts
+        count(*) * len($members::integer[]) as n_parts,
+        bool_and(lists_reports and year < coalesce(first_year, year)) as is_before_its_time
     from krafty_internal.country_years
+    join krafty_internal.areas using (country_code)
+    cross join krafty_internal.current_source
     semi join totals using (year)
     group by 1, 2
 ),
@@ -64,8 +67,12 @@ judged as (
         coalesce(seen_by_partners, 0) as seen_by_partners,
         $reported_by in ('both', side || 'er') and covered.side is not null as is_covered,
         -- A group of items or countries is silent if all of it is, or the larger part by amount.
-        is_covered and silences.n_parts is not null
-            and (silences.n_parts >= trader_years.n_parts or unseen > seen) as is_silent,
+        case
+            when is_covered then silences.n_parts is not null
+                and (silences.n_parts >= trader_years.n_parts or unseen > seen)
+            -- Partners name the states that came before it, as with Germany until 1990.
+            else is_before_its_time
+        end as is_silent,
         silences.is_suspect,
         silences.last_reported_year
     from (select country_code, side from totals union select country_code, side from partnerless)
@@ -88,7 +95,7 @@ select
     is_covered and not is_silent as is_reporting,
     is_silent,
     is_silent and held > seen as is_carried,
-    is_silent and is_suspect as is_suspect,
+    is_silent and is_suspect is true as is_suspect,
     case when is_silent then last_reported_year when is_covered then year end as last_reported_year
 from judged
 order by year, country_code, side;
