@@ -137,7 +137,7 @@ class Site:
     def _draw_change(self, data: ItemData, drawing: ChangeDrawing) -> ChangeReport:
         item, periods = data.item, (drawing.earlier, drawing.later)
         change = read_change(self.con, item, *periods)
-        findings = comparison_findings(self.con, item.item_code, *periods)
+        findings = comparison_findings(self.con, item.item_code, *periods, change.verdicts)
         page, markdown, picture = self._change_stamps(drawing)
         self.folder.write(picture, change_picture(data, change))
         self.folder.write(markdown, change_markdown(data, drawing, change, findings))

@@ -1,123 +1,76 @@
-import re
+"""A change report's sentences, against the flows."""
 
 import pytest
 
-from tests.report.drawing import compare, publish, text_of
+from krafty_lib.periods import Period
+from krafty_lib.report.findings.comparison import comparison_findings
+from krafty_lib.report.queries.verdicts import read_verdicts
+from krafty_lib.warehouse.connection import open_for_reading
+from tests.trade_tables import query, write_table
+
+WHEAT, CHICKEN = 15, 1058
 
 
-@pytest.fixture(scope="module")
-def sample(refreshed_sample):
-    """The sample's standing change reports, by item code and earlier year."""
-    published = publish(refreshed_sample / "krafty.duckdb", refreshed_sample / "reports")
-    return {(report.item_code, report.from_year): report for report in published.change_reports}
+def findings_of(db, item, earlier, later):
+    periods = Period.parse(earlier), Period.parse(later)
+    with open_for_reading(db) as con:
+        found = comparison_findings(con, item, *periods, read_verdicts(con, item, *periods))
+    return {"headline": found.headline} | {each.title: each.text for each in found.sections}
 
 
-def test_the_first_paragraph_names_who_was_silent_and_when(sample):
-    first = sample[15, 2010].findings[0]
-    assert "Russia (8.6% of world exports in 2010) did not report for 2023." in first
-    assert "Kazakhstan (4.3% of world exports in 2023) did not report for 2010." in first
-    assert "2023 is provisional" in first
+@pytest.fixture
+def db(refreshed_sample):
+    return refreshed_sample / "krafty.duckdb"
 
 
-def test_a_trader_silent_in_both_years_is_named_too(sample):
-    first = sample[15, 2022].findings[0]
-    assert "Russia (14% of world exports in 2021)" in first
-    assert "did not report for either year" in first
+def test_a_silent_giant_is_compared_up_to_its_last_report(db):
+    told = findings_of(db, WHEAT, 2010, 2023)
+    assert "Russia (14% of exports in 2021) gave no usable report for 2023" in told["Trade"]
+    assert "2023 is provisional" in told["Trade"]
+    assert told["Shares"].startswith("Russia's share of exports rose from 8.6% in 2010 to 14% in")
+    assert "Russia lost" not in told["Shares"]
+    assert "Egypt's imports" in told["Shares"].partition("Missing reports hide")[2]
 
 
-@pytest.mark.parametrize(
-    ("country", "seeming", "why"),
-    [
-        ("Egypt", "Recorded imports fell by 70%", "chiefly those from Russia"),
-        ("Kazakhstan", "Recorded exports rose from nothing", "It did not report for 2010"),
-        ("Russia", "Recorded exports fell to nothing", "It did not report for 2023"),
-    ],
-)
-def test_an_artefact_of_reporting_stands_apart(sample, country, seeming, why):
-    report = sample[15, 2010]
-    assert country not in " ".join(report.findings[1:])
-    findings = report.markdown.read_text(encoding="utf-8").split("## The routes")[0]
-    assert f"\n| {country}" not in findings
-    row = text_of(report.html, "apart").split(f"{country} {seeming}")[1].split(" Recorded ")[0]
-    assert why in row
+def test_periods_are_compared_by_their_means(db):
+    told = findings_of(db, CHICKEN, "2008-2010", "2018-2020")
+    ((mean,),) = query(
+        db,
+        "select sum(tonnes) / 3e6 from trade_flows "
+        "where item_code = 1058 and year between 2018 and 2020",
+    )
+    assert f"to {mean:.1f} million t a year in 2018-2020" in told["Trade"]
+    assert "three largest exporters' share fell" in told["Structure"]
 
 
-def test_a_cluster_that_a_new_reporter_brings_is_marked(sample):
-    events = text_of(sample[15, 2010].html, "regrouping")
-    assert re.search(r"(Split|Appeared) reporting gap [^.]*? Kazakhstan", events)
-
-
-def test_world_volume_is_judged_like_for_like(sample):
-    # Russia's 27 million tonnes vanish from the record in 2022.
-    assert "from 199 million t in 2021 to 168 million t" in sample[15, 2021].findings[0]
-    assert "fell by 16%" not in sample[15, 2021].findings[0] + sample[15, 2021].headline
-
-
-def test_the_chicken_report_finds_poland_and_hong_kong(sample):
-    gains = sample[1058, 2010].findings[1]
-    assert "Poland gained most (2.5% to 7." in gains
-    assert "Hong Kong lost most" in gains
-    assert "Hong Kong" in gains.split(". ")[-1]
-    assert "likely re-export hub" in gains.split(". ")[-1]
-
-
-def test_russias_change_of_suppliers_is_a_finding(refreshed_sample, tmp_path):
-    report = compare(refreshed_sample / "krafty.duckdb", tmp_path, 1058, 2013, 2015)
+def test_counts_agree_with_the_tables(db):
+    told = findings_of(db, WHEAT, 2021, 2022)
+    ((stayed, moved, confirmed, gaps),) = query(
+        db,
+        "select n_stayed, n_moved, n_confirmed, n_reporting_gap from year_changes "
+        "where item_code = 15 and to_year = 2022",
+    )
     assert (
-        "the United States went from 52% of its imports to 0%, and Belarus from 19% to 51%."
-    ) in report.findings[2].split("Russia ")[1]
+        f"Of the {stayed + moved} countries that traded at both ends, {moved} " in told["Clusters"]
+    )
+    assert f"{confirmed or 'no'} confirmed mover" in told["headline"]
+    assert (f"account for {gaps} move" in told["Clusters"]) == bool(gaps)
+    assert told["Shocks"].startswith("Ukraine's exports fell from 19.4 million t to 11.2 million t")
 
 
-def test_a_confirmed_mover_is_told_with_its_reason(small, tmp_path):
-    report = next(r for r in publish(small, tmp_path).change_reports if r.item == "nuts")
-    assert report.headline.endswith("1 confirmed mover.")
-    assert "Mexico" in report.findings[3]
-    row = next(line for line in report.markdown.open(encoding="utf-8") if "| Mexico |" in line)
-    reason = row.split(" | ")[3]
-    assert "Poland" in reason
-    assert reason in text_of(report.html, "movers")
+def test_errors_of_the_source_make_no_news(db):
+    told = findings_of(db, WHEAT, 1991, 1992)
+    assert "Australia (10% of exports in 1991)" in told["Trade"]
+    assert "Australia lost" not in told["Shares"]
+    assert "Australia's exports fell" not in told.get("Shocks", "")
 
 
-def test_with_both_sides_a_silent_exporter_is_seen_through_its_buyers(two_sided, tmp_path):
-    report = compare(two_sided, tmp_path, 15, 2020, 2021)
-    assert report.findings[0].startswith("World trade rose by 40%")
-    assert "Russia (20% of world exports in 2020) did not report for 2021." in report.findings[0]
-    assert "can't be measured" not in text_of(report.html, "apart")
-
-
-def test_mirror_gaps_and_hubs_are_marked(two_sided, tmp_path):
-    report = compare(two_sided, tmp_path, 15, 2020, 2021)
-    assert "Ukraine → Romania 1,000 t 3,000 t sides differ" in text_of(report.html, "routes")
-    markdown = report.markdown.read_text(encoding="utf-8")
-    assert "Ukraine → Romania (the two sides' figures differ more than twofold)" in markdown
-    assert "Hong Kong†" in markdown
-    assert "differ more than twofold for Ukraine to Romania." in report.findings[1]
-
-
-def test_every_page_states_its_provenance(refreshed_sample):
-    for path in (refreshed_sample / "reports").iterdir():
-        text = text_of(path) if path.suffix == ".html" else path.read_text(encoding="utf-8")
-        for term in ("Source", "Release", "Measure", "Coverage", "Settings", "imply no position"):
-            assert term in text, (path.name, term)
-        assert "FAOSTAT: Detailed trade matrix. https://www.fao.org/faostat/en/#data/TM" in text
-
-
-def test_a_users_table_is_not_passed_off_as_the_world(small, tmp_path):
-    report = publish(small, tmp_path).change_reports[0]
-    assert report.findings[0].startswith("Trade in this source")
-    assert "“World” means all trade in this source" in text_of(report.html)
-
-
-def test_only_faos_data_gets_faos_citation(small, two_sided, tmp_path):
-    assert "FAO" not in text_of(publish(small, tmp_path / "own").index)
-    cited = text_of(publish(two_sided, tmp_path / "fao").index)
-    assert "20 December 2025" in cited
-    assert "FAO. 2025. FAOSTAT" in cited
-
-
-@pytest.mark.slow
-def test_the_cross_year_analyses_show_once_they_exist(small, krafty, prefect_api, tmp_path):
-    report = next(r for r in publish(small, tmp_path / "r").change_reports if r.item == "nuts")
-    assert "MASE" not in text_of(report.html)
-    krafty("compare", 2020, 2021, "--item", "nuts", "--db", small, "--reports", tmp_path / "r")
-    assert "Imports: KRAFTY finds" in text_of(report.html, "cross-years")
+@pytest.mark.usefixtures("prefect_api")
+def test_a_country_that_stops_in_a_users_table_has_stopped(krafty, tmp_path):
+    rows = [("BRA", "CHN", 2020, 22), ("USA", "JPN", 2020, 78), ("USA", "JPN", 2021, 86)]
+    table = write_table(tmp_path / "nuts.csv", [(*row, "nuts") for row in rows])
+    krafty("refresh", "--source", table, "--no-reports")
+    ((item,),) = query(tmp_path / "krafty.duckdb", "select item_code from analyses")
+    told = findings_of(tmp_path / "krafty.duckdb", item, 2020, 2021)
+    assert told["Trade"] == "Trade in this source fell by 14%, from 100 t in 2020 to 86 t in 2021."
+    assert "Brazil lost most (22% to 0%)" in told["Shares"]

@@ -55,9 +55,10 @@ def shares(news: News) -> list[str]:
         # A share that only another's silence lifted is no gain.
         and trader.like_gain * (trader.to_share - trader.from_share) > 0
     ]
-    named = []
+    named: list[Trader] = []
     for side in ("export", "import"):
-        if ends := _extremes([trader for trader in in_sight if trader.side == side]):
+        on_side = [trader for trader in in_sight if trader.side == side]
+        if ends := _extremes(on_side):
             among = f"among {side}ers"
             if news.interim and not named:
                 among = f"from {news.earlier} to {news.later}, {among} in sight"

@@ -8,6 +8,7 @@ from krafty_lib.periods import Period
 from krafty_lib.report.findings import amounts, structure
 from krafty_lib.report.findings.wording import movement
 from krafty_lib.report.queries.news import News, read_news
+from krafty_lib.report.queries.verdicts import Verdicts
 from krafty_lib.words import counted
 
 MOST_SWITCHES = 2
@@ -26,9 +27,9 @@ class Findings:
 
 
 def comparison_findings(
-    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period
+    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period, verdicts: Verdicts
 ) -> Findings:
-    news = read_news(con, item_code, earlier, later)
+    news = read_news(con, item_code, earlier, later, verdicts)
     told = {
         "Trade": amounts.volume(news),
         "Shares": amounts.shares(news),

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from krafty_lib.report.findings.wording import sentence, spoken, with_article
-from krafty_lib.report.queries.news import Link, Move, News
+from krafty_lib.report.queries.news import News
+from krafty_lib.report.queries.verdicts import Link, Move
 from krafty_lib.words import counted, listed
 
 MOST_MOVERS_NAMED = 3
@@ -34,15 +35,16 @@ def as_a_whole(news: News) -> list[str]:
 
 
 def regrouping(news: News) -> list[str]:
-    before = len({link.from_cluster_name for link in news.links} - {None})
-    after = len({link.to_cluster_name for link in news.links} - {None})
+    before = len({link.from_cluster_id for link in news.links} - {None})
+    after = len({link.to_cluster_id for link in news.links} - {None})
     continued = [link for link in news.links if link.event == "continued"]
-    events = [_event(link) for link in news.links if link.event != "continued"]
+    events = [link for link in news.links if link.event != "continued"]
+    events.sort(key=lambda link: -link.n_countries)
     return [
         f"Countries formed {counted(before, 'cluster')} in {news.earlier.last} and {after} in "
         f"{news.later.last}, of which {len(continued) or 'none'} carried over.",
         *_growth(continued),
-        *events[:MOST_EVENTS],
+        *map(_event, events[:MOST_EVENTS]),
         *_moves(news),
     ]
 

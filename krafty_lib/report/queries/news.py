@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.periods import Period
+from krafty_lib.report.queries.verdicts import Link, Move, Verdicts
 from krafty_lib.warehouse.rows import fetch
 
 MOST_SHOCKS = 3
@@ -68,26 +69,6 @@ class Interim:
 
 
 @dataclass(frozen=True)
-class Move:
-    short_name: str
-    change: str
-    verdict: str | None
-    trade_change: str | None
-    is_large: bool
-
-
-@dataclass(frozen=True)
-class Link:
-    event: str
-    from_cluster_name: str | None
-    to_cluster_name: str | None
-    from_n_countries: int | None
-    to_n_countries: int | None
-    from_share: float
-    to_share: float
-
-
-@dataclass(frozen=True)
 class Structure:
     from_top_three_export_share: float | None
     to_top_three_export_share: float | None
@@ -117,22 +98,24 @@ class News:
     structure: Structure
 
 
-def read_news(con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period) -> News:
+def read_news(
+    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period, verdicts: Verdicts
+) -> News:
     pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
     between = {"item": item_code, "after": earlier.last, "until": later.last, "most": MOST_SHOCKS}
     spans = _spans(earlier, later)
-    giants = fetch(con, SilentGiant, "report/news_silent_giants", item=item_code, **spans)
+    giants = fetch(con, SilentGiant, "report/news/silent_giants", item=item_code, **spans)
     return News(
         earlier,
         later,
-        terms=fetch(con, Terms, "report/news_subject", item=item_code)[0],
-        traders=fetch(con, Trader, "report/news_traders", **pair),
+        terms=fetch(con, Terms, "report/news/subject", item=item_code)[0],
+        traders=fetch(con, Trader, "report/news/traders", **pair),
         silent_giants=giants,
         interim=_interim(con, item_code, earlier, later, giants[0]) if giants else None,
-        shocks=fetch(con, Shock, "report/news_shocks", **between),
-        moves=fetch(con, Move, "report/news_moves", **pair),
-        links=fetch(con, Link, "report/news_links", **pair),
-        structure=fetch(con, Structure, "report/news_structure", **pair)[0],
+        shocks=fetch(con, Shock, "report/news/shocks", **between),
+        moves=verdicts.moves,
+        links=verdicts.links,
+        structure=fetch(con, Structure, "report/news/structure", **pair)[0],
     )
 
 
@@ -148,7 +131,7 @@ def _interim(
     if later.first <= earlier.last:
         return None
     chosen = {"item": item_code, "side": giant.side} | _spans(earlier, later)
-    return Interim(giant, earlier, later, fetch(con, Leader, "report/news_leaders", **chosen))
+    return Interim(giant, earlier, later, fetch(con, Leader, "report/news/leaders", **chosen))
 
 
 def _spans(earlier: Period, later: Period) -> dict[str, int]:
