@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from krafty_lib import flows
 from krafty_lib.errors import KraftyError, explain, is_interrupt
-from krafty_lib.flows.server import check_server, ensure_server
+from krafty_lib.flows.server import Server, ensure_server
 from krafty_lib.flows.settings import quieten_console
 
 if TYPE_CHECKING:
@@ -16,29 +16,33 @@ if TYPE_CHECKING:
     from krafty_lib.report.publish import ChangeReport
 
 # In the order of their use. A second core can import them while the server starts.
-_REFRESH_IMPORTS = (
+REFRESH_IMPORTS = (
     "krafty_lib.flows.refresh_flow",
     "prefect.flow_engine",
     "prefect.task_engine",
     "prefect.utilities.visualization",
     "fastapi.encoders",
+    "polars",
+    "krafty_lib.warehouse.load_tables",
+    "krafty_lib.trade.fit",
+    "joblib",
 )
 
 
 def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
     quieten_console()
     with _failures_reported(parameters["db"]):
-        ensure_server(meanwhile=_REFRESH_IMPORTS)
+        server = ensure_server(meanwhile=REFRESH_IMPORTS)
         _check_notices()
-        with _server_blamed():
+        with _server_blamed(server):
             result: RefreshResult = flows.refresh(**parameters)
     return result
 
 
 def run_compare(from_year: int, to_year: int, **parameters: Any) -> "list[ChangeReport]":
     quieten_console()
-    ensure_server(meanwhile=["krafty_lib.flows.compare_flow"])
-    with _server_blamed():
+    server = ensure_server(meanwhile=["krafty_lib.flows.compare_flow"])
+    with _server_blamed(server):
         drawn: list[ChangeReport] = flows.compare(from_year, to_year, **parameters)
     return drawn
 
@@ -49,9 +53,9 @@ def run_schedule(parameters: dict[str, Any], cron: str, port: int | None) -> Non
 
     check_cron(cron)
     with _failures_reported(parameters["db"]):
-        server = ensure_server(runs_schedules=True, port=port, meanwhile=_REFRESH_IMPORTS)
+        server = ensure_server(runs_schedules=True, port=port, meanwhile=REFRESH_IMPORTS)
         _check_notices()
-        with _server_blamed():
+        with _server_blamed(server):
             serve_refreshes(parameters, cron, server)
 
 
@@ -63,13 +67,13 @@ def _check_notices() -> None:
 
 
 @contextmanager
-def _server_blamed() -> Iterator[None]:
+def _server_blamed(server: Server) -> Iterator[None]:
     """Prefect has many errors for a server that went away; put that cause in their place."""
     try:
         yield
     except Exception as error:
         if not (isinstance(error, KraftyError) or is_interrupt(error)):
-            check_server()
+            server.check()
         raise
 
 

@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 from contextlib import suppress
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
@@ -40,10 +39,10 @@ def serve_refreshes(parameters: dict[str, Any], cron: str, server: Server) -> No
     parameters["source"] = list(withhold_secrets(state, parameters["source"]))
     os.environ[SERVE_PID_VARIABLE] = str(os.getpid())
     with state.under_way("serving", cron), suppress(KeyboardInterrupt, SystemExit):
-        with suppress(asyncio.CancelledError):
+        try:
             asyncio.run(_serve(parameters, cron, server))
-        if server.sentinel is not None and wait([server.sentinel], timeout=0):
-            raise KraftyError("The Prefect server of `krafty serve` died, so serving has stopped.")
+        except asyncio.CancelledError:
+            server.check()
     say("Stopped. The schedule is paused until `krafty serve` runs again.")
 
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib import import_module
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -47,6 +47,13 @@ class Server:
     sentinel: int | None = None
     """For krafty's own server, a descriptor that turns readable when it has died."""
 
+    def check(self) -> None:
+        """Raises if the server is gone, or doesn't let us in."""
+        if self.sentinel is None:
+            _check_users_server()
+        elif wait([self.sentinel], timeout=0):
+            raise KraftyError("The Prefect server that krafty had started died. Run this again.")
+
 
 def ensure_server(
     *, runs_schedules: bool = False, port: int | None = None, meanwhile: Sequence[str] = ()
@@ -57,7 +64,7 @@ def ensure_server(
     """
     settings = get_current_settings()
     if settings.api.url:
-        check_server()
+        _check_users_server()
         return Server(settings.ui_url)
 
     is_login_kept = runs_schedules and not chosen_login()
@@ -81,8 +88,7 @@ def ensure_server(
     return Server(ui_url, login_file() if is_login_kept else None, process.sentinel)
 
 
-def check_server() -> None:
-    """Raises if the server doesn't answer or doesn't let us in; Prefect would retry for long."""
+def _check_users_server() -> None:
     from prefect import get_client
 
     url = without_secrets(str(get_current_settings().api.url))
