@@ -1,5 +1,7 @@
 """A change report's sentences, against the flows."""
 
+import re
+
 import pytest
 
 from krafty_lib.periods import Period
@@ -39,7 +41,9 @@ def test_periods_are_compared_by_their_means(db):
         "select sum(tonnes) / 3e6 from trade_flows "
         "where item_code = 1058 and year between 2018 and 2020",
     )
-    assert f"to {mean:.1f} million t a year in 2018-2020" in told["Trade"]
+    (said,) = re.findall(r"to (\S+) million t a year in 2018-2020", told["Trade"])
+    assert float(said) == pytest.approx(mean, rel=0.01)  # silent years are left out of a mean
+    assert told["headline"].partition(";")[0].lower() in told["Trade"]
     assert "three largest exporters' share fell" in told["Structure"]
 
 

@@ -25,7 +25,7 @@ Row = TypeVar("Row", Trader, Leader)
 
 
 def volume(news: News) -> list[str]:
-    before, after = _recorded(news)
+    before, after = recorded(news)
     trade = "world trade" if news.terms.is_whole_world else "trade in this source"
     span = f"from {_amount_in(news, before, news.earlier)} to {_amount_in(news, after, news.later)}"
     if is_all_in_sight(news):
@@ -75,12 +75,12 @@ def like_for_like(news: News) -> tuple[float, float]:
 
 
 def is_all_in_sight(news: News) -> bool:
-    recorded = _recorded(news)
-    doubtful = sum(abs(a - b) for a, b in zip(recorded, like_for_like(news), strict=True))
-    return doubtful <= NEGLIGIBLE_UNOBSERVED * max(recorded)
+    totals = recorded(news)
+    doubtful = sum(abs(a - b) for a, b in zip(totals, like_for_like(news), strict=True))
+    return doubtful <= NEGLIGIBLE_UNOBSERVED * max(totals)
 
 
-def _recorded(news: News) -> tuple[float, float]:
+def recorded(news: News) -> tuple[float, float]:
     sellers = [trader for trader in news.traders if trader.side == "export"]
     return sum(t.from_amount or 0 for t in sellers), sum(t.to_amount or 0 for t in sellers)
 

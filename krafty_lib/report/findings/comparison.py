@@ -48,8 +48,9 @@ def _headline(news: News) -> str:
     moved = counted(n_confirmed, "confirmed mover") if n_confirmed else "no confirmed mover"
     if not before and not after:
         return f"No route can be compared; {moved}."
-    basis = "" if amounts.is_all_in_sight(news) else " like for like"
-    return f"Trade {movement(before, after)}{basis}; {moved}."
+    if amounts.is_all_in_sight(news):
+        return f"Trade {movement(*amounts.recorded(news))}; {moved}."
+    return f"Trade {movement(before, after)} like for like; {moved}."
 
 
 def _shocks(news: News) -> list[str]:
