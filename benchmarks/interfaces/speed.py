@@ -1,126 +1,123 @@
-"""Times every command and public Python call, on a small and a large input, beside a baseline.
+"""Times every command and public call, small and large, beside another release of krafty.
 
-python -m benchmarks.interfaces.speed FULL.duckdb [SECTION ...]
+python -m benchmarks.interfaces.speed FOLDER OTHER_FOLDER OTHER/bin [SECTION ...]
 
-FULL.duckdb is the warehouse that all_items.py leaves. Commands run as whole processes.
+Each folder is one that all_items.py left, for this krafty and for the one installed in OTHER.
+Commands run as whole processes, the two releases in turn.
 """
 
 import argparse
+import json
 import os
 import shutil
+import subprocess
 import sys
 from contextlib import chdir
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.interfaces import calls
 from benchmarks.interfaces.layouts import write_all
 from benchmarks.load.speed import timed
-from krafty_lib.warehouse.sql_files import SQL_ROOT
 
-KRAFTY = Path(sys.executable).with_name("krafty")
-SMALL, LARGE = "krafty.duckdb", "full.duckdb"
-BARE_QUERY = (
-    "import duckdb, sys; duckdb.connect(sys.argv[1], read_only=True).sql(sys.argv[2]).show()"
-)
-BARE_FLOW = "from prefect import flow; flow(lambda: None, name='bare')()"
-
-
-def best(*command, runs=3):
-    return min(timed(*command).seconds for _ in range(runs))
-
-
-def table(header, rows):
-    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for row in rows:
-        cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
+CALLS = Path(__file__).with_name("calls.py")
+SMALL, LARGE = "sample", "all items"
+QUERIES = {
+    "one year's clusters": "from clusters where item_code = 1058 and year = 2021",
+    "one year's flows": "from trade_flows where item_code = 1058 and year = 2021",
+    "`compare_years`": "from compare_years(1058, 2010, 2023)",
+    "`compare_trade`": "from compare_trade(1058, 2010, 2023)",
+    "`country_exposure`": "from country_exposure where item_code = 15 and year = 2021",
+    "`year_changes`": "from year_changes where to_year = 2021",
+}
+_new_names = map(str, count())
 
 
-def refreshes():
-    def refresh(*arguments, runs=1):
-        return best(KRAFTY, "refresh", *arguments, runs=runs)
+@dataclass(frozen=True)
+class Release:
+    programs: Path
+    folder: Path
 
-    yield "the sample, with a new Prefect database", refresh("--sample", "--db=a", "--reports=cold")
-    yield "the sample, warm", refresh("--sample", "--db=b", "--reports=warm")
-    yield "nothing to do", refresh("--db=b", "--reports=warm", runs=3)
-    yield "nothing to do, all items", refresh(f"--db={LARGE}", "--no-reports", runs=2)
-    yield "baseline: an empty Prefect flow", best(sys.executable, "-c", BARE_FLOW)
-
-    from krafty_lib.flows.server import prefect_server
-
-    with prefect_server():
-        yield "the sample, on a running server", refresh("--sample", "--db=c", "--reports=served")
-        yield "nothing to do, on a running server", refresh("--db=c", "--reports=served", runs=3)
+    def run(self, *arguments, within="."):
+        os.environ["PREFECT_HOME"] = str(self.folder / "prefect")
+        (self.folder / within).mkdir(exist_ok=True)
+        with chdir(self.folder / within):
+            return timed(self.programs / "krafty", *arguments).seconds
 
 
-def commands():
-    for runs, *command in [
+def best(releases, *arguments, runs=3, within=None):
+    """Each release's best time; without `within`, every run has a new folder."""
+    rounds = [
+        [release.run(*arguments, within=within or next(_new_names)) for release in releases]
+        for _ in range(runs)
+    ]
+    return map(min, zip(*rounds, strict=True))
+
+
+def refreshes(releases):
+    for release in releases:
+        shutil.rmtree(release.folder / "prefect")
+    yield "the sample, new Prefect database", *best(releases, "refresh", "--sample", runs=1)
+    yield "the sample, warm", *best(releases, "refresh", "--sample")
+    yield "nothing to do", *best(releases, "refresh", within=SMALL, runs=2)
+    yield "nothing to do, all items", *best(releases, "refresh", within=LARGE, runs=2)
+
+
+def queries(releases):
+    for name, query in QUERIES.items():
+        yield name, *best(releases, "sql", query, within=LARGE)
+
+
+def commands(releases):
+    for runs, command in [
         (3, "status"),
         (3, "items"),
-        (3, "country", "Poland", "--item=1058"),
-        (1, "export", "out", "--item=1058"),
-        (1, "export", "out", "--item=1058", "--format=csv"),
-        (1, "export", "out"),
-        (1, "report", "--item=1058"),
-        (1, "compare", "2010", "2023", "--item=1058"),
-        (1, "drop", "15"),
+        (3, "country Egypt"),
+        (1, "export parquet --item=1058"),
+        (1, "export csv --item=1058 --format=csv"),
+        (1, "export everything"),
+        (1, "report --item=1058 --reports=empty"),
+        (1, "compare 2013 2015 --item=1058"),
+        (1, "drop 15"),
     ]:
-        times = []
-        for db in (SMALL, LARGE):
-            os.environ["KRAFTY_REPORTS"] = f"{db}-reports"
-            times.append(best(KRAFTY, *command, f"--db={db}", runs=runs))
-        yield f"`{' '.join(command)}`", *times
+        for size in (SMALL, LARGE):
+            yield f"`{command}`, {size}", *best(releases, *command.split(), within=size, runs=runs)
 
 
-def queries():
-    examples = {path.stem: path.read_text() for path in sorted(SQL_ROOT.glob("examples/*.sql"))}
-    for name, query in ({"select 1": "select 1"} | examples).items():
-        small, large = (best(KRAFTY, "sql", f"--db={db}", "--", query) for db in (SMALL, LARGE))
-        bare = best(sys.executable, "-c", BARE_QUERY, LARGE, query)
-        yield name, small, large, bare, large / bare
+def layouts(releases):
+    for name, (_, large), _ in write_all(releases[0].folder / LARGE / "krafty.duckdb"):
+        yield name, *best(releases, "load", "--source", large.resolve(), runs=2)
 
 
-def layouts():
-    for name, paths, read in write_all(Path(LARGE)):
-        loads = [
-            best(KRAFTY, "load", "--source", path, f"--db={path}.db", runs=1) for path in paths
-        ]
-        reads = [
-            best(
-                sys.executable,
-                "-c",
-                f"import pandas; pandas.{read.format(repr(str(path)))}",
-                runs=1,
-            )
-            for path in paths
-        ]
-        yield name, *loads, *reads
+def calls(releases):
+    printed = [subprocess.check_output([each.programs / "python", CALLS]) for each in releases]
+    theirs, ours = map(json.loads, printed)
+    return [(name, theirs[name], seconds) for name, seconds in ours.items()]
 
 
-SECTIONS = {
-    "refreshes": (["`krafty refresh`", "s"], refreshes),
-    "queries": (["`krafty sql`", "sample s", "all items s", "bare script s", "ratio"], queries),
-    "layouts": (["`krafty load`", "s", "10x s", "pandas reads it, s", "10x s"], layouts),
-    "commands": (["command", "sample s", "all items s"], commands),
-    "calls": (["call", "rows", "s", "10x s", "baseline", "its 10x s"], calls.rows),
-}
+SECTIONS = {section.__name__: section for section in (refreshes, queries, layouts, calls, commands)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("warehouse", type=lambda path: Path(path).resolve())
+    for name in ("folder", "other_folder", "other_programs"):
+        parser.add_argument(name, type=lambda path: Path(path).absolute())
     parser.add_argument("sections", nargs="*", default=list(SECTIONS))
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as folder, chdir(folder):
-        shutil.copy(arguments.warehouse, LARGE)
-        os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
-        os.environ["PREFECT_HOME"] = f"{folder}/first"
-        timed(KRAFTY, "refresh", "--sample", "--all-items", "--no-reports")
-        os.environ["PREFECT_HOME"] = f"{folder}/prefect"
-        for section in arguments.sections:
-            header, rows = SECTIONS[section]
-            table(header, rows())
+    given = parser.parse_args()
+    os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        other = Release(given.other_programs, Path(scratch, "other"))
+        ours = Release(Path(sys.executable).parent, Path(scratch, "ours"))
+        for release, folder in ((other, given.other_folder), (ours, given.folder)):
+            # A link, since a warehouse's reports know it by its path. `drop` changes it.
+            release.folder.mkdir()
+            (release.folder / LARGE).symlink_to(folder)
+            release.run("refresh", "--sample", "--all-items", within=SMALL)
+        for section in given.sections:
+            print(f"\n| {section} | other, s | this, s | ratio |\n|---|--:|--:|--:|")
+            for name, before, after in SECTIONS[section]([other, ours]):
+                print(f"| {name} | {before:.3g} | {after:.3g} | {before / after:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
