@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -17,13 +17,10 @@ from krafty_lib.warehouse.analyses import Measure, ReportedBy
 from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.warehouse.subjects import Subject, forget, remember
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+# A NumPy array for each column, masked where it has nulls.
+Columns = dict[str, Any]
 
-Columns = dict[str, "NDArray[Any]"]
-
-# The end of an inflated figure is no fall, so those are found first.
-_RULES = ("find_inflated", "find_misbooked", "find_withheld")
+_ERROR_RULES = ("find_inflated", "find_misbooked")
 _STORED = (
     "settled_items",
     "item_members",
@@ -59,9 +56,12 @@ def judge_reports(con: DuckDBPyConnection) -> None:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
     for step in ("start", "find_silent", "compare_reporters"):
         con.execute(read_sql(f"flows/reconcile/{step}"))
-    for side, measures in con.execute(read_sql("flows/reconcile/sides_to_judge")).fetchall():
+    sides = con.execute(read_sql("flows/reconcile/sides_to_judge")).fetchall()
+    for side, measures, lists_reports in sides:
+        # A table that lists trade, and not who reported it, is taken at its word.
+        rules = [*_ERROR_RULES, "find_withheld"] if lists_reports else ["find_withheld"]
         con.execute(read_sql("flows/reconcile/total_sides"), {"side": side})
-        for measure, rule in product(measures, _RULES):
+        for measure, rule in product(measures, rules):
             con.execute(read_sql(f"flows/reconcile/{rule}"), {"measure": measure, "side": side})
     con.execute(read_sql("flows/reconcile/finish"))
 

@@ -121,7 +121,7 @@ def remember(con: DuckDBPyConnection, subject: Subject) -> None:
         """,
         [subject.code, subject.name],
     )
-    definition = json.dumps([asdict(group) for group in (subject.base, *subject.merged)])
+    definition = json.dumps([asdict(subject.base), *map(asdict, subject.merged)])
     con.execute(
         "insert into krafty_internal.subject_definitions values (?, ?, ?)",
         [subject.code, subject.base.code, definition],

@@ -17,6 +17,7 @@ select
     coalesce(catalogue.item, sizes.item) as item,
     concat_ws(
         ', ',
+        case when item_code >= 1000000 then settled_items.unit end,
         case when has_tonnes then 't' end,
         case when has_value then 'USD' end,
         case when has_head_count then 'head' end,
@@ -31,6 +32,7 @@ select
     end as clustered
 from krafty_internal.catalogue
 full join sizes using (item_code)
+left join krafty_internal.settled_items using (item_code)
 left join spans using (item_code)
 where list_contains($1::integer[], item_code)
 order by n_members is null, 3, item_code;

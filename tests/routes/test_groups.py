@@ -61,6 +61,13 @@ def test_a_gap_in_one_member_is_held(source, sample, others):
     assert side(sample, BRAZIL, "is_silent")[2021]
 
 
+def test_an_own_table_has_a_gap_only_where_a_member_lacks_a_whole_year(source, sample):
+    wheat = steady(BRAZIL, [2020], 900) + steady(CANADA, [2020, 2022])
+    source.load(wheat + items(MAIZE, years=[2020, 2021, 2022]), lists_reports=False)
+    settle(sample, "cereals")
+    assert route(sample, BRAZIL, BUYERS[0]) == {2020: (956, 0), 2021: (56, 900), 2022: (56, 0)}
+
+
 def test_an_own_group_lasts_without_its_definition_and_follows_an_edit(source, sample):
     source.load(items(WHEAT, MAIZE, CHEESE))
     first = settle(sample, "feed", groups={"Feed": [15, "maize", "barley"]}).subject

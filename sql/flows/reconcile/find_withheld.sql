@@ -15,23 +15,29 @@ worlds as (
     group by all
 ),
 
--- When nobody at all reports an item, the gap is everyone's, however few their partners.
+-- A year that has nothing at all of an item is a gap for everyone, also in a user's own table.
 thresholds as (
     select
         worlds.*,
         last_year,
         next_year,
-        case when next_world.year is null then 1 else min_partners end as fewest_partners
+        case when lists_reports then min_partners end as many_partners,
+        case when next_world.year is null then 1 else many_partners end as fewest_partners
     from worlds
     join years using (year)
     cross join krafty_internal.limits
+    cross join krafty_internal.current_source
     left join worlds as next_world
         on next_world.item_code = worlds.item_code and next_world.year = next_year
     where next_year is not null
 ),
 
 fallen as (
-    select now.*, last_year, now.own >= large_share * world_amount as is_large
+    select
+        now.*,
+        last_year,
+        now.own >= large_share * world_amount as is_large,
+        coalesce(now.n_partners >= many_partners, false) as has_many_partners
     from side_totals($measure) as now
     join thresholds
         on thresholds.item_code = now.item_code
@@ -67,6 +73,7 @@ after as (
         levels.year as seen_year,
         coalesce(later.own, 0) > 0 as is_suspect,
         case
+            when worlds.year is not null and not has_many_partners then false
             when is_suspect then is_large and later.own < level / unbelievable_fall
             else years.year - levels.year <= recent_years
         end as is_missing,

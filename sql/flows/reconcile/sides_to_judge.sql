@@ -1,6 +1,5 @@
--- One row per side that has reports, with their measures. A table that lists trade, and not who
--- reported it, has none: it is taken at its word.
-select side, list(measure order by measure)
+-- One row per side that has reports, with their measures.
+select side, list(measure order by measure), bool_or(lists_reports)
 from (
     select
         unnest(['export', 'export', 'import', 'import']) as side,
@@ -12,6 +11,6 @@ from (
     from pair_totals
 )
 cross join krafty_internal.current_source
-where lists_reports and amount > 0
+where amount > 0
 group by side
 order by side;
