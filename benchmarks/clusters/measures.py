@@ -1,122 +1,106 @@
 """How a way of clustering countries is scored, given that trade has no true clusters."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from time import process_time
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.metrics import adjusted_rand_score
-from sklearn.metrics.cluster import contingency_matrix
 
+from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.tracking.lineage import matches
 from krafty_lib.trade.matrix import TradeMatrix
-from krafty_lib.trade.results import YearFit
 
-Labels = NDArray[np.int64]
-Method = Callable[[TradeMatrix, int], Labels]
-
-NOISE_SIGMA = 0.1
 TOP_TRADERS = 30
 GIANT_SHARE = 0.02
 DWARF_SHARE = 0.0002
 
 
-@dataclass(frozen=True)
-class Scores:
-    """Plain means over an item's years, or over its pairs of consecutive years."""
+@dataclass(frozen=True, eq=False)
+class Year:
+    """`labels` run from 0, without gaps."""
 
-    hidden_giants: float
-    seed_agreement: float
-    noise_agreement: float
-    mean_k: float
-    largest_cluster: float
-    persistence: float
-    next_year_fit: float
-    export_fit: float
-    top_30: float
-    cpu_ms: float
+    matrix: TradeMatrix
+    labels: Ints
 
 
-def score_item(method: Method, years: list[TradeMatrix]) -> Scores:
-    started = process_time()
-    fits = [(matrix, method(matrix, 0)) for matrix in years]
-    cpu_ms = 1000 * (process_time() - started) / len(years)
-    pairs = [(*earlier, *later) for earlier, later in pairwise(fits)]
-    side_fits = np.array([next_year_fit(a, labels, b) for a, labels, b, _ in pairs])
-    return Scores(
-        hidden_giants=np.mean([hides_a_giant(*fit) for fit in fits]),
-        seed_agreement=np.mean([adjusted_rand_score(z, method(m, 1)) for m, z in fits]),
-        noise_agreement=np.mean(
-            [adjusted_rand_score(z, method(with_noise(m), 0)) for m, z in fits]
-        ),
-        mean_k=np.mean([len(np.unique(z)) for _, z in fits]),
-        largest_cluster=np.mean([np.bincount(z).max() / len(z) for _, z in fits]),
-        persistence=np.mean([persistence(*pair) for pair in pairs]),
-        next_year_fit=side_fits.mean(),
-        export_fit=side_fits[:, 0].mean(),
-        top_30=np.mean([persistence(*pair, top=TOP_TRADERS) for pair in pairs]),
-        cpu_ms=cpu_ms,
-    )
+def score_years(years: Sequence[Year]) -> dict[str, float]:
+    """Means over the years, or over their consecutive pairs; `undone` and `checked` are counts."""
+    pairs = list(pairwise(years))
+    moves = [movers(a, b) for a, b in pairs]
+    checked = [
+        (moved & set(c.matrix.countries.tolist()), movers(a, c))
+        for moved, a, c in zip(moves, years, years[2:], strict=False)
+    ]
+    return {
+        "persistence": np.mean([agreement(a, b) for a, b in pairs]),
+        "top_30": np.mean([agreement(a, b, TOP_TRADERS) for a, b in pairs]),
+        "fit": np.mean([next_year_fit(a, b.matrix) for a, b in pairs]),
+        "fit_by_weight": np.mean([next_year_fit(a, b.matrix, by_weight=True) for a, b in pairs]),
+        "moves": np.mean(list(map(len, moves))),
+        "undone": sum(len(moved - still_moved) for moved, still_moved in checked),
+        "checked": sum(len(moved) for moved, _ in checked),
+        "hidden_giants": np.mean(list(map(hides_a_giant, years))),
+        "k": np.mean([year.labels.max() + 1 for year in years]),
+        "largest": np.mean([np.bincount(year.labels).max() / len(year.labels) for year in years]),
+    }
 
 
-def with_noise(matrix: TradeMatrix) -> TradeMatrix:
-    # A stream of its own: a method must not be able to draw the same numbers from its seed.
-    rng = np.random.default_rng([matrix.year, len(matrix.amounts)])
-    factors = rng.lognormal(sigma=NOISE_SIGMA, size=len(matrix.amounts))
-    return replace(matrix, amounts=matrix.amounts * factors)
-
-
-def hides_a_giant(matrix: TradeMatrix, labels: Labels) -> bool:
+def hides_a_giant(year: Year) -> bool:
     """Whether a large exporter's cluster consists mostly of countries that export nothing much."""
-    shares = matrix.to_dense().sum(axis=1) / matrix.amounts.sum()
+    shares = year.matrix.to_dense().sum(axis=1)
     return any(
-        np.mean(shares[labels == label] < DWARF_SHARE) > 0.5
-        for label in labels[shares >= GIANT_SHARE]
+        np.mean(shares[year.labels == label] < DWARF_SHARE) > 0.5
+        for label in year.labels[shares >= GIANT_SHARE]
     )
 
 
-def persistence(
-    a: TradeMatrix, labels_a: Labels, b: TradeMatrix, labels_b: Labels, top: int | None = None
-) -> float:
-    """The agreement of two years on the countries of both, or on the first year's `top` traders."""
-    flows = a.to_dense()
+def agreement(a: Year, b: Year, top: int | None = None) -> float:
+    """The adjusted Rand index on the countries of both, or on the first year's `top` traders."""
+    flows = a.matrix.to_dense()
     largest = np.argsort(-(flows.sum(axis=0) + flows.sum(axis=1)), kind="stable")[:top]
-    _, in_a, in_b = np.intersect1d(a.countries[largest], b.countries, return_indices=True)
-    return adjusted_rand_score(labels_a[largest][in_a], labels_b[in_b])
-
-
-def stays_put(earlier: YearFit, later: YearFit) -> NDArray[np.float64]:
-    """Two rows, for the countries of both years: earlier confidence, and 1 if the country stayed.
-
-    It stayed if its two clusters are each other's best Jaccard overlap.
-    """
-    _, in_a, in_b = np.intersect1d(earlier.countries, later.countries, return_indices=True)
-    a, b = (
-        np.unique(z, return_inverse=True)[1] for z in (earlier.labels[in_a], later.labels[in_b])
+    _, in_a, in_b = np.intersect1d(
+        a.matrix.countries[largest], b.matrix.countries, return_indices=True
     )
-    shared = contingency_matrix(a, b)
-    overlap = shared / (shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared)
-    stayed = (overlap.argmax(axis=1)[a] == b) & (overlap.argmax(axis=0)[b] == a)
-    return np.array([earlier.confidence[in_a], stayed])
+    # Counted by pairs, since scikit-learn spends 20 times as long on checking its arguments.
+    x, y = (
+        (labels[:, None] == labels)[np.triu_indices(len(labels), 1)]
+        for labels in (a.labels[largest][in_a], b.labels[in_b])
+    )
+    chance = x.mean() * y.mean()
+    best = (x.mean() + y.mean()) / 2
+    return ((x & y).mean() - chance) / (best - chance) if best > chance else 1.0
 
 
-def next_year_fit(a: TradeMatrix, labels: Labels, b: TradeMatrix) -> tuple[float, float]:
+def movers(a: Year, b: Year) -> set[int]:
+    """The countries of both years whose two clusters don't match."""
+    old = dict(zip(a.matrix.countries.tolist(), a.labels.tolist(), strict=True))
+    rows = b.matrix.countries.tolist()
+    continues = matches(old, rows, b.labels)
+    return {
+        row
+        for row, label in zip(rows, b.labels.tolist(), strict=True)
+        if row in old and continues.get(label) != old[row]
+    }
+
+
+def next_year_fit(a: Year, b: TradeMatrix, by_weight: bool = False) -> tuple[float, float]:
     """How well a's clusters predict b's partners: for exports, and for imports."""
-    _, in_a, in_b = np.intersect1d(a.countries, b.countries, return_indices=True)
+    _, in_a, in_b = np.intersect1d(a.matrix.countries, b.countries, return_indices=True)
     flows = b.to_dense()
     return (
-        _left_out_fit(flows[in_b], labels[in_a]),
-        _left_out_fit(flows.T[in_b], labels[in_a]),
+        _left_out_fit(flows[in_b], a.labels[in_a], by_weight),
+        _left_out_fit(flows.T[in_b], a.labels[in_a], by_weight),
     )
 
 
-def _left_out_fit(flows: NDArray[np.float64], labels: Labels) -> float:
+def _left_out_fit(flows: Floats, labels: Ints, by_weight: bool) -> float:
     trades = flows.any(axis=1)
-    flows, labels = flows[trades], labels[trades]
-    profiles = np.sqrt(flows / flows.sum(axis=1, keepdims=True))
-    overall = profiles.mean(axis=0)
-    mates = (labels[:, None] == labels) & ~np.eye(len(labels), dtype=bool)
-    n_mates = mates.sum(axis=1, keepdims=True)
-    predicted = np.where(n_mates > 0, mates @ profiles / np.maximum(n_mates, 1), overall)
-    return 1 - np.square(profiles - predicted).sum() / np.square(profiles - overall).sum()
+    sizes, labels = flows[trades].sum(axis=1), labels[trades]
+    profiles = np.sqrt(flows[trades] / sizes[:, None])
+    weights = np.sqrt(sizes) if by_weight else np.ones(len(sizes))
+    overall = weights @ profiles / weights.sum()
+    mates = ((labels[:, None] == labels) & ~np.eye(len(labels), dtype=bool)) * weights
+    mass = mates.sum(axis=1, keepdims=True)
+    predicted = np.where(mass > 0, mates @ profiles / np.where(mass > 0, mass, 1), overall)
+    errors, spread = (weights @ np.square(profiles - guess) for guess in (predicted, overall))
+    return 1 - errors.sum() / spread.sum()

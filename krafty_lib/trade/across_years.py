@@ -10,10 +10,10 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.tracking.tracker import KraftyTracker
 from krafty_lib.trade.default import SideTracker, weights_of
-from krafty_lib.trade.fit import by_trade
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
+from krafty_lib.trade.names import by_trade
 from krafty_lib.trade.results import CrossYearFit, Side
-from krafty_lib.trade.views import build_views
+from krafty_lib.trade.views import ViewBuilder
 
 SIDES: tuple[Side, Side] = ("export", "import")
 
@@ -48,7 +48,7 @@ def _by_default(
     matrices: Sequence[TradeMatrix], years: tuple[int, int], both: Ints
 ) -> Iterator[Labelings]:
     """Each year's labels are the published ones, which were found among all of its countries."""
-    history = list(build_views(matrices))
+    history = list(map(ViewBuilder(matrices).add, matrices))
     for side in SIDES:
         tracker, labels, views, sizes = SideTracker(side), {}, [], np.zeros(len(both))
         for year in history:

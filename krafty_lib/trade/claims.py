@@ -1,7 +1,10 @@
-"""Finds the most telling thing that is true of most of a cluster's members in a year."""
+"""Checks what names claim against a year's trade, and finds the most telling claims that hold.
 
+All of a year's clusters are done at once: a call to NumPy for each would cost more than the fit.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,115 +15,133 @@ from krafty_lib.trade.places import PLACES, POSITION_OF, lies_in
 from krafty_lib.trade.results import Claim, Role
 
 Flags = NDArray[np.bool_]
+ROLES: tuple[Role, ...] = ("buyers", "exporters", "traders")
 
-# "From Brazil" is true of a member that has at least this share of its trade from there.
-MAIN_SHARE = 0.4
+# "From Brazil" is true of a member that has at least this share of its imports from there.
+MAIN_SHARE = 0.5
 # Each partner that is named has at least this share with most of the members.
 LEAST_SHARE = 0.05
-# An exporter sells, and a buyer buys, at least this share of all that it trades.
+# An exporter sells, and a buyer buys, more than this share of all that it trades.
 ROLE_SHARE = 1 / 3
 # Fewer countries than this are called by their own names, and not by a place's.
 FEWEST_FOR_A_PLACE = 3
 
-# What a detail is worth, in the share of members that a name may lose for it.
-PARTNERS_WORTH = (0.45, 0.4, 0.3)
-PLACE_WORTH = 0.3
-ROLE_WORTH = 0.15
+# What each detail is worth, as the share of its members that a name may cease to fit for it.
+PARTNERS_WORTH = np.array([0.45, 0.42, 0.35])  # for one, two and three partners
+PLACE_WORTH = 0.4
+ROLE_WORTH = np.array([0.15, 0.15, 0])
+MIXED_WORTH = np.array([-0.1, 0, -0.1])
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
-    """A year's trade, as claims are checked against it. `flows` has exporters in rows.
+class Verdicts:
+    """For each country, whether its cluster's claim is true of its trade, and of its place too.
 
-    With `is_one_sided`, any sale makes an exporter and any purchase a buyer.
+    A claim's score is the share of members that it fits plus its worth, and -inf unless most fit.
     """
 
-    matrix: TradeMatrix
-    flows: Floats
-    is_one_sided: bool = False
+    trades_so: Flags
+    fits: Flags
+    scores: Floats
 
-    @cached_property
-    def in_place(self) -> Flags:
-        """(countries, places)"""
-        joined = b"".join(map(lies_in, self.matrix.traders))
-        return np.frombuffer(joined, dtype=np.bool_).reshape(-1, len(PLACES))
 
-    @cached_property
-    def position_of(self) -> dict[int, int]:
-        return {code: at for at, code in enumerate(self.matrix.countries.tolist())}
+class Facts:
+    """A year's trade in each of `ROLES`. Place 0 is anywhere."""
 
-    @cached_property
-    def totals(self) -> dict[Role, Floats]:
-        sold, bought = self.flows.sum(axis=1), self.flows.sum(axis=0)
-        return {"exporters": sold, "buyers": bought, "traders": sold + bought}
+    def __init__(self, matrix: TradeMatrix, flows: Floats) -> None:
+        self.matrix, n = matrix, len(flows)
+        self.position_of = {code: at for at, code in enumerate(matrix.countries.tolist())}
+        # The last column is a partner that nobody has.
+        self._shares = np.zeros((len(ROLES), n, n + 1))
+        self._shares[0, :, :n], self._shares[1, :, :n] = flows.T, flows
+        self._shares[2] = self._shares[0] + self._shares[1]
+        self.totals: Floats = self._shares.sum(axis=2)
+        self._shares /= np.where(self.totals > 0, self.totals, 1)[:, :, None]
+        self._has = (self._shares >= LEAST_SHARE).astype(np.float32)
+        in_place = np.frombuffer(b"".join(map(lies_in, matrix.traders)), dtype=np.uint8)
+        self._in_place = np.column_stack([np.ones(n), in_place.reshape(n, -1)])
+        self._by_place = self._shares[:, :, :n] @ self._in_place
+        # A place says less the more of the year's traders it holds.
+        self._place_worths = PLACE_WORTH * (1 - np.sqrt(self._in_place.mean(axis=0)))
 
-    def shares(self, role: Role, members: Ints) -> Floats:
-        """Each member's partners' shares in that role; a row of zeros if it lacks the role."""
-        totals = self.totals[role][members]
-        least = 0 if self.is_one_sided else ROLE_SHARE * self.totals["traders"][members]
-        sold = self.flows[members] if role != "buyers" else 0
-        bought = self.flows.T[members] if role != "exporters" else 0
-        shares: Floats = np.add(sold, bought) / np.where(totals > least, totals, np.inf)[:, None]
-        return shares
+    def judge(self, claims: Sequence[Claim], labels: Ints, is_one_sided: bool) -> Verdicts:
+        """Check each cluster's claim. On one side alone, any trade gives a country the role."""
+        rows, sizes = np.arange(len(labels)), np.bincount(labels)
+        role, place, partner_place, n_partners, *named = np.array(list(map(self._encode, claims))).T
+        partners = np.array(named).T
+        shares = self._shares[role[labels, None], rows[:, None], partners[labels]]
+        n_having = _members(labels) @ (shares >= LEAST_SHARE)
+        are_had = (2 * n_having > sizes[:, None]).sum(axis=1) == n_partners
+        in_region = self._by_place[role[labels], rows, partner_place[labels]]
+        covered = np.where(n_partners[labels], shares.sum(axis=1), in_region)
+        has_role = self._has_role(is_one_sided)[role[labels], rows]
+        trades_so = (covered >= MAIN_SHARE) & has_role & are_had[labels]
+        fits = trades_so & (self._in_place[rows, place[labels]] > 0)
 
-    def check(self, claim: Claim, members: Ints) -> tuple[Flags, Flags]:
-        """Of which members the claim's trade is true, and of which its place as well."""
-        shares = self.shares(claim.role, members)
-        if claim.partners:
-            known = [self.position_of[code] for code in claim.partners if code in self.position_of]
-            shares = shares[:, known]
-            is_had = len(known) == len(claim.partners) and _most_have(shares).all()
-            shares = shares * is_had
-        elif claim.partner_place:
-            shares = shares[:, self.in_place[:, POSITION_OF[claim.partner_place]]]
-        trades_so = shares.sum(axis=1) >= MAIN_SHARE
-        lies_there = self.in_place[members, POSITION_OF[claim.place]] if claim.place else True
-        return trades_so, trades_so & lies_there
+        trade_worth = np.where(partner_place, self._place_worths[partner_place], MIXED_WORTH[role])
+        trade_worth = np.where(n_partners, PARTNERS_WORTH[n_partners - 1], trade_worth)
+        worth = ROLE_WORTH[role] + self._place_worths[place] + trade_worth
+        return Verdicts(trades_so, fits, _score(np.bincount(labels, fits) / sizes, worth))
 
-    def best_claim(self, members: Ints, roles: tuple[Role, ...]) -> tuple[float, Claim]:
-        """The best claim that fits most members, with its score: that share plus its worth."""
-        found = [self._best_in_role(members, role) for role in roles]
-        return max(found, key=lambda scored: scored[0])
+    def best_claims(self, labels: Ints, only_role: Role | None) -> tuple[list[Claim], Floats]:
+        """Each cluster's best claim, and its score. A claim about one side names no place."""
+        at = ROLES.index(only_role) if only_role else 0
+        roles = slice(at, at + 1) if only_role else slice(None)
+        shares, members = self._shares[roles], _members(labels)
+        sizes = members.sum(axis=1, keepdims=True)
+        is_common = 2 * members @ self._has[roles] > sizes
+        ranked = np.where(is_common, members @ shares, 0)
+        top = np.argsort(-ranked, axis=2, kind="stable")[:, :, : len(PARTNERS_WORTH)]
+        by_partners = np.take_along_axis(shares, top[:, labels], axis=2).cumsum(axis=2)
+        by_partners *= np.take_along_axis(is_common, top, axis=2)[:, labels]
 
-    def worth(self, claim: Claim) -> float:
-        places = [POSITION_OF[noun] for noun in (claim.place, claim.partner_place) if noun]
-        worth = self._place_worths[places].sum() + ROLE_WORTH * (claim.role != "traders")
-        worth += PARTNERS_WORTH[len(claim.partners) - 1] if claim.partners else 0
-        return float(worth - claim.is_mixed)
+        # What could be said of their trade: nothing, a place of partners, or the top partners.
+        holds = np.concatenate([self._by_place[roles], by_partners], axis=2) >= MAIN_SHARE
+        holds &= self._has_role(bool(only_role))[roles, :, None]
+        trade_worths = np.tile(np.append(self._place_worths, PARTNERS_WORTH), (len(shares), 1))
+        trade_worths[:, 0] = MIXED_WORTH[roles]
+        trade_worths = trade_worths[:, : holds.shape[2]] + ROLE_WORTH[roles, None]
+        # Where most of them could be said to lie.
+        has_most = 2 * members @ self._in_place > sizes
+        has_most[:, 1:] &= (sizes >= FEWEST_FOR_A_PLACE) & (not only_role)
+        label, place = has_most.nonzero()
+        fits = (members[label] * self._in_place.T[place]) @ holds / sizes[label]
+        scores = _score(fits, trade_worths[:, None] + self._place_worths[place, None])
 
-    @cached_property
-    def _place_worths(self) -> Floats:
-        """A place says less the more of the year's traders it holds."""
-        worths: Floats = PLACE_WORTH * (1 - np.sqrt(self.in_place.mean(axis=0)))
-        return worths
+        by_option = scores.transpose(1, 0, 2).reshape(len(label), -1)
+        order = np.lexsort((-by_option.max(axis=1), label))
+        best = order[np.searchsorted(label, np.arange(len(members)))]
+        role, trade = np.divmod(by_option[best].argmax(axis=1), holds.shape[2])
+        partners = top[role, np.arange(len(members))]
+        options = zip(*(x.tolist() for x in (role + at, place[best], trade, partners)), strict=True)
+        return [self._decode(*option) for option in options], by_option[best].max(axis=1)
 
-    def _best_in_role(self, members: Ints, role: Role) -> tuple[float, Claim]:
-        shares = self.shares(role, members)
-        common = np.flatnonzero(_most_have(shares))
-        top = common[np.argsort(-shares[:, common].sum(axis=0), kind="stable")][
-            : len(PARTNERS_WORTH)
+    def _has_role(self, is_one_sided: bool) -> Flags:
+        has_role: Flags = self.totals > (0 if is_one_sided else ROLE_SHARE) * self.totals[2]
+        return has_role
+
+    def _encode(self, claim: Claim) -> list[int]:
+        partners = [self.position_of.get(code, -1) for code in claim.partners]
+        places = [
+            POSITION_OF.get(noun or "", -1) + 1 for noun in (claim.place, claim.partner_place)
         ]
-        # A column for each thing that could be said of their trade, and for each place, or none.
-        by_place = shares @ self.in_place
-        covered = np.column_stack([shares.sum(axis=1), by_place, shares[:, top].cumsum(axis=1)])
-        trade_worths = np.concatenate(
-            [[-float(role != "exporters")], self._place_worths, PARTNERS_WORTH[: len(top)]]
-        )
-        lie_in = np.column_stack([np.ones(len(members)), self.in_place[members]])
-        lie_in[:, 1:] *= len(members) >= FEWEST_FOR_A_PLACE
-        fits = lie_in.T @ (covered >= MAIN_SHARE) / len(members)
-        scores = fits + np.append(0, self._place_worths)[:, None] + trade_worths
-        scores = np.where(fits > 0.5, scores + ROLE_WORTH * (role != "traders"), -np.inf).round(9)
-        place, trade = divmod(int(scores.argmax()), scores.shape[1])
-        claim = Claim(
-            role,
+        padding = [-1] * (len(PARTNERS_WORTH) - len(partners))
+        return [ROLES.index(claim.role), *places, len(partners), *partners, *padding]
+
+    def _decode(self, role: int, place: int, trade: int, top: list[int]) -> Claim:
+        partners = top[: max(trade - len(PLACES), 0)]
+        return Claim(
+            ROLES[role],
             place=PLACES[place - 1].noun if place else None,
-            partners=tuple(self.matrix.countries[top[: max(trade - len(PLACES), 0)]].tolist()),
+            partners=tuple(int(self.matrix.countries[position]) for position in partners),
             partner_place=PLACES[trade - 1].noun if 0 < trade <= len(PLACES) else None,
         )
-        return float(scores[place, trade]), claim
 
 
-def _most_have(shares: Floats) -> Flags:
-    have: Flags = 2 * (shares >= LEAST_SHARE).sum(axis=0) > len(shares)
-    return have
+def _members(labels: Ints) -> Floats:
+    members: Floats = (labels == np.arange(labels.max() + 1)[:, None]).astype(float)
+    return members
+
+
+def _score(fit: Floats, worth: Floats) -> Floats:
+    return np.where(fit > 0.5, fit + worth, -np.inf).round(9)

@@ -11,7 +11,7 @@ from krafty_lib.method.tracking.tracker import KraftyTracker, Snapshot
 from krafty_lib.trade import tuning
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 from krafty_lib.trade.results import Grouping, Precedent, Scree, Side
-from krafty_lib.trade.views import Profiles, YearViews, build_views
+from krafty_lib.trade.views import Profiles, ViewBuilder, YearViews
 
 # On one side, the id of the countries that have no trade on it.
 IDLE = 0
@@ -26,7 +26,7 @@ def follow_years(
     joint = new_tracker(recipe.k, first_id)
     exporters, importers = SideTracker("export"), SideTracker("import")
     mase = RunningScree(tuning.SCREE_MEMORY)
-    for year in build_views(matrices):
+    for year in map(ViewBuilder(matrices).add, matrices):
         matrix = year.matrix
         found = cluster_jointly(joint, year, precedents.get(matrix.year))
         export_ids, export_scree = exporters.update(year.sales, matrix)

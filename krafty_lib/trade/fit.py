@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.trade import default
 from krafty_lib.trade.claims import Facts
 from krafty_lib.trade.geometry import likenesses, map_countries, typical_members
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.names import ANY_ROLE, Name, name_clusters
-from krafty_lib.trade.results import Claim, Cluster, Grouping, Precedent, Role, YearFit
+from krafty_lib.trade.names import Namer
+from krafty_lib.trade.results import Cluster, Grouping, Precedent, YearFit
 
 # With fewer countries than this, a year's fit carries a warning.
 FEW_COUNTRIES = 10
@@ -40,79 +39,48 @@ def fit_years(
         yield describer.describe(matrix, grouping, precedents.get(matrix.year, Precedent()))
 
 
-def by_trade(ids: Ints, trade: Floats) -> Ints:
-    """Number the groups from 0 by falling trade; of equals, the one with the first row is first."""
-    _, first_rows, labels = np.unique(ids, return_index=True, return_inverse=True)
-    ranks: Ints = np.argsort(np.lexsort((first_rows, -np.bincount(labels, trade))))[labels]
-    return ranks
-
-
-class _Namer:
-    """Names one kind of cluster year after year, remembering what it last claimed of each."""
-
-    def __init__(self, roles: tuple[Role, ...]) -> None:
-        self._roles = roles
-        self._claims: dict[int, Claim] = {}
-
-    def name(
-        self, facts: Facts, ids: Ints, published: Mapping[int, Claim]
-    ) -> tuple[Ints, dict[int, Name]]:
-        """Labels by falling trade, and the names by id in that order."""
-        labels = by_trade(ids, facts.totals[self._roles[-1]])
-        groups = (np.flatnonzero(labels == label) for label in range(labels.max() + 1))
-        members = {int(ids[group[0]]): group for group in groups}
-        names = name_clusters(facts, members, {**self._claims, **published}, self._roles)
-        self._claims = {id_: name.claim for id_, name in names.items()}
-        return labels, {id_: names[id_] for id_ in members}
-
-
 class _Describer:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
-        self._joint = _Namer(ANY_ROLE)
-        self._exports, self._imports = _Namer(("exporters",)), _Namer(("buyers",))
+        self._joint, self._exports, self._imports = Namer(), Namer("exporters"), Namer("buyers")
 
     def describe(self, matrix: TradeMatrix, found: Grouping, precedent: Precedent) -> YearFit:
         flows = matrix.to_dense()
-        facts, one_sided = Facts(matrix, flows), Facts(matrix, flows, is_one_sided=True)
-        labels, names = self._joint.name(facts, found.ids, precedent.claims)
-        export_labels, export_names = self._exports.name(one_sided, found.export_ids, {})
-        import_labels, import_names = self._imports.name(one_sided, found.import_ids, {})
-
-        trades_so, fits_name = np.zeros((2, len(labels)), dtype=bool)
-        for label, name in enumerate(names.values()):
-            if not name.claim.is_mixed:
-                trades_so[labels == label], fits_name[labels == label] = name.trades_so, name.fits
+        facts = Facts(matrix, flows)
+        joint = self._joint.name(facts, found.ids, precedent.claims)
+        exports = self._exports.name(facts, found.export_ids, {})
+        imports = self._imports.name(facts, found.import_ids, {})
+        verdicts = facts.judge(joint.claims, joint.labels, is_one_sided=False)
+        shares_much = np.array([not claim.is_mixed for claim in joint.claims])[joint.labels]
+        doubt = np.where(verdicts.trades_so & shares_much, 1, MISFIT_CONFIDENCE)
         cosines = likenesses(flows)
-        typical = matrix.countries[typical_members(cosines, labels, facts.totals["traders"])]
+        typical = matrix.countries[typical_members(cosines, joint.labels, facts.totals[2])]
+        described = zip(joint.ids, joint.names, joint.claims, typical.tolist(), strict=True)
         return YearFit(
             year=matrix.year,
             countries=matrix.countries,
-            labels=labels,
-            export_labels=export_labels,
-            import_labels=import_labels,
-            confidence=found.confidence * np.where(trades_so, 1, MISFIT_CONFIDENCE),
-            fits_name=fits_name,
-            coordinates=map_countries(cosines, labels, self._recipe.seed),
-            clusters=tuple(
-                Cluster(id_, name.text, name.claim, code, found.stability[id_])
-                for (id_, name), code in zip(names.items(), typical.tolist(), strict=True)
-            ),
-            export_names=tuple(name.text for name in export_names.values()),
-            import_names=tuple(name.text for name in import_names.values()),
+            labels=joint.labels,
+            export_labels=exports.labels,
+            import_labels=imports.labels,
+            confidence=found.confidence * doubt,
+            fits_name=verdicts.fits & shares_much,
+            coordinates=map_countries(cosines, joint.labels, self._recipe.seed),
+            clusters=tuple(Cluster(*each, found.stability[each[0]]) for each in described),
+            export_names=tuple(exports.names),
+            import_names=tuple(imports.names),
             screes=found.screes,
-            note=_note(facts, len(names), self._recipe.k),
+            note=_note(matrix, len(joint.ids), self._recipe.k),
         )
 
 
-def _note(facts: Facts, n_clusters: int, k: int | None) -> str | None:
+def _note(matrix: TradeMatrix, n_clusters: int, k: int | None) -> str | None:
     """Why the year's clusters say less than usual, if they do."""
-    reasons = []
-    if len(facts.flows) < FEW_COUNTRIES:
-        reasons.append(f"Only {len(facts.flows)} countries trade, too few to show lasting blocs.")
-    if np.count_nonzero(facts.totals["exporters"]) == 1:
+    reasons, n_countries = [], len(matrix.countries)
+    if n_countries < FEW_COUNTRIES:
+        reasons.append(f"Only {n_countries} countries trade, too few to show lasting blocs.")
+    if np.ptp(matrix.exporters) == 0:
         reasons.append("There is only one exporter, so its customers differ only in size.")
-    if np.count_nonzero(facts.totals["buyers"]) == 1:
+    if np.ptp(matrix.importers) == 0:
         reasons.append("There is only one importer, so its suppliers differ only in size.")
     if k is not None and n_clusters < k:
         reasons.append(f"Of the {k} clusters asked for, the year's trade tells {n_clusters} apart.")

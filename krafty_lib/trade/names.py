@@ -5,101 +5,116 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from krafty_lib.method.arrays import Ints
-from krafty_lib.trade.claims import Facts, Flags
+from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.trade.claims import ROLES, Facts
 from krafty_lib.trade.places import PLACES, POSITION_OF
 from krafty_lib.trade.results import Claim, Role
 from krafty_lib.words import listed
 
-ANY_ROLE: tuple[Role, ...] = ("buyers", "exporters", "traders")
 PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
 FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
-# A cluster keeps a name that fits this share of its members, whatever else could be said.
-GOOD_FIT = 0.75
-# Down to a half, it keeps the name unless another scores this much more.
-NAME_LOYALTY = 0.15
-# A leader stays in a name while it trades this share of what the largest member does.
-LEADER_SHARE = 0.25
+# A cluster keeps a name that fits most of its members, unless another scores this much more.
+NAME_LOYALTY = 0.35
+MOST_LEADERS = 3
+# A member is named as a leader with this share of the largest's trade. Leaders stay in the name
+# while each has half of that share, and one has twice it.
+LEADER_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
-class Name:
-    """`trades_so` and `fits` say of each member whether its trade, and all else, is as claimed."""
+class Named:
+    """A year's clusters in the order of falling trade, and each country's position in that."""
 
-    text: str
-    claim: Claim
-    trades_so: Flags
-    fits: Flags
-
-
-def name_clusters(
-    facts: Facts,
-    members: Mapping[int, Ints],
-    earlier: Mapping[int, Claim],
-    roles: tuple[Role, ...] = ANY_ROLE,
-) -> dict[int, Name]:
-    """A different name for each cluster, by id. A cluster keeps an `earlier` claim that holds."""
-    names: dict[int, Name] = {}
-    chosen = {id_: _choose(facts, each, earlier.get(id_), roles) for id_, each in members.items()}
-    taken: set[str] = set()
-    for id_ in sorted(members, key=lambda id_: chosen[id_].claim != earlier.get(id_)):
-        name = chosen[id_]
-        if name.text in taken:
-            claim = replace(name.claim, leaders=_leaders(facts, members[id_], name.claim.role))
-            name = replace(name, claim=claim, text=_word(facts, claim, len(members[id_])))
-        if name.text in taken:
-            name = replace(name, text=f"{name.text} ({id_})")
-        taken.add(name.text)
-        names[id_] = name
-    return names
+    labels: Ints
+    ids: list[int]
+    claims: list[Claim]
+    names: list[str]
 
 
-def _choose(facts: Facts, members: Ints, old: Claim | None, roles: tuple[Role, ...]) -> Name:
-    if facts.is_one_sided and 2 * np.count_nonzero(facts.totals[roles[0]][members]) <= len(members):
-        is_idle = facts.totals[roles[0]][members] == 0
-        return Name(FEW[roles[0]], Claim(roles[0]), is_idle, is_idle)
-    kept = _checked(facts, members, old) if old else None
-    fit = kept.fits.mean() if kept else 0
-    if kept and fit >= GOOD_FIT and not kept.claim.is_mixed:
-        return kept
-    score, claim = facts.best_claim(members, roles)
-    if kept and fit > 0.5 and fit + facts.worth(kept.claim) + NAME_LOYALTY >= score:
-        return kept
-    return _checked(facts, members, claim)
+class Namer:
+    """Names the joint clusters, or those of the side of `only_role`, one year after another."""
+
+    def __init__(self, only_role: Role | None = None) -> None:
+        self._only_role = only_role
+        self._claims: dict[int, Claim] = {}
+
+    def name(self, facts: Facts, row_ids: Ints, published: Mapping[int, Claim]) -> Named:
+        """Give each cluster a name of its own: the published one or last year's, while it holds."""
+        trade = facts.totals[ROLES.index(self._only_role or "traders")]
+        labels = by_trade(row_ids, trade)
+        members: list[list[int]] = [[] for _ in range(labels.max() + 1)]
+        for position, label in enumerate(labels.tolist()):
+            members[label].append(position)
+        ids = [int(row_ids[group[0]]) for group in members]
+        earlier = [published.get(id_) or self._claims.get(id_) for id_ in ids]
+        claims = self._choose(facts, labels, earlier)
+        is_idle = 2 * np.bincount(labels, trade > 0) <= np.bincount(labels)
+
+        wording, names = _Wording(facts), [""] * len(ids)
+        # Those that keep their claims go first, so that a newcomer gives way in a clash.
+        for label in sorted(range(len(ids)), key=lambda label: claims[label] != earlier[label]):
+            claim, group = claims[label], members[label]
+            if claim.leaders or len(group) == 1 or _is_vague(claim):
+                claim = wording.with_leaders(claim, group)
+            text = FEW[claim.role] if is_idle[label] else wording.word(claim, len(group))
+            if text in names:
+                claim = wording.with_leaders(claim, group)
+                text = wording.word(claim, len(group))
+            claims[label], names[label] = claim, text
+        self._claims = dict(zip(ids, claims, strict=True))
+        return Named(labels, ids, claims, names)
+
+    def _choose(self, facts: Facts, labels: Ints, earlier: list[Claim | None]) -> list[Claim]:
+        best, scores = facts.best_claims(labels, self._only_role)
+        old = [claim or new for claim, new in zip(earlier, best, strict=True)]
+        old_scores = facts.judge(old, labels, bool(self._only_role)).scores
+        keeps = old_scores + NAME_LOYALTY >= scores
+        return [kept if keep else new for kept, new, keep in zip(old, best, keeps, strict=True)]
 
 
-def _checked(facts: Facts, members: Ints, claim: Claim) -> Name:
-    """The claim in words, with leaders wherever nothing else says who is meant."""
-    sizes = facts.totals[claim.role][members]
-    large = facts.matrix.countries[members[sizes >= LEADER_SHARE * sizes.max()]].tolist()
-    needs_leaders = len(members) == 1 or not (
-        claim.place or (claim.role == "buyers" and claim.partners)
-    )
-    if not set(claim.leaders) <= set(large) or (needs_leaders and not claim.leaders):
-        claim = replace(claim, leaders=_leaders(facts, members, claim.role))
-    return Name(_word(facts, claim, len(members)), claim, *facts.check(claim, members))
+def by_trade(ids: Ints, trade: Floats) -> Ints:
+    """Number the groups from 0 by falling trade; of equals, the one with the first row is first."""
+    _, first_rows, labels = np.unique(ids, return_index=True, return_inverse=True)
+    ranks: Ints = np.argsort(np.lexsort((first_rows, -np.bincount(labels, trade))))[labels]
+    return ranks
 
 
-def _leaders(facts: Facts, members: Ints, role: Role) -> tuple[int, ...]:
-    sizes = facts.totals[role][members]
-    top = np.argsort(-sizes, kind="stable")[:2]
-    # Twice the share that keeps a leader in a name, so that none is there for one year only.
-    large = members[top[sizes[top] >= 2 * LEADER_SHARE * sizes.max()]]
-    return tuple(facts.matrix.countries[large].tolist())
+def _is_vague(claim: Claim) -> bool:
+    """Whether only its leaders could tell a reader who is meant."""
+    return not (claim.place or (claim.role == "buyers" and claim.partners))
 
 
-def _word(facts: Facts, claim: Claim, n_members: int) -> str:
-    def called(codes: tuple[int, ...]) -> str:
-        known = (facts.position_of[code] for code in codes if code in facts.position_of)
-        return listed(facts.matrix.traders[position].name for position in known)
+class _Wording:
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._codes: list[int] = facts.matrix.countries.tolist()
+        self._totals: dict[Role, list[float]] = dict(zip(ROLES, facts.totals.tolist(), strict=True))
 
-    whom = claim.partner_place or called(claim.partners)
-    preposition = "within" if whom == claim.place else PREPOSITIONS[claim.role]
-    trade = f" {preposition} {whom}" if whom else ""
-    if n_members == 1:
-        return f"{called(claim.leaders)}, {claim.role.removesuffix('s')}{trade}"
-    place = PLACES[POSITION_OF[claim.place]].adjective if claim.place else None
-    text = " ".join(filter(None, ["mixed" * claim.is_mixed, place, claim.role])) + trade
-    leaders = f", led by {called(claim.leaders)}" if claim.leaders else ""
-    return text[0].upper() + text[1:] + leaders
+    def with_leaders(self, claim: Claim, members: list[int]) -> Claim:
+        totals = self._totals[claim.role]
+        sizes = {self._codes[position]: totals[position] for position in members}
+        least = LEADER_SHARE * max(sizes.values())
+        named = [sizes.get(code, -1) for code in claim.leaders]
+        if named and min(named) >= least / 2 and max(named) >= 2 * least:
+            return claim
+        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:MOST_LEADERS]
+        return replace(claim, leaders=tuple(code for code in largest if sizes[code] >= least))
+
+    def word(self, claim: Claim, n_members: int) -> str:
+        whom = claim.partner_place or self._called(claim.partners)
+        is_within = whom == claim.place
+        trade = whom and f" {'within' if is_within else PREPOSITIONS[claim.role]} {whom}"
+        if n_members == 1:
+            return f"{self._called(claim.leaders)}, {claim.role.removesuffix('s')}{trade}"
+        who = ["mixed"] if claim.is_mixed else []
+        if claim.place and not is_within:
+            who.append(PLACES[POSITION_OF[claim.place]].adjective)
+        text = " ".join([*who, claim.role]) + trade
+        if claim.leaders:
+            text += f"{',' if trade else ''} led by {self._called(claim.leaders)}"
+        return text[0].upper() + text[1:]
+
+    def _called(self, codes: tuple[int, ...]) -> str:
+        traders, position_of = self._facts.matrix.traders, self._facts.position_of
+        return listed(traders[position_of[code]].name for code in codes) if codes else ""

@@ -1,6 +1,6 @@
 """The default recipe's export and import views, in which small traders remember earlier years."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,30 +36,39 @@ class YearViews:
     steadiness: Floats
 
 
-def build_views(matrices: Sequence[TradeMatrix]) -> Iterator[YearViews]:
-    """Each year's views, from that year and the earlier ones."""
-    codes = np.unique(np.concatenate([matrix.countries for matrix in matrices]))
-    sales, purchases = _Memory(len(codes)), _Memory(len(codes))
-    last_rows = np.zeros((2, len(codes), len(codes) + 2))
-    last_year = -np.inf
-    for matrix in matrices:
-        present = np.searchsorted(codes, matrix.countries)
+class ViewBuilder:
+    """Builds one year's views after another, for the countries of `matrices`."""
+
+    def __init__(self, matrices: Sequence[TradeMatrix]) -> None:
+        self._codes = np.unique(np.concatenate([matrix.countries for matrix in matrices]))
+        n_codes = len(self._codes)
+        self._sales, self._purchases = _Memory(n_codes), _Memory(n_codes)
+        self._last_rows = np.zeros((2, n_codes, n_codes + 2))
+        self._last_year = -np.inf
+
+    def add(self, matrix: TradeMatrix) -> YearViews:
+        present = np.searchsorted(self._codes, matrix.countries)
         exporters, importers = present[matrix.exporters], present[matrix.importers]
         shares = matrix.shares()
-        trade = np.bincount(np.append(exporters, importers), np.tile(shares, 2), len(codes))
-        sizes = np.maximum(trade, sales.sizes + purchases.sizes)
-        yearly = tuning.MEMORY / (1 + (sizes / tuning.MEMORY_SIZE) ** 2)
-        kept, last_year = yearly ** (matrix.year - last_year), matrix.year
-        sold = sales.add(exporters, importers, shares, kept, present)
-        bought = purchases.add(importers, exporters, shares, kept, present)
+        trade = np.bincount(np.append(exporters, importers), np.tile(shares, 2), len(self._codes))
+        sizes = np.maximum(trade, self._sales.sizes + self._purchases.sizes)
+        kept = yearly_memory(sizes) ** (matrix.year - self._last_year)
+        self._last_year = matrix.year
+        sold = self._sales.add(exporters, importers, shares, kept, present)
+        bought = self._purchases.add(importers, exporters, shares, kept, present)
 
         views = _views(sold, bought, present)
         steadiness = np.ones(len(present))
-        for last, view in zip(last_rows, views, strict=True):
+        for last, view in zip(self._last_rows, views, strict=True):
             directions = unit_rows(view)
             steadiness *= np.einsum("ij,ij->i", last[present], directions)
             last[present] = directions
-        yield YearViews(matrix, sold, bought, *views, steadiness)
+        return YearViews(matrix, sold, bought, *views, steadiness)
+
+
+def yearly_memory(sizes: Floats) -> Floats:
+    """How much of its past a country keeps each year. A large trader's year speaks for itself."""
+    return tuning.MEMORY / (1 + (sizes / tuning.MEMORY_SIZE) ** 2)
 
 
 class _Memory:

@@ -10,8 +10,9 @@ from krafty_lib.method.tracking.space import JointSpace
 LENGTH = 60
 # Values under this share of the largest are as good as zero.
 FLOOR = 0.03
-# A cliff is a fall by this factor from one value to the next.
-CLIFF = 1.6
+# A cliff is a fall from one logarithm to the next that exceeds this, when multiplied by the share
+# of the sum of squares that lies above it.
+CLIFF = 0.5
 
 
 class RunningScree:
@@ -42,9 +43,11 @@ def count_clusters(scree: Floats) -> int:
     if (most := _count_above_floor(scree)) <= 1:
         return 1
     logs = np.log(scree + FLOOR * scree[0])
-    falls = -np.diff(logs[1:])
-    has_cliff = falls.max(initial=0) > np.log(CLIFF)
-    return min(int(falls.argmax()) + 2 if has_cliff else elbows(logs, 1)[0], most)
+    above = np.cumsum(scree**2)[:-1] / (scree @ scree)
+    falls = -np.diff(logs) * above
+    falls[0] = 0
+    has_cliff = falls.max() > CLIFF
+    return min(int(falls.argmax()) + 1 if has_cliff else elbows(logs, 1)[0], most)
 
 
 def _count_above_floor(scree: Floats) -> int:
