@@ -13,7 +13,7 @@ from krafty_lib.method.arrays import Ints
 from krafty_lib.trade.matrix import TradeMatrix
 
 NOISE_SIGMA = 0.1
-# An importer whose suppliers are switched has this share of world trade, and exports less.
+# An importer whose suppliers are switched has this share of world trade, and twice its exports.
 SIZEABLE = 0.005
 # Its new suppliers have less than this share in common with its old ones.
 DIFFERENT = 0.2
@@ -47,7 +47,7 @@ def switches(year: Year, earlier: Year, count: int) -> Iterator[tuple[int, Trade
     rng = np.random.default_rng([matrix.year, len(matrix.amounts)])
     imports = flows.sum(axis=0)
     traded_before = np.isin(matrix.countries, earlier.matrix.countries)
-    sizeable = np.flatnonzero((imports >= SIZEABLE) & (imports > flows.sum(axis=1)) & traded_before)
+    sizeable = np.flatnonzero((imports >= SIZEABLE) & (imports > 2 * flows.sum(axis=1)) & traded_before)
     suppliers = flows[:, sizeable] / imports[sizeable]
     overlaps = np.minimum(suppliers[:, :, None], suppliers[:, None]).sum(axis=0)
     can_swap = (overlaps < DIFFERENT) & (year.labels[sizeable, None] != year.labels[sizeable])

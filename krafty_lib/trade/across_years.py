@@ -59,7 +59,7 @@ def _by_default(
                 trade = _trade(year.matrix, side)
                 labels[year.matrix.year] = by_trade(ids, trade)[rows]
                 views.append((profiles.partners * (trade > 0)[:, None])[rows])
-                sizes += (year.sales.sizes + year.purchases.sizes)[rows]
+                sizes += year.sizes[rows]
         krafty, mase = (
             by_trade(tracker.update(views, sample_weight=weights_of(sizes)).ids, sizes)
             for tracker in (

@@ -37,7 +37,8 @@ MIXED_WORTH = np.array([-0.1, 0, -0.1])
 class Verdicts:
     """For each country, whether its cluster's claim is true of its trade, and of its place too.
 
-    A claim's score is the share of members that it fits plus its worth, and -inf unless most fit.
+    A claim scores its worth plus the share of the cluster that it fits, counted half by members
+    and half by their trade. It scores -inf unless it fits most members.
     """
 
     trades_so: Flags
@@ -81,7 +82,8 @@ class Facts:
         trade_worth = np.where(partner_place, self._place_worths[partner_place], MIXED_WORTH[role])
         trade_worth = np.where(n_partners, PARTNERS_WORTH[n_partners - 1], trade_worth)
         worth = ROLE_WORTH[role] + self._place_worths[place] + trade_worth
-        return Verdicts(trades_so, fits, _score(np.bincount(labels, fits) / sizes, worth))
+        by_count, by_trade = self._weights(labels) * fits @ _members(labels).T
+        return Verdicts(trades_so, fits, _score(by_count, by_trade, worth))
 
     def best_claims(self, labels: Ints, only_role: Role | None) -> tuple[list[Claim], Floats]:
         """Each cluster's best claim, and its score. A claim about one side names no place."""
@@ -105,8 +107,9 @@ class Facts:
         has_most = 2 * members @ self._in_place > sizes
         has_most[:, 1:] &= (sizes >= FEWEST_FOR_A_PLACE) & (not only_role)
         label, place = has_most.nonzero()
-        fits = (members[label] * self._in_place.T[place]) @ holds / sizes[label]
-        scores = _score(fits, trade_worths[:, None] + self._place_worths[place, None])
+        placed = members[label] * self._in_place.T[place]
+        by_count, by_trade = ((placed * weights) @ holds for weights in self._weights(labels))
+        scores = _score(by_count, by_trade, trade_worths[:, None] + self._place_worths[place, None])
 
         by_option = scores.transpose(1, 0, 2).reshape(len(label), -1)
         order = np.lexsort((-by_option.max(axis=1), label))
@@ -115,6 +118,13 @@ class Facts:
         partners = top[role, np.arange(len(members))]
         options = zip(*(x.tolist() for x in (role + at, place[best], trade, partners)), strict=True)
         return [self._decode(*option) for option in options], by_option[best].max(axis=1)
+
+    def _weights(self, labels: Ints) -> Floats:
+        """Each country's share of its cluster's members, and of its trade."""
+        trade = self.totals[2]
+        return np.array(
+            [1 / np.bincount(labels)[labels], trade / np.bincount(labels, trade)[labels]]
+        )
 
     def _has_role(self, is_one_sided: bool) -> Flags:
         has_role: Flags = self.totals > (0 if is_one_sided else ROLE_SHARE) * self.totals[2]
@@ -143,5 +153,5 @@ def _members(labels: Ints) -> Floats:
     return members
 
 
-def _score(fit: Floats, worth: Floats) -> Floats:
-    return np.where(fit > 0.5, fit + worth, -np.inf).round(9)
+def _score(by_count: Floats, by_trade: Floats, worth: Floats) -> Floats:
+    return np.where(by_count > 0.5 + 1e-9, (by_count + by_trade) / 2 + worth, -np.inf).round(9)

@@ -31,7 +31,7 @@ def follow_years(
         found = cluster_jointly(joint, year, precedents.get(matrix.year))
         export_ids, export_scree = exporters.update(year.sales, matrix)
         import_ids, import_scree = importers.update(year.purchases, matrix)
-        weights = weights_of(year.sales.sizes + year.purchases.sizes)
+        weights = weights_of(year.sizes)
         beside = JointSpace.side_by_side([year.export_view, year.import_view])
         baseline = mase.update(beside, weights, matrix.year)
         screes = (
@@ -57,14 +57,13 @@ def cluster_jointly(
     tracker: KraftyTracker, year: YearViews, precedent: Precedent | None = None
 ) -> Snapshot:
     """A country is loyal to last year's cluster as far as its own trade is still the same."""
-    sizes = year.sales.sizes + year.purchases.sizes
-    hold = 1 if precedent else year.steadiness**2
+    hold = 1 if precedent else year.steadiness**tuning.STEADINESS_POWER
     return tracker.update(
         [year.export_view, year.import_view],
         rows=year.matrix.countries.tolist(),
         time=year.matrix.year,
-        sample_weight=weights_of(sizes),
-        loyalty=tuning.LOYALTY * hold * (sizes / 1e-3) ** tuning.LOYALTY_POWER,
+        sample_weight=weights_of(year.sizes),
+        loyalty=tuning.LOYALTY * hold,
         published=precedent.ids if precedent else None,
         is_final=bool(precedent and precedent.is_final),
     )

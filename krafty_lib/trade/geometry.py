@@ -3,7 +3,7 @@
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.embedding.distances import clustroids
+from krafty_lib.method.embedding.distances import central_members
 from krafty_lib.method.embedding.pivots import fastmap
 
 
@@ -19,7 +19,7 @@ def typical_members(cosines: Floats, labels: Ints, trade: Floats) -> Ints:
     """Each cluster's clustroid by Hellinger distance; of equals, the largest trader."""
     order = np.argsort(-trade, kind="stable")
     distances = np.sqrt(np.maximum(1 - cosines[order][:, order], 0).round(9))
-    return order[clustroids(distances, labels[order], metric="precomputed")]
+    return order[central_members(distances, labels[order])]
 
 
 def map_countries(cosines: Floats, labels: Ints, seed: int) -> Floats:

@@ -15,7 +15,7 @@ PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders":
 FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
 # A cluster keeps a name that fits most of its members, unless another scores this much more.
-NAME_LOYALTY = 0.35
+NAME_LOYALTY = 0.22
 MOST_LEADERS = 3
 # A member is named as a leader with this share of the largest's trade. Leaders stay in the name
 # while each has half of that share, and one has twice it.
@@ -69,7 +69,7 @@ class Namer:
         best, scores = facts.best_claims(labels, self._only_role)
         old = [claim or new for claim, new in zip(earlier, best, strict=True)]
         old_scores = facts.judge(old, labels, bool(self._only_role)).scores
-        keeps = old_scores + NAME_LOYALTY >= scores
+        keeps = old_scores + NAME_LOYALTY > scores
         return [kept if keep else new for kept, new, keep in zip(old, best, keeps, strict=True)]
 
 

@@ -1,16 +1,31 @@
-"""Every tuned constant of the default recipe. Sizes are shares of the year's world trade."""
+"""The tuned constants of the default recipe. Sizes are shares of the year's world trade.
 
-MEMORY = 0.7
-MEMORY_SIZE = 0.0012
-SHARE_POWER = 0.35
-SELLER_SIZE = 0.002
-IMPORT_CAP = 0.0085
-SELLER_LIKENESS = 0.42
-BUYER_LIKENESS = 0.09
-LESSER_SALES = 0.2
-LESSER_PURCHASES = 0.35
-RIVALS = 0.75
-WEIGHT_POWER = 0.18
-LOYALTY = 0.14
-LOYALTY_POWER = 0.04
-SCREE_MEMORY = 0.7
+benchmarks/clusters scores them. Changing one needs a higher METHOD_VERSION.
+"""
+
+# A tiny trader's partners change with each shipment, so it keeps this much of its past each year.
+MEMORY = 0.8
+# At this size it keeps half as much, and at ten times the size next to nothing.
+MEMORY_SIZE = 0.0014
+# The scree keeps this much each year, so that K follows a trend and not one year's noise.
+SCREE_MEMORY = 0.85
+
+# Suppliers' shares are raised to this power, so that a second and third supplier count too.
+SUPPLIER_POWER = 0.36
+# Large sellers all sell a little to everyone, so only their main customers tell them apart.
+CUSTOMER_POWER = 0.65
+# A country is half a seller when its exports are this much more than its imports.
+SELLER_SIZE = 0.0018
+# Imports count against that only up to here: a large exporter is a seller whatever it buys.
+IMPORT_CAP = 0.007
+# What two sellers have in common, whoever their customers are.
+SELLER_LIKENESS = 0.4
+# The least that a country's lesser side counts. Its small sales tell who its neighbours are.
+LESSER_SIDE = 0.3
+
+# Countries weigh their trade to this power: a giant counts as a dozen islands, not as 100,000.
+WEIGHT_POWER = 0.22
+# The cost of leaving last year's cluster, in squared distance.
+LOYALTY = 0.16
+# That cost falls with this power of the country's likeness to itself a year before.
+STEADINESS_POWER = 3

@@ -15,7 +15,8 @@ from krafty_lib.trade.matrix import TradeMatrix
 class Profiles:
     """One side of a year's traders, as remembered. `activity` is how often each trades on it.
 
-    A row of `partners` is a mean of yearly rows of length one, so an erratic trader's is short.
+    A row of `partners` has length one, or is zero. `trades_now` lists those that trade on this
+    side in the year itself.
     """
 
     partners: Floats
@@ -35,6 +36,10 @@ class YearViews:
     import_view: Floats
     steadiness: Floats
 
+    @property
+    def sizes(self) -> Floats:
+        return self.sales.sizes + self.purchases.sizes
+
 
 class ViewBuilder:
     """Builds one year's views after another, for the countries of `matrices`."""
@@ -42,22 +47,20 @@ class ViewBuilder:
     def __init__(self, matrices: Sequence[TradeMatrix]) -> None:
         self._codes = np.unique(np.concatenate([matrix.countries for matrix in matrices]))
         n_codes = len(self._codes)
-        self._sales, self._purchases = _Memory(n_codes), _Memory(n_codes)
-        self._last_rows = np.zeros((2, n_codes, n_codes + 2))
+        self._sales = _Memory(n_codes, tuning.CUSTOMER_POWER)
+        self._purchases = _Memory(n_codes, tuning.SUPPLIER_POWER)
+        self._last_rows = np.zeros((n_codes, n_codes + 2)), np.zeros((n_codes, n_codes + 1))
         self._last_year = -np.inf
 
     def add(self, matrix: TradeMatrix) -> YearViews:
         present = np.searchsorted(self._codes, matrix.countries)
         exporters, importers = present[matrix.exporters], present[matrix.importers]
-        shares = matrix.shares()
-        trade = np.bincount(np.append(exporters, importers), np.tile(shares, 2), len(self._codes))
-        sizes = np.maximum(trade, self._sales.sizes + self._purchases.sizes)
-        kept = yearly_memory(sizes) ** (matrix.year - self._last_year)
+        shares, gap = matrix.shares(), matrix.year - self._last_year
         self._last_year = matrix.year
-        sold = self._sales.add(exporters, importers, shares, kept, present)
-        bought = self._purchases.add(importers, exporters, shares, kept, present)
+        sold = self._sales.add(exporters, importers, shares, gap, present)
+        bought = self._purchases.add(importers, exporters, shares, gap, present)
 
-        views = _views(sold, bought, present)
+        views = _views(sold, bought)
         steadiness = np.ones(len(present))
         for last, view in zip(self._last_rows, views, strict=True):
             directions = unit_rows(view)
@@ -68,52 +71,49 @@ class ViewBuilder:
 
 def yearly_memory(sizes: Floats) -> Floats:
     """How much of its past a country keeps each year. A large trader's year speaks for itself."""
-    return tuning.MEMORY / (1 + (sizes / tuning.MEMORY_SIZE) ** 2)
+    kept: Floats = tuning.MEMORY / (1 + (sizes / tuning.MEMORY_SIZE) ** 2)
+    return kept
 
 
 class _Memory:
     """Fading means of one side's trade, for every country that ever trades the item."""
 
-    def __init__(self, n_countries: int) -> None:
-        self.sizes = np.zeros(n_countries)
-        self._activity = np.zeros(n_countries)
+    def __init__(self, n_countries: int, power: float) -> None:
+        self._power = power
+        self._sizes, self._activity = np.zeros((2, n_countries))
         self._partners = np.zeros((n_countries, n_countries))
 
     def add(
-        self, owners: Ints, partners: Ints, shares: Floats, kept: Floats, present: Ints
+        self, owners: Ints, partners: Ints, shares: Floats, gap: float, present: Ints
     ) -> Profiles:
-        sizes = np.bincount(owners, shares, len(kept))
-        flattened = shares**tuning.SHARE_POWER
+        sizes = np.bincount(owners, shares, len(self._sizes))
+        kept = yearly_memory(np.maximum(sizes, self._sizes)) ** gap
+        flattened = shares**self._power
         lengths = np.sqrt(np.bincount(owners, flattened**2))
-        self.sizes = kept * self.sizes + (1 - kept) * sizes
+        self._sizes = kept * self._sizes + (1 - kept) * sizes
         self._activity = kept * self._activity + (1 - kept) * (sizes > 0)
         self._partners *= kept[:, None]
         self._partners[owners, partners] += (1 - kept[owners]) * flattened / lengths[owners]
-        activity = self._activity[present]
-        means = self._partners[present] / np.where(activity > 0, activity, 1)[:, None]
-        return Profiles(means, self.sizes[present], activity, np.flatnonzero(sizes[present]))
+        return Profiles(
+            unit_rows(self._partners[present]),
+            self._sizes[present],
+            self._activity[present],
+            np.flatnonzero(sizes[present]),
+        )
 
 
-def _views(sold: Profiles, bought: Profiles, present: Ints) -> tuple[Floats, Floats]:
+def _views(sold: Profiles, bought: Profiles) -> tuple[Floats, Floats]:
+    """A seller is described mostly by its customers, and any other country by its suppliers."""
     exports, imports = sold.sizes, bought.sizes
     hurdle = np.minimum(imports, tuning.IMPORT_CAP) + tuning.SELLER_SIZE
     sells = exports**2 / (exports**2 + hurdle**2)
-    buys = imports / np.maximum(imports + exports * sells, 1e-300)
-    buys = np.maximum(buys, tuning.LESSER_PURCHASES * (imports > 0))
-
-    rivals = unit_rows(sold.partners[:, present] @ bought.partners)
-    markets = unit_rows(sold.partners + tuning.RIVALS * rivals)
-    as_seller = sells * tuning.SELLER_LIKENESS
-    by_markets = np.maximum(
-        sells - as_seller, tuning.LESSER_SALES * sold.activity * (1 - as_seller)
-    )
-    as_buyer = buys * tuning.BUYER_LIKENESS
-    return _view(as_seller, by_markets, markets), _view(as_buyer, buys - as_buyer, bought.partners)
+    buys = imports / (imports + exports * sells)
+    # Without this, a seller with customers of its own would go among the buyers that fit nowhere.
+    as_seller = np.sqrt(tuning.SELLER_LIKENESS * sells)
+    return np.column_stack([as_seller, _view(sells, sold)]), _view(buys, bought)
 
 
-def _view(by_role: Floats, by_partners: Floats, partners: Floats) -> Floats:
-    """Share each row's squared length among not trading, trading, and trading with whom."""
-    idle = np.maximum(1 - by_role - by_partners, 0)
-    return np.column_stack(
-        [np.sqrt(idle), np.sqrt(by_role), np.sqrt(by_partners)[:, None] * partners]
-    )
+def _view(role: Floats, side: Profiles) -> Floats:
+    """Rows of length one: a coordinate for hardly trading on this side, and then the partners."""
+    active = np.maximum(role, tuning.LESSER_SIDE * side.activity)[:, None]
+    return np.hstack([np.sqrt(1 - active), np.sqrt(active) * side.partners])

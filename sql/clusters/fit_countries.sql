@@ -8,8 +8,6 @@ create table if not exists krafty_internal.fit_countries (
     export_cluster_name varchar not null,
     import_cluster integer not null,
     import_cluster_name varchar not null,
-    is_in_export_bloc boolean not null default true,
-    is_in_import_bloc boolean not null default true,
     confidence double not null,
     fastmap_x double not null,
     fastmap_y double not null,

@@ -9,10 +9,10 @@ from krafty_lib.method.tracking.space import JointSpace
 # The scree's greatest length. Where it falls smoothly, the elbow lies at about a quarter of this.
 LENGTH = 60
 # Values under this share of the largest are as good as zero.
-FLOOR = 0.03
-# A cliff is a fall from one logarithm to the next that exceeds this, when multiplied by the share
-# of the sum of squares that lies above it.
-CLIFF = 0.5
+FLOOR = 0.08
+# A cliff is a fall of this much in the logarithms, a halving, within two steps. A fall counts by
+# the share of the sum of squares that lies above it.
+CLIFF = 0.7
 
 
 class RunningScree:
@@ -42,12 +42,12 @@ def count_clusters(scree: Floats) -> int:
     """
     if (most := _count_above_floor(scree)) <= 1:
         return 1
-    logs = np.log(scree + FLOOR * scree[0])
+    logs = np.log(np.maximum(scree, FLOOR * scree[0]))
+    falls = np.append(0, -np.diff(logs[1:]))
+    beside = np.maximum(np.append(0, falls[:-1]), np.append(falls[1:], 0))
     above = np.cumsum(scree**2)[:-1] / (scree @ scree)
-    falls = -np.diff(logs) * above
-    falls[0] = 0
-    has_cliff = falls.max() > CLIFF
-    return min(int(falls.argmax()) + 1 if has_cliff else elbows(logs, 1)[0], most)
+    cliffs = np.where((falls + beside) * above > CLIFF, falls, 0)
+    return min(int(cliffs.argmax()) + 1 if cliffs.any() else elbows(logs, 1)[0], most)
 
 
 def _count_above_floor(scree: Floats) -> int:

@@ -15,6 +15,8 @@ from krafty_lib.method.tracking.space import JointSpace, centres_of
 MAX_ITERATIONS = 30
 # New clusters are tried around this many rows at most, which keeps the search linear in the rows.
 MAX_SEEDS = 256
+# With K clusters, a new one is tried if its seed saves this share of what a merger would cost.
+PROMISING = 0.5
 # Costs that differ by less than this differ by rounding alone.
 TIE = 1e-9
 
@@ -51,17 +53,19 @@ class Search:
         best = self._settle(self.start if self.start.max() >= 0 else np.zeros_like(self.start))
         while len(best) > k:
             best = self._merge(best)
-        for _ in range(2 * k):
-            if len(best) == k or (larger := self._add(best)) is best:
+        for _ in range(3 * k):
+            savings = np.maximum(best.costs - self._seed_distances, 0) @ self.weights
+            is_full = len(best) == k
+            if savings.max() <= TIE + (
+                PROMISING * self._merge_losses(best).min() if is_full else 0
+            ):
                 break
-            best = larger
-        for _ in range(k):
-            swapped = self._add(best)
-            if len(swapped) > k:
-                swapped = self._merge(swapped)
-            if len(swapped) < len(best) or self.weights @ (best.costs - swapped.costs) < TIE:
+            tried = self._add(best, int((savings >= savings.max() - TIE).argmax()))
+            if len(tried) > k:
+                tried = self._merge(tried)
+            if is_full and (len(tried) < k or self.weights @ (best.costs - tried.costs) < TIE):
                 break
-            best = swapped
+            best = tried
         return best.labels
 
     def _settle(self, slot_of: Ints) -> Partition:
@@ -83,31 +87,32 @@ class Search:
         """From each seed to each row. A seed is the mean of the rows that are most like one."""
         n_rows = len(self.space)
         rows = np.linspace(0, n_rows - 1, min(n_rows, MAX_SEEDS)).astype(np.intp)
-        alike = self.space.inner_products(rows)
-        # A row is far more like itself than like any other, where views are noisy.
-        best_other = np.partition(alike, max(n_rows - 2, 0), axis=1)[:, [max(n_rows - 2, 0)]]
-        halfway = (best_other + alike.mean(axis=1, keepdims=True)) / 2
-        near = np.maximum(alike - halfway, 0) * self.weights
-        near[np.arange(len(rows)), rows] += TIE
+        alike, own = self.space.inner_products(rows), (np.arange(len(rows)), rows)
+        mean, itself = alike.mean(axis=1), alike[own]
+        # Where views are noisy, a row is far more like itself than like its nearest neighbour.
+        alike[own] = mean
+        halfway = (alike.max(axis=1) + mean) / 2
+        alike[own] = np.maximum(itself, halfway) + TIE
+        near = np.maximum(alike - halfway[:, None], 0) * self.weights
         return self.space.squared_distances(centres_of(near))
 
-    def _add(self, old: Partition) -> Partition:
-        """Open a cluster at the seed that saves the most; return `old` if none saves anything."""
-        savings = np.maximum(old.costs - self._seed_distances, 0) @ self.weights
-        if savings.max() < TIE:
-            return old
-        seed = self._seed_distances[(savings >= savings.max() - TIE).argmax()]
+    def _add(self, old: Partition, seed: int) -> Partition:
+        joins = self._seed_distances[seed] < old.costs - TIE
         free_slot = max(old.slots[-1], self.start.max()) + 1
-        return self._settle(np.where(seed < old.costs - TIE, free_slot, old.slots[old.labels]))
+        return self._settle(np.where(joins, free_slot, old.slots[old.labels]))
 
     def _merge(self, old: Partition) -> Partition:
-        """Close the cluster that costs the least to join to another, by Ward's rule and loyalty."""
+        losses = self._merge_losses(old)
+        closed, kept = divmod(int((losses <= losses.min() + TIE).argmax()), len(old))
+        return self._settle(old.slots[np.where(old.labels == closed, kept, old.labels)])
+
+    def _merge_losses(self, old: Partition) -> Floats:
+        """The cost of closing each cluster to join each other one: Ward's loss, and loyalty."""
         masses = np.bincount(old.labels, self.weights)
         spreads = old.mixtures @ old.distances.T
         gaps = spreads - spreads.diagonal()[:, None]
         stayed = self.start == old.slots[old.labels]
         lost_loyalty = np.bincount(old.labels, self.weights * self.loyalty * stayed)
-        loss = gaps * np.outer(masses, masses) / np.add.outer(masses, masses)
-        loss += lost_loyalty[:, None] + np.diag(np.full(len(old), np.inf))
-        closed, kept = divmod(int((loss <= loss.min() + TIE).argmax()), len(old))
-        return self._settle(old.slots[np.where(old.labels == closed, kept, old.labels)])
+        losses: Floats = gaps / (1 / masses + 1 / masses[:, None]) + lost_loyalty[:, None]
+        np.fill_diagonal(losses, np.inf)
+        return losses

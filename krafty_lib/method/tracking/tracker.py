@@ -49,7 +49,7 @@ class KraftyTracker:
         "auto" takes K at the elbow of the product's scree, on a logarithmic scale.
     likeness : "distance", "cosine" or "inner", or one for each view
         How a view's rows are compared: by a Gaussian of their distance, by their angle, or by
-        their inner product as it stands, for rows of length one at most. 1-D views hold labels.
+        their inner product as it stands, for rows of length about one. 1-D views hold labels.
     loyalty : float
         The cost of leaving a cluster, in squared distance; unrelated rows are 2 apart.
     memory : float from 0 to 1
@@ -166,14 +166,14 @@ class KraftyTracker:
         self, keys: Sequence[Hashable], time: float, published: Mapping[Hashable, int] | None
     ) -> tuple[Ints, Floats]:
         """Each row's label to start from, or -1, and the share of its loyalty that still holds."""
+        known = published or self._lineage.latest
+        label_of = {id_: label for label, id_ in enumerate(sorted(set(known.values())))}
         if published:
-            ids, hold = np.array([published.get(row, -1) for row in keys]), np.ones(len(keys))
+            ids, absences = [published.get(row, -1) for row in keys], np.zeros(len(keys))
         else:
-            seen = np.array([self._last_seen.get(row, (-1, time)) for row in keys])
-            is_alive = np.isin(seen[:, 0], list(set(self._lineage.latest.values())))
-            ids = np.where(is_alive, seen[:, 0], -1)
-            hold = self._memory ** np.maximum(time - seen[:, 1] - 1, 0)
-        return np.unique(np.append(ids, -1), return_inverse=True)[1][:-1] - 1, hold
+            ids, times = zip(*(self._last_seen.get(row, (-1, time)) for row in keys), strict=True)
+            absences = np.maximum(time - np.array(times) - 1, 0)
+        return np.array([label_of.get(id_, -1) for id_ in ids]), self._memory**absences
 
 
 def _per_row(name: str, values: ArrayLike, keys: Sequence[Hashable]) -> Floats:
