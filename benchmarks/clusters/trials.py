@@ -47,7 +47,8 @@ def switches(year: Year, earlier: Year, count: int) -> Iterator[tuple[int, Trade
     rng = np.random.default_rng([matrix.year, len(matrix.amounts)])
     imports = flows.sum(axis=0)
     traded_before = np.isin(matrix.countries, earlier.matrix.countries)
-    sizeable = np.flatnonzero((imports >= SIZEABLE) & (imports > 2 * flows.sum(axis=1)) & traded_before)
+    mainly_buys = imports > 2 * flows.sum(axis=1)
+    sizeable = np.flatnonzero((imports >= SIZEABLE) & mainly_buys & traded_before)
     suppliers = flows[:, sizeable] / imports[sizeable]
     overlaps = np.minimum(suppliers[:, :, None], suppliers[:, None]).sum(axis=0)
     can_swap = (overlaps < DIFFERENT) & (year.labels[sizeable, None] != year.labels[sizeable])

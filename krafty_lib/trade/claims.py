@@ -27,10 +27,10 @@ ROLE_SHARE = 1 / 3
 FEWEST_FOR_A_PLACE = 3
 
 # What each detail is worth, as the share of its members that a name may cease to fit for it.
-PARTNERS_WORTH = np.array([0.45, 0.42, 0.35])  # for one, two and three partners
+PARTNERS_WORTH = np.array([0.5, 0.47, 0.4])  # for one, two and three partners
 PLACE_WORTH = 0.4
 ROLE_WORTH = np.array([0.15, 0.15, 0])
-MIXED_WORTH = np.array([-0.1, 0, -0.1])
+MIXED_WORTH = np.array([-0.25, 0, -0.25])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,15 +7,17 @@ import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.trade.claims import ROLES, Facts
-from krafty_lib.trade.places import PLACES, POSITION_OF
+from krafty_lib.trade.places import PLACES, POSITION_OF, lies_in
 from krafty_lib.trade.results import Claim, Role
 from krafty_lib.words import listed
 
 PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
 FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
-# A cluster keeps a name that fits most of its members, unless another scores this much more.
-NAME_LOYALTY = 0.22
+# A cluster whose members overlap this much with last year's keeps any name that still fits most.
+SAME_MEMBERS = 0.75
+# One that changed more, or was mixed, keeps it unless another name scores this much more.
+NAME_LOYALTY = 0.2
 MOST_LEADERS = 3
 # A member is named as a leader with this share of the largest's trade. Leaders stay in the name
 # while each has half of that share, and one has twice it.
@@ -38,6 +40,7 @@ class Namer:
     def __init__(self, only_role: Role | None = None) -> None:
         self._only_role = only_role
         self._claims: dict[int, Claim] = {}
+        self._members: dict[int, set[int]] = {}
 
     def name(self, facts: Facts, row_ids: Ints, published: Mapping[int, Claim]) -> Named:
         """Give each cluster a name of its own: the published one or last year's, while it holds."""
@@ -48,7 +51,13 @@ class Namer:
             members[label].append(position)
         ids = [int(row_ids[group[0]]) for group in members]
         earlier = [published.get(id_) or self._claims.get(id_) for id_ in ids]
-        claims = self._choose(facts, labels, earlier)
+        codes = [set(facts.matrix.countries[group].tolist()) for group in members]
+        are_settled = [
+            id_ in published or _overlap(now, self._members.get(id_, set())) >= SAME_MEMBERS
+            for id_, now in zip(ids, codes, strict=True)
+        ]
+        self._members = dict(zip(ids, codes, strict=True))
+        claims = self._choose(facts, labels, earlier, are_settled)
         is_idle = 2 * np.bincount(labels, trade > 0) <= np.bincount(labels)
 
         wording, names = _Wording(facts), [""] * len(ids)
@@ -65,11 +74,14 @@ class Namer:
         self._claims = dict(zip(ids, claims, strict=True))
         return Named(labels, ids, claims, names)
 
-    def _choose(self, facts: Facts, labels: Ints, earlier: list[Claim | None]) -> list[Claim]:
+    def _choose(
+        self, facts: Facts, labels: Ints, earlier: list[Claim | None], are_settled: list[bool]
+    ) -> list[Claim]:
         best, scores = facts.best_claims(labels, self._only_role)
         old = [claim or new for claim, new in zip(earlier, best, strict=True)]
         old_scores = facts.judge(old, labels, bool(self._only_role)).scores
-        keeps = old_scores + NAME_LOYALTY > scores
+        may_stay = np.array(are_settled) & [not claim.is_mixed for claim in old]
+        keeps = old_scores > np.where(may_stay, -np.inf, scores - NAME_LOYALTY)
         return [kept if keep else new for kept, new, keep in zip(old, best, keeps, strict=True)]
 
 
@@ -78,6 +90,10 @@ def by_trade(ids: Ints, trade: Floats) -> Ints:
     _, first_rows, labels = np.unique(ids, return_index=True, return_inverse=True)
     ranks: Ints = np.argsort(np.lexsort((first_rows, -np.bincount(labels, trade))))[labels]
     return ranks
+
+
+def _overlap(a: set[int], b: set[int]) -> float:
+    return len(a & b) / len(a | b)
 
 
 def _is_vague(claim: Claim) -> bool:
@@ -92,7 +108,9 @@ class _Wording:
         self._totals: dict[Role, list[float]] = dict(zip(ROLES, facts.totals.tolist(), strict=True))
 
     def with_leaders(self, claim: Claim, members: list[int]) -> Claim:
-        totals = self._totals[claim.role]
+        totals, traders = self._totals[claim.role], self._facts.matrix.traders
+        if claim.place:
+            members = [at for at in members if lies_in(traders[at])[POSITION_OF[claim.place]]]
         sizes = {self._codes[position]: totals[position] for position in members}
         least = LEADER_SHARE * max(sizes.values())
         named = [sizes.get(code, -1) for code in claim.leaders]
