@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.errors import explain
+from krafty_lib.errors import explain, is_interrupt
 from krafty_lib.pipeline.cluster import ItemFit
 from krafty_lib.pipeline.prepare import Failure, Prepared
 from krafty_lib.warehouse import analyses
@@ -61,6 +61,8 @@ def _replace(con: DuckDBPyConnection, clustered: Clustered, run_id: int) -> Upda
         store_routes(con, prepared.settled)
         analyses.save_current(con, item.wanted, run_id, item.inputs_digest)
     except _ITEM_FAULTS as error:
+        if is_interrupt(error):
+            raise
         con.rollback()
         return Failure(item, f"Storing its clusters failed. {explain(error)}")
     con.commit()

@@ -7,6 +7,7 @@ import signal
 import time
 from contextlib import ExitStack
 
+import psutil
 import pytest
 
 from krafty_lib.warehouse.state import StateFolder
@@ -93,6 +94,41 @@ def test_no_server_or_worker_stays_and_finished_fits_are_kept(db, tmp_path, refr
     assert not db.exists()
     if stop == signal.SIGINT:
         assert "kept from an interrupted run" in refresh(sample=True, all_items=True).summary
+
+
+def test_a_killed_worker_ends_the_run_with_a_message(db, tmp_path, with_server):
+    def worker_of(process):
+        children = psutil.Process(process.pid).children()
+        return next((child for child in children if "spawn_main" in str(child.cmdline())), None)
+
+    with started("refresh", "--sample", "--all-items", "--workers", 2, **with_server) as process:
+        wait_until(lambda: worker_of(process)).kill()
+        _, errors = process.communicate(timeout=PATIENCE_SECONDS)
+    assert (process.returncode, "Traceback" in errors) == (1, False)
+    assert "A worker was lost" in errors
+    assert not db.exists()
+
+
+@pytest.mark.usefixtures("outdated")
+@pytest.mark.parametrize(
+    ("command", "stage", "delay"),
+    [
+        *(("load", "Storing the flows", delay) for delay in (0, 0.002, 0.01, 0.03)),
+        *(("refresh", stage, 0) for stage in ("Storing the flows", "Clustering")),
+    ],
+)
+def test_ctrl_c_ends_a_command_and_changes_nothing(db, table, with_server, command, stage, delay):
+    before = db.read_bytes()
+    write_table(table, trade_rows([f"item {n}" for n in range(500)], range(2019, 2023)))
+    with started(command, **with_server) as process:
+        read_until(process.stderr, stage)
+        time.sleep(delay)
+        os.killpg(process.pid, signal.SIGINT)
+        _, errors = process.communicate(timeout=PATIENCE_SECONDS)
+    assert (process.returncode, errors.splitlines()[-1]) == (130, "Interrupted.")
+    assert "Traceback" not in errors
+    assert db.read_bytes() == before
+    assert not StateFolder(db).draft.exists()
 
 
 @pytest.mark.usefixtures("outdated")
