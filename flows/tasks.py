@@ -141,8 +141,10 @@ def report(db: Path, folder: Path | None, outcome: reporting.Outcome) -> reporti
 
 def attach_findings(reports: Sequence[ChangeReport]) -> None:
     for each in reports[:MOST_REPORTS_ATTACHED]:
+        lines = each.markdown.read_text(encoding="utf-8").splitlines(keepends=True)
         create_markdown_artifact(
-            each.markdown.read_text(encoding="utf-8"),
+            # Prefect's UI can't reach a picture that lies beside the report.
+            "".join(line for line in lines if not line.startswith("![")),
             key=f"changes-{each.item_code}-{each.from_year}-{each.to_year}",
             description=f"Findings, {each.from_year} to {each.to_year}",
         )

@@ -84,9 +84,9 @@ def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refresh, t
     attached = {artifact.key: artifact.data for artifact in artifacts}
     assert "Clustered 6 item-years." in attached["summary"]
     assert "flows are unique" in attached["data-checks"]
-    findings = [each.markdown.read_text(encoding="utf-8") for each in state.result().change_reports]
-    assert findings
-    assert set(findings) <= set(attached.values())
+    findings = [text for key, text in attached.items() if key.startswith("changes-")]
+    assert len(findings) == len(state.result().change_reports) > 0
+    assert all("nuts" in text.lower() or "seeds" in text.lower() for text in findings)
 
 
 def test_a_failed_fit_is_a_failed_task_and_the_rest_is_published(refresh, db, table, monkeypatch):

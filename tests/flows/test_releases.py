@@ -21,7 +21,9 @@ def answers(db, krafty, item):
     ((code,),) = query(db, f"select item_code from analyses where item = '{item}'")
     rows = [query(db, sql.format(code=code)) for sql in ANSWERS]
     assert all(rows)
-    return rows, krafty("country", "Mexico", "--item", item)
+    # Who is similar depends on the other items too.
+    brief = krafty("country", "Mexico", "--item", item).split("\n\n")
+    return rows, [part for part in brief if not part.startswith("Similar")]
 
 
 def stale_items(db):
