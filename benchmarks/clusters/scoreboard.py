@@ -2,78 +2,122 @@
 
     python -m benchmarks.clusters.scoreboard FLOWS.parquet [--items main|tuning|held-out]
 
-The file has a row per flow: item_code, year, exporter_code, exporter, importer_code, importer and
-tonnes.
+The file has a row per flow: item_code, year, exporter_code, importer_code and tonnes.
 """
 
 import argparse
-from dataclasses import astuple
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
+from time import process_time
 
-import networkx as nx
 import numpy as np
 
-from benchmarks.clusters.data import MAIN_ITEMS, held_out_items, read_matrices, tuning_items
-from benchmarks.clusters.measures import Labels, Method, Scores, score_item, stays_put
-from krafty_lib.trade.fit import fit_year
+from benchmarks.clusters.data import MAIN_ITEMS, YEARS, held_out_items, read_matrices, tuning_items
+from benchmarks.clusters.measures import Year, agreement, movers, score_years
+from benchmarks.clusters.methods import METHODS
+from benchmarks.clusters.trials import follow, with_noise
+from krafty_lib.method.arrays import one_thread
+from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
+from krafty_lib.trade.results import YearFit
+
+Item = Sequence[TradeMatrix]
 
 ITEM_SETS = {"main": lambda _: list(MAIN_ITEMS), "tuning": tuning_items, "held-out": held_out_items}
-
-HEADER = (
-    "| method | hidden giants | seed | noise | mean K | largest cluster | persistence "
-    "| next-year fit (exports alone) | top 30 | CPU ms a year |"
-)
-ROW = (
-    "| {} | {:.1%} | {:.3f} | {:.3f} | {:.1f} | {:.1%} | {:.3f} "
-    "| {:.3f} ({:.3f}) | {:.3f} | {:.0f} |"
-)
-
-CONFIDENCE_BANDS = (0, 0.6, 0.8, 0.95, 1)
-
-
-def louvain(matrix: TradeMatrix, seed: int) -> Labels:
-    flows = matrix.to_dense()
-    labels = np.zeros(len(flows), dtype=np.int64)
-    graph = nx.from_numpy_array(flows + flows.T)
-    for label, members in enumerate(nx.community.louvain_communities(graph, seed=seed)):
-        labels[list(members)] = label
-    return labels
-
-
-METHODS: dict[str, Method] = {
-    "default": lambda matrix, seed: fit_year(matrix, Recipe(seed=seed)).labels,
-    "paper": lambda matrix, seed: fit_year(matrix, Recipe("paper", seed=seed)).labels,
-    "louvain": louvain,
+COLUMNS = {
+    "persistence": "{persistence:.3f}",
+    "top 30": "{top_30:.3f}",
+    "next-year fit": "{fit:.3f}",
+    "by weight": "{fit_by_weight:.3f}",
+    "moves": "{moves:.1f}",
+    "undone": "{undone:.1%}",
+    "planted": "{planted:.1%}",
+    "hidden giants": "{hidden_giants:.1%}",
+    "mean K": "{k:.1f}",
+    "largest": "{largest:.0%}",
 }
+CONFIDENCE_BANDS = (0, 0.4, 0.6, 0.8, 0.95, 1)
 
 
-def mean_scores(scores: list[Scores]) -> Scores:
-    return Scores(*np.mean([astuple(each) for each in scores], axis=0))
+def score_method(name: str, items: Iterable[Item], n_switches: int) -> dict[str, float]:
+    followed = [follow(METHODS[name](item), item, n_switches) for item in items]
+    scores = [score_years(years) for years, _ in followed]
+    means = {key: float(np.mean([each[key] for each in scores])) for key in scores[0]}
+    found = [is_found for _, switches in followed for is_found in switches]
+    planted = float(np.mean(found)) if found else np.nan
+    return means | {"undone": means["undone"] / means["checked"], "planted": planted}
 
 
-def print_scores(name: str, matrices: dict[int, list[TradeMatrix]], per_item: bool) -> None:
-    scores = {item: score_item(METHODS[name], years) for item, years in matrices.items()}
-    if per_item:
-        for item, each in scores.items():
-            print(ROW.format(f"{name}, item {item}", *astuple(each)))
-    print(ROW.format(name, *astuple(mean_scores(list(scores.values())))), flush=True)
+def score_revision(item: Item, published: Sequence[YearFit]) -> dict[str, float]:
+    """After a release that multiplies every flow by noise."""
+    noisy = list(map(with_noise, item))
+    revised = list(fit_years(noisy, Recipe(), {fit.year: fit.as_precedent() for fit in published}))
+    afresh = list(fit_years(noisy, Recipe()))
+
+    def mean_agreement(fits: Sequence[YearFit]) -> float:
+        return float(np.mean(list(map(agreement, _scored(item, published), _scored(item, fits)))))
+
+    pairs = [(a, b) for a, b in zip(published, revised, strict=True) if a.year in YEARS]
+    return {
+        "ARI of a revised warehouse with what it had published": mean_agreement(revised),
+        "ARI of a new warehouse with that": mean_agreement(afresh),
+        "Countries that keep their cluster's id in the revision": float(
+            np.mean([np.mean(a.ids == b.ids) for a, b in pairs])
+        ),
+    }
 
 
-def print_confidence(matrices: dict[int, list[TradeMatrix]]) -> None:
-    """How often the default recipe's countries move in the next year, by their confidence."""
-    outcomes = [
-        stays_put(earlier, later)
-        for years in matrices.values()
-        for earlier, later in pairwise(fit_year(matrix, Recipe()) for matrix in years)
+def score_names(fits: Sequence[YearFit]) -> dict[str, float]:
+    fits = [fit for fit in fits if fit.year in YEARS]
+    fits_name = np.concatenate([fit.fits_name for fit in fits])
+    is_mixed = np.concatenate(
+        [np.take([each.claim.is_mixed for each in fit.clusters], fit.labels) for fit in fits]
+    )
+    kept = [
+        old.name == new.name
+        for earlier, later in pairwise(fits)
+        for old in earlier.clusters
+        for new in later.clusters
+        if old.id == new.id
     ]
-    confidence, stayed = np.hstack(outcomes)
+    return {
+        "Countries in a mixed cluster": float(is_mixed.mean()),
+        "Other countries that their cluster's name fits": float(fits_name[~is_mixed].mean()),
+        "Continuing clusters that keep their name": float(np.mean(kept)),
+    }
+
+
+def moves_by_confidence(item: Item, fits: Sequence[YearFit]) -> list[tuple[float, bool]]:
+    """Each country-year's confidence, and whether the country moved in the next year."""
+    outcomes = []
+    scored = [fit for fit in fits if fit.year in YEARS]
+    for fit, (a, b) in zip(scored, pairwise(_scored(item, fits)), strict=False):
+        moved, stayed_on = movers(a, b), np.isin(fit.countries, b.matrix.countries)
+        is_mover = np.isin(fit.countries, list(moved))
+        outcomes += zip(fit.confidence[stayed_on], is_mover[stayed_on], strict=True)
+    return outcomes
+
+
+def _scored(item: Item, fits: Sequence[YearFit]) -> list[Year]:
+    years = zip(item, fits, strict=True)
+    return [Year(matrix, fit.labels) for matrix, fit in years if matrix.year in YEARS]
+
+
+def print_details(items: Sequence[Item]) -> None:
+    started = process_time()
+    fitted = [(item, list(fit_years(item, Recipe()))) for item in items]
+    print(f"\nCPU ms a year: {1000 * (process_time() - started) / sum(map(len, items)):.1f}")
+    details = [score_names(fits) | score_revision(item, fits) for item, fits in fitted]
+    for key in details[0]:
+        print(f"{key}: {np.mean([each[key] for each in details]):.3f}")
+
+    confidence, moved = np.vstack([moves_by_confidence(*each) for each in fitted]).T
     bands = np.digitize(confidence, CONFIDENCE_BANDS[1:-1])
     print("\n| confidence | countries | move next year |\n|---|---|---|")
     for band, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
         inside = bands == band
-        print(f"| {low} to {high} | {inside.mean():.0%} | {1 - stayed[inside].mean():.0%} |")
+        print(f"| {low} to {high} | {inside.mean():.0%} | {moved[inside].mean():.1%} |")
 
 
 def main() -> None:
@@ -82,17 +126,20 @@ def main() -> None:
     )
     parser.add_argument("flows", type=Path)
     parser.add_argument("--items", choices=ITEM_SETS, default="main")
-    parser.add_argument("--methods", choices=METHODS, nargs="+", default=list(METHODS))
-    parser.add_argument("--per-item", action="store_true")
+    parser.add_argument("--methods", choices=METHODS, nargs="*", default=list(METHODS))
+    parser.add_argument("--switches", type=int, default=3, help="to plant in each item and year")
+    parser.add_argument("--details", action="store_true", help="names, revisions and confidence")
     arguments = parser.parse_args()
 
-    matrices = read_matrices(arguments.flows, ITEM_SETS[arguments.items](arguments.flows))
-    print("Items:", *matrices)
-    print(f"\n{HEADER}\n{'|---' * (HEADER.count('|') - 1)}|")
-    for name in arguments.methods:
-        print_scores(name, matrices, arguments.per_item)
-    if "default" in arguments.methods:
-        print_confidence(matrices)
+    items = read_matrices(arguments.flows, ITEM_SETS[arguments.items](arguments.flows))
+    print("Items:", *items)
+    print(f"\n| method | {' | '.join(COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
+    with one_thread():
+        for name in arguments.methods:
+            scores = score_method(name, items.values(), arguments.switches)
+            print(f"| {name} | {' | '.join(COLUMNS.values()).format(**scores)} |", flush=True)
+        if arguments.details:
+            print_details(list(items.values()))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from krafty_lib.warehouse import fits, precedents
 from krafty_lib.warehouse.matrices import to_matrices
 
 if TYPE_CHECKING:
-    from krafty_lib.pipeline.reconcile import SettledItem
+    from krafty_lib.warehouse.routes import SettledItem
 
 __all__ = ["ClusterJob", "ItemFit", "cluster", "read_job"]
 

@@ -23,6 +23,8 @@ MAIN_SHARE = 0.5
 LEAST_SHARE = 0.05
 # An exporter sells, and a buyer buys, more than this share of all that it trades.
 ROLE_SHARE = 1 / 3
+# A claim is first made of more than this share of the members, so that it is likely to stay true.
+NEW_CLAIM_FIT = 0.58
 # Fewer countries than this are called by their own names, and not by a place's.
 FEWEST_FOR_A_PLACE = 3
 
@@ -83,7 +85,7 @@ class Facts:
         trade_worth = np.where(n_partners, PARTNERS_WORTH[n_partners - 1], trade_worth)
         worth = ROLE_WORTH[role] + self._place_worths[place] + trade_worth
         by_count, by_trade = self._weights(labels) * fits @ _members(labels).T
-        return Verdicts(trades_so, fits, _score(by_count, by_trade, worth))
+        return Verdicts(trades_so, fits, _score(by_count, by_trade, worth, 0.5))
 
     def best_claims(self, labels: Ints, only_role: Role | None) -> tuple[list[Claim], Floats]:
         """Each cluster's best claim, and its score. A claim about one side names no place."""
@@ -109,7 +111,8 @@ class Facts:
         label, place = has_most.nonzero()
         placed = members[label] * self._in_place.T[place]
         by_count, by_trade = ((placed * weights) @ holds for weights in self._weights(labels))
-        scores = _score(by_count, by_trade, trade_worths[:, None] + self._place_worths[place, None])
+        worths = trade_worths[:, None] + self._place_worths[place, None]
+        scores = _score(by_count, by_trade, worths, NEW_CLAIM_FIT)
 
         by_option = scores.transpose(1, 0, 2).reshape(len(label), -1)
         order = np.lexsort((-by_option.max(axis=1), label))
@@ -153,5 +156,5 @@ def _members(labels: Ints) -> Floats:
     return members
 
 
-def _score(by_count: Floats, by_trade: Floats, worth: Floats) -> Floats:
-    return np.where(by_count > 0.5 + 1e-9, (by_count + by_trade) / 2 + worth, -np.inf).round(9)
+def _score(by_count: Floats, by_trade: Floats, worth: Floats, least: float) -> Floats:
+    return np.where(by_count > least + 1e-9, (by_count + by_trade) / 2 + worth, -np.inf).round(9)

@@ -16,7 +16,6 @@ class Lineage:
     def __init__(self, first_id: int = 1) -> None:
         self.latest: dict[Hashable, int] = {}
         self._next_id = first_id
-        self._used: set[int] = set()
 
     def advance(
         self,
@@ -26,19 +25,19 @@ class Lineage:
     ) -> Ints:
         """Each row's id, given labels from 0 without gaps.
 
-        A cluster that continues none takes the id of its match among the `published` ones of this
-        same time, unless another cluster has had that id, and else a new id.
+        A cluster takes the id of its match among those `published` for this same time, else of its
+        match in the time before, and else a new one.
         """
         ids = matches(self.latest, rows, labels)
         if published:
             self._next_id = max(self._next_id, max(published.values()) + 1)
             replaced = matches(published, rows, labels)
-            ids = {label: id_ for label, id_ in replaced.items() if id_ not in self._used} | ids
+            ids = {label: id_ for label, id_ in ids.items() if id_ not in replaced.values()}
+            ids |= replaced
         for label in dict.fromkeys(labels.tolist()):
             if label not in ids:
                 ids[label] = self._next_id
                 self._next_id += 1
-        self._used.update(ids.values())
         row_ids: Ints = np.array([ids[label] for label in range(len(ids))])[labels]
         self.latest = dict(zip(rows, row_ids.tolist(), strict=True))
         return row_ids
