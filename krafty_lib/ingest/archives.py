@@ -1,6 +1,5 @@
 """Finds the tables in a file, and streams packed ones without unpacking them to disk."""
 
-import math
 import os
 import re
 import struct
@@ -12,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Literal, cast
 
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib, isal_zlib
 
 from krafty_lib.errors import KraftyError
 
@@ -168,30 +167,20 @@ def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
 
 
 def _inflate(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
-    """`zipfile` can only inflate with zlib, which takes several times as long as ISA-L."""
+    """`zipfile` can only inflate with zlib, which takes over twice as long as ISA-L."""
+    inflater = igzip_lib.IgzipDecompressor()
     with path.open("rb") as file:
         file.seek(entry.header_offset)
         name_length, extra_length = struct.unpack("<26xHH", file.read(30))
         end = file.seek(name_length + extra_length, os.SEEK_CUR) + entry.compress_size
-
-        def read(size: int) -> bytes:
-            packed = file.read(max(0, min(size, end - file.tell())))
+        while packed := file.read(min(PIECE_BYTES, end - file.tell())):
             advance(len(packed))
-            return packed
-
-        if entry.compress_type == zipfile.ZIP_STORED:
-            yield from iter(partial(read, PIECE_BYTES), b"")
-            return
-        # Half as much again as an average piece needs, so that nearly every piece is full.
-        share = min(1, entry.compress_size / max(entry.file_size, 1))
-        ample = math.ceil(1.5 * share * PIECE_BYTES)
-        inflater = isal_zlib.decompressobj(wbits=-15)
-        while not inflater.eof:
-            fresh = read(ample - len(inflater.unconsumed_tail))
-            if piece := inflater.decompress(inflater.unconsumed_tail + fresh, PIECE_BYTES):
-                yield piece
-            elif not (fresh or inflater.eof):
-                raise EOFError(f"{entry.filename} ends early")
+            if entry.compress_type == zipfile.ZIP_STORED:
+                yield packed
+                continue
+            yield inflater.decompress(packed, PIECE_BYTES)
+            while not (inflater.needs_input or inflater.eof):
+                yield inflater.decompress(b"", PIECE_BYTES)
 
 
 def _unpacked_limit(path: Path) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,63 +18,69 @@ Codes = NDArray[np.int32]
 # What a label can mean besides a code or an index.
 _UNSEEN, WRONG, TOTAL, DROPPED, ABSENT = -1, -2, -3, -4, -5
 
+_N_SLOTS = 2**16
+
 
 class Lookup:
+    """A label is known by a key: the small number that it is, or else a hash of its cells."""
+
     def __init__(self, columns: Mapping[str, int], find: Callable[[Cells], int]) -> None:
         self._columns, self._find = columns, find
-        # Numbers the distinct texts, for as long as this series lives.
-        self._texts = pl.Series([""], dtype=pl.Categorical(pl.Categories.random()))
-        self._by_text: Codes = np.empty(0, np.int32)
-        self._by_number: Codes = np.empty(0, np.int32)
+        self._known: dict[int, int] = {}
+        # Caches that NumPy can read in bulk. A hash has the slot of its last bits.
+        self._by_number = np.full(_N_SLOTS, _UNSEEN, np.int32)
+        self._by_slot, self._hashes = self._by_number.copy(), np.ones(_N_SLOTS, np.int64)
 
     def __call__(self, rows: Rows) -> Codes:
-        present = [rows.column(at) for at in self._present(rows).values()]
-        if not present:
-            return np.full(rows.frame.height, self._try(rows, 0), np.int32)
-        if present[0].dtype == pl.UInt16:
-            self._by_number, codes = self._look_up(rows, present[0], self._by_number)
-            # Once its name has been read, an unknown code is known.
-            self._by_number[self._by_number == WRONG] = _UNSEEN
-            return codes
-        labels = present[0].fill_null("")
-        for other in present[1:]:
-            labels = labels + "\0" + other.fill_null("")
-        numbers = labels.cast(self._texts.dtype).to_physical()
-        self._by_text, codes = self._look_up(rows, numbers, self._by_text)
+        keys = self._keys(rows)
+        if keys.dtype == np.uint16:
+            codes = self._by_number.take(keys)
+            is_new = codes == _UNSEEN
+        else:
+            slots = keys & _N_SLOTS - 1
+            codes, is_new = self._by_slot.take(slots), self._hashes.take(slots) != keys
+        if is_new.any():
+            new = np.flatnonzero(is_new)
+            distinct, firsts, which = np.unique(keys[new], return_index=True, return_inverse=True)
+            labels = zip(distinct.tolist(), new[firsts].tolist(), strict=True)
+            codes[new] = np.take([self._meaning(rows, *label) for label in labels], which)
         return codes
 
     def errors(self, rows: Rows, wrong: NDArray[np.intp]) -> Iterator[tuple[int, LabelError]]:
-        """Of these rows, the first with each WRONG label, and what is wrong with it."""
+        """Of these rows, the first with each label, and what is wrong with it."""
         if not wrong.size:
             return
-        labels = rows.frame[wrong].select(*map(str, self._present(rows).values()), row=wrong)
-        for row in labels.unique(labels.columns[:-1] or "row", maintain_order=True, keep="first")[
-            "row"
-        ]:
+        firsts = np.unique(self._keys(rows)[wrong], return_index=True)[1]
+        for row in sorted(wrong[firsts].tolist()):
             try:
                 self._find(self._cells(rows, row))
             except LabelError as error:
                 yield row, error
             else:
-                yield row, LabelError("an earlier row has its code but no name")
+                yield row, LabelError("it has a code without a name")
 
-    def _look_up(self, rows: Rows, labels: pl.Series, known: Codes) -> tuple[Codes, Codes]:
-        numbers = labels.to_numpy()
-        if (n_new := int(numbers.max()) + 1 - known.size) > 0:
-            known = np.pad(known, (0, n_new), constant_values=_UNSEEN)
-        codes = known.take(numbers)
-        if codes.min() >= 0 or not (unseen := np.flatnonzero(codes == _UNSEEN)).size:
-            return known, codes
-        for row in unseen[np.unique(numbers[unseen], return_index=True)[1]].tolist():
-            known[numbers[row]] = self._try(rows, row)
-        return known, known.take(numbers)
+    def _keys(self, rows: Rows) -> NDArray[Any]:
+        columns = [rows.column(at) for at in self._present(rows).values()]
+        if not columns:
+            return np.zeros(rows.frame.height, np.uint16)
+        if columns[0].dtype == pl.UInt16:
+            return columns[0].to_numpy()
+        hashes = pl.DataFrame(columns).hash_rows() if columns[1:] else columns[0].hash()
+        return hashes.to_numpy().view(np.int64)
 
-    def _try(self, rows: Rows, row: int) -> int:
+    def _meaning(self, rows: Rows, key: int, row: int) -> int:
         """A wrong label matters only in a row that has an amount, so a footnote is no error."""
-        try:
-            return self._find(self._cells(rows, row))
-        except LabelError:
-            return WRONG
+        if key not in self._known:
+            try:
+                self._known[key] = self._find(self._cells(rows, row))
+            except LabelError:
+                return WRONG  # Not kept: a new code is right once its name has been read.
+        code, slot = self._known[key], key % _N_SLOTS
+        if key == slot:
+            self._by_number[key] = code
+        else:
+            self._hashes[slot], self._by_slot[slot] = key, code
+        return code
 
     def _cells(self, rows: Rows, row: int) -> Cells:
         present = self._present(rows).items()

@@ -46,6 +46,18 @@ def pack(reports: Reports, out: Records) -> None:
     out["part"] = 0 if reports.part is None else reports.part
 
 
+def in_order(staged: Records) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The keys, sorted as far as their figure, and their amounts."""
+    keys = np.ascontiguousarray(staged["key"])
+    if keys.size >> FIGURE.shift:
+        order = keys.argsort()
+    else:
+        # Sorting with each position in a key's last bits is three times as quick as argsort.
+        placed = keys >> FIGURE.shift << FIGURE.shift | np.arange(keys.size)
+        order = Field(0, FIGURE.shift).of(np.sort(placed))
+    return keys.take(order), staged["amount"][order]
+
+
 def ordered_sum(amounts: pl.Expr) -> pl.Expr:
     """A sum that doesn't depend on the order of the rows."""
     return amounts.sort().sum()

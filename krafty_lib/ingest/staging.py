@@ -89,9 +89,7 @@ class Staging:
 
     def _pair(self, item: int, code: int, staged: Records) -> pl.DataFrame:
         """One row per route and year, with a column for each side's figure in each measure."""
-        keys = np.ascontiguousarray(staged["key"])
-        order = keys.argsort()
-        keys, amounts = keys.take(order), staged["amount"][order]
+        keys, amounts = records.in_order(staged)
         if not _differs_from_previous(keys >> FIGURE.shift).all():
             keys, amounts = self.repeats.settle(item, staged)
 
