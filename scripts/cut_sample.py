@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from krafty_lib.fao.sources import SAMPLE_PATH, SAMPLE_REPORTING
+from krafty_lib.fao.sample import SAMPLE_PATH, SAMPLE_REPORTING
 
 CPC_CODES = {15: "'0111", 1058: "'21121"}
 EXPORT_QUANTITY = 5910

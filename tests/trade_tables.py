@@ -50,7 +50,7 @@ def groups(db):
 
 def published_tables(db):
     """Every public table but the record of runs, which holds times."""
-    from krafty_lib.warehouse.schema import public_tables
+    from krafty_lib.warehouse.definitions import public_tables
 
     tables = [table for table in public_tables() if table != "runs"]
     return {table: query(db, f"from {table} order by all") for table in tables}

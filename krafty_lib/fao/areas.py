@@ -62,10 +62,3 @@ def _area(row: dict[str, str], *, is_aggregate: bool) -> Area:
         short_name=given.get("short_name"),
         is_aggregate=is_aggregate,
     )
-
-
-def area_named(text: str) -> Area | None:
-    """Moved to krafty_lib.ingest.countries."""
-    from krafty_lib.ingest import countries
-
-    return countries.area_named(text)

@@ -99,11 +99,8 @@ def _of_countries(inventory: Inventory) -> list[str]:
 
 def _of_parts(inventory: Inventory, n_rows_within_totals: int) -> list[str]:
     sentences = []
-    monthly = {year: months for year, months in sorted(inventory.months.items()) if 0 not in months}
     if any(months - {0} for months in inventory.months.values()):
-        short = [
-            f"{year} has only {len(months)}" for year, months in monthly.items() if len(months) < 12
-        ]
+        short = [f"{year} has only {n}" for year, n in inventory.short_years().items()]
         sentences.append(
             f"Added up months to years{'; ' * bool(short)}{listed(short, _MOST_NAMES)}."
         )

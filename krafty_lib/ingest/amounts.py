@@ -51,7 +51,8 @@ class AmountReader:
             text = text.set(text.is_in(read_toml("words")["no_data"]).fill_null(False), None)
             column = text.cast(pl.Float64, strict=False)
             is_plain = column.null_count() == text.null_count()
-            if not (is_plain and self._table.expects_decimal_point and self._mark != ","):
+            mark = self._mark or ("." if self._table.expects_decimal_point else None)
+            if not (is_plain and mark == "."):
                 return text.str.normalize("NFKC")
         return column.fill_nan(None) if np.isnan(column.sum()) else column
 
@@ -64,7 +65,7 @@ class AmountReader:
         if not self._table.expects_decimal_point:
             in_doubt = None if only_comma.len() else "[.,]"
         elif only_comma.len():
-            # Beside a typed "2,5", a workbook's 1.234 may still be a true number.
+            # Beside a typed "2,5", a program's 1.234 may still have decimals.
             in_doubt = None if only_comma.str.contains(r"\.").any() else r"\."
         else:
             in_doubt = ","

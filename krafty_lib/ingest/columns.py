@@ -64,6 +64,11 @@ class Columns:
         """Those that nobody has explained."""
         return sorted(set(range(len(self.header))) - self.read - set(self.ignored))
 
+    @property
+    def parsed(self) -> list[int]:
+        """The first is among them, since that is where a spreadsheet writes "Total"."""
+        return sorted({0, *self.read, *self.unread})
+
     def name(self, at: int) -> str:
         return self.header[at] or f"column {at + 1}"
 

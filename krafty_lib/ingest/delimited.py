@@ -191,7 +191,7 @@ class _Parser:
         if self.quotes_its_text and b"NA" in data:  # R quotes Namibia's code, and not its own NA.
             data = re.sub(rb"NA(?<![^\n%b]NA)(?=[\r\n%b]|\Z)" % (mark, mark), b"N/A", data)
         width = len(columns.header)
-        types = dict.fromkeys([*columns.read, *columns.unread, width], pl.String())
+        types = dict.fromkeys([*columns.parsed, width], pl.String())
         try:
             frame = _parse(data, self.separator, types, n_skipped)
         except ComputeError as error:

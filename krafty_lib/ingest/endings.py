@@ -9,8 +9,9 @@ from krafty_lib.ingest.tables import Rows
 
 CUT_OFF = "If the row is whole, add a line break after it"
 
-# A number that has lost two digits or more is this many times too small.
-_SHORTFALL = 100
+# How many times too small a last amount must be to count as cut: beside all others of its route,
+# or, as routes differ more than years do, beside all others of the table.
+_ROUTE_SHORTFALL, _TABLE_SHORTFALL = 100, 1000
 
 
 def refuse_cut_row(
@@ -21,17 +22,18 @@ def refuse_cut_row(
     if n_cells is None or codes["reporter"][-1] < 0:
         return None
     row = rows.first_row + rows.frame.height - 1
-    if n_cells < len(columns.header) and n_cells <= max(columns.read) + 1:
-        cause = f"the file is cut short after {n_cells} of the row's {len(columns.header)} cells"
-        raise rows.table.error(row, f"{cause}. {CUT_OFF}")
+    is_short = n_cells < len(columns.header) and n_cells <= max(columns.read) + 1
+    if is_short or (n_cells - 1 in columns.read and np.isnan([each[-1] for each in amounts]).all()):
+        raise rows.table.error(row, f"the file seems cut short within this row. {CUT_OFF}")
 
     is_same_route = np.logical_and.reduce(
         [codes[thing][:-1] == codes[thing][-1] for thing in ("reporter", "partner", "item")]
     )
     for column, values in zip(columns.amounts, amounts, strict=True):
-        peers = values[:-1][is_same_route] if is_same_route.any() else values[:-1]
-        smallest = peers[peers > 0].min(initial=np.inf)
-        if column.at == n_cells - 1 and _SHORTFALL * values[-1] < smallest < np.inf:
+        others = values[:-1]
+        peers = others[is_same_route] / _ROUTE_SHORTFALL
+        peers = peers if peers.size else others / _TABLE_SHORTFALL
+        if column.at == n_cells - 1 and values[-1] < peers[peers > 0].min(initial=np.inf) < np.inf:
             raise rows.table.error(
                 row,
                 f"the file seems cut short: it stops without a line end at the amount "

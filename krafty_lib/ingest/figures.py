@@ -1,6 +1,6 @@
 """Turns the rows of a table into reports: one country's figure for one flow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -80,8 +80,8 @@ class TableReader:
         self._record.n_rows = rows.first_row + rows.frame.height - 1
         rows, codes = self._look_up(rows)
         amounts = self._amounts.read(rows)
-        is_flow = self._flows_among(rows, codes, [is_filled for _, is_filled in amounts])
         self._record.open_row = refuse_cut_row(rows, codes, [values for values, _ in amounts])
+        is_flow = self._flows_among(rows, codes, [is_filled for _, is_filled in amounts])
         unread = self._hash_of_unread(rows)
         columns = self.table.columns
         units = {at: lookup(rows) for at, lookup in self._units.items()}
@@ -144,7 +144,9 @@ class TableReader:
             set_aside("dropped", (reporter == DROPPED) | (partner == DROPPED))
             set_aside("subflow", codes["side"] == TOTAL)
             set_aside("aggregate", np.logical_or.reduce([c == TOTAL for c in codes.values()]))
-            set_aside("aggregate", _sums(rows, is_flow & (reporter == WRONG) & (partner == WRONG)))
+            is_wrong = is_flow & np.logical_or.reduce([c == WRONG for c in codes.values()])
+            if is_wrong.any():
+                set_aside("aggregate", is_wrong & _sums(rows))
             for thing, lookup in self._lookups.items():
                 self._refuse_wrong(rows, lookup, codes[thing], is_flow)
             is_flow &= (reporter != WRONG) & (partner != WRONG)
@@ -256,11 +258,16 @@ class TableReader:
         return self._inventory.parts.add(Part(year_and_month(dated)[1], (day, *values)))
 
 
-def _sums(rows: Rows, lacks_countries: Mask) -> Mask:
-    """The rows in which a spreadsheet added a table up: they say "Total", or have only amounts."""
+def _sums(rows: Rows) -> Mask:
+    """The rows in which a spreadsheet added a table up: they begin "Total", or name no country."""
     columns = rows.table.columns
-    if not lacks_countries.any():
-        return lacks_countries
-    labels = pl.concat_str(map(str, columns.roles.values()), separator=" ", ignore_nulls=True)
-    is_sum = labels.str.contains(r"(?i)^\s*$|\b(sub)?total\b")
-    return lacks_countries & rows.frame.select(is_sum).to_series().to_numpy()
+
+    def joined(positions: Iterable[int]) -> pl.Expr:
+        return pl.concat_str(map(str, positions), separator=" ", ignore_nulls=True)
+
+    countries = joined((columns.of("reporter") | columns.of("partner")).values())
+    is_sum = pl.col("0").cast(pl.String).str.contains(r"(?i)^\s*(grand |sub)?total\b") | (
+        countries.str.contains(r"^\s*$")
+        & joined(columns.roles.values()).str.contains(r"(?i)^\s*$|total\b")
+    )
+    return rows.frame.select(is_sum.fill_null(False)).to_series().to_numpy()

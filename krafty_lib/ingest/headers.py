@@ -87,6 +87,7 @@ class _Matcher:
 
     def __init__(self, layout: Layout, header: tuple[str, ...], options: ReadingOptions) -> None:
         self._layout, self._header = layout, header
+        self._has_unit = bool(options.unit)
         self._free = {key: at for at, key in reversed(list(enumerate(_keys(header))))}
         self._given = [
             (_SIDE_OF_OPTION.get(role, role), at)
@@ -129,7 +130,8 @@ class _Matcher:
 
     def _amounts(self, roles: dict[str, int]) -> list[Amount]:
         if chosen := self._chosen("amount"):
-            return [Amount(at, self._unit_in_header(at, anywhere=True)) for at in chosen]
+            named = {at: self._unit_in_header(at, anywhere=True) for at in chosen}
+            return [Amount(at, None if self._has_unit else named[at]) for at in chosen]
         if not roles.keys() & {"year", "period"}:
             return self._years()
         has_units = bool(roles.keys() & THINGS["unit"])
@@ -183,6 +185,11 @@ def _refuse_doubtful(table: str, columns: Columns, options: ReadingOptions) -> N
     for at in columns.read:
         if keys.count(keys[at]) > 1:
             raise KraftyError(f"{table}: two columns are named '{columns.name(at)}'. Keep one.")
+    if options.unit and (columns.of("unit") or all(amount.unit for amount in columns.amounts)):
+        raise KraftyError(
+            f"{table} gives its own units, so --unit can't. Leave it out, or pass over the column "
+            "of units with --column ignore=HEADER."
+        )
     if columns.is_wide or not columns.layout.is_own:
         return
     seen: dict[Measure, str] = {}

@@ -124,6 +124,11 @@ class Inventory:
         self.products[index] = replace(product, item=item)
         return index
 
+    def short_years(self) -> dict[int, int]:
+        """The number of months in each year that is given by months and lacks some."""
+        years = sorted(self.months.items())
+        return {year: len(months) for year, months in years if 0 not in months and len(months) < 12}
+
     def settle_other_units(self) -> None:
         """An item has one such unit. More are refused, unless its rows have a value besides."""
         for item, units in self.other_units.items():
@@ -156,4 +161,4 @@ class Inventory:
 
 def item_identity(name: str) -> str:
     """Of an item without a code. Punctuation counts, since "Grade A+" is not "Grade A-"."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")

@@ -33,7 +33,7 @@ def read_parquet(
             values = pl.nth(at).hash() if is_opaque and at not in columns.read else pl.nth(at)
             return values.cast(pl.Float64 if at in numbers else pl.String).alias(str(at))
 
-        scan = scan.select(map(selected, [*columns.read, *columns.unread]))
+        scan = scan.select(map(selected, columns.parsed))
         for start in range(0, n_rows, _ROWS_AT_ONCE):
             yield Rows(table, start + 1, scan.slice(start, _ROWS_AT_ONCE).collect())
     except NoHeaderError as refusal:

@@ -47,7 +47,8 @@ def _read_sheet(
     except NoHeaderError as refusal:
         yield OtherTable(name, refusal)
         return
-    table, below = Table(name, member.stem, columns), chain(top[n_above:], rows)
+    table = Table(name, member.stem, columns, expects_decimal_point=False)
+    below = chain(top[n_above:], rows)
     while batch := list(islice(below, _ROWS_AT_ONCE)):
         yield Rows(table, n_above + 1, frame_of(batch, len(columns.header)))
         n_above += len(batch)
@@ -56,5 +57,7 @@ def _read_sheet(
 def _text(cell: object) -> str:
     """An error such as #DIV/0! keeps its text: as an empty cell it would pass for "no trade"."""
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        # A fourth decimal tells the number 1.234 from that text, which could mean 1,234.
+        text = repr(cell).removesuffix(".0")
+        return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
     return str(getattr(cell, "value", cell))

@@ -56,7 +56,7 @@ def fill_tables(
         _store_areas(con, inventory)
         _store_items(con, inventory, items, codes)
         _store_source(con, source, inventory, staging)
-        _store_reporters(con, source)
+        _store_reporters(con, source, inventory)
     return tuple(sorted(inventory.aggregates))
 
 
@@ -135,10 +135,15 @@ def _store_source(
     _insert(con, "current_source", pl.DataFrame([row], schema_overrides=types))
 
 
-def _store_reporters(con: DuckDBPyConnection, source: Source) -> None:
+def _store_reporters(con: DuckDBPyConnection, source: Source, inventory: Inventory) -> None:
     rows = sample.reporting_exporters() if source.kind == "sample" else []
     listed = pl.DataFrame(rows, pl.Schema({"country_code": int, "year": int}), orient="row")
     _run(con, read_sql("flows/store_reporters"), listed)
+    if (last_year := max(inventory.months, default=None)) in inventory.short_years():
+        con.execute(
+            "update krafty_internal.source_years set is_provisional = true where year = ?",
+            [last_year],
+        )
 
 
 @dataclass(frozen=True)

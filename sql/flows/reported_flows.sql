@@ -9,10 +9,11 @@ create table if not exists krafty_internal.reported_flows (
     importer_tonnes double,
     exporter_value_usd double,
     importer_value_usd double,
-    exporter_head_count double,
-    importer_head_count double,
-    exporter_other_quantity double,
-    importer_other_quantity double,
+    -- Mostly null, which takes no room. Trying to compress it would slow a load by a twentieth.
+    exporter_head_count double using compression uncompressed,
+    importer_head_count double using compression uncompressed,
+    exporter_other_quantity double using compression uncompressed,
+    importer_other_quantity double using compression uncompressed,
     -- FAO's flag of a side's quantity, or of its value if it gave no quantity. Null if official.
     exporter_flag varchar,
     importer_flag varchar

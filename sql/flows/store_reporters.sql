@@ -43,8 +43,10 @@ with counted as (
 select
     year,
     n_reporters,
-    year = max(year) over () and n_reporters * 10 < max(n_reporters) over () * 9 as is_provisional
+    lists_reports and year = max(year) over () and n_reporters * 10 < max(n_reporters) over () * 9
+        as is_provisional
 from counted
+cross join krafty_internal.current_source
 order by year;
 
 delete from krafty_internal.country_years;

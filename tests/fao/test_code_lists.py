@@ -60,6 +60,8 @@ def test_areas_agree_with_faos_definitions(shared_data):
             continue
         assert (area.name, area.m49) == (row["Country"], row["M49 Code"])
         assert (area.iso3 or f"F{area.code}") == row["ISO3 Code"]
+        if {79, 249} & {area.code, *area.successors}:
+            continue  # FAO gives no year for the unions of Germany and of Yemen.
         assert str(area.first_year or "") == row["Start Year"]
         assert str(area.last_year or "") == row["End Year"]
 

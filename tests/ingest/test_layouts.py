@@ -147,6 +147,12 @@ def test_a_sheet_that_lacks_one_column_is_not_passed_over(tmp_path):
 
 def test_a_number_beside_typed_decimal_commas_is_not_taken_for_thousands(tmp_path):
     book = workbook(A=[PLAIN, ["Peru", "Chile", 2020, "2,5"], ["Peru", "Cuba", 2020, 1.234]])
+    with pytest.raises(KraftyError, match=r"row 2: .*not a number written like"):
+        read(write(tmp_path / "a.xlsx", book))
+
+
+def test_text_in_a_workbook_that_could_be_thousands_is_refused(tmp_path):
+    book = workbook(A=[PLAIN, ["Peru", "Chile", 2020, 25], ["Peru", "Cuba", 2020, "1.500"]])
     with pytest.raises(KraftyError, match=r"row 3: .*could have decimals"):
         read(write(tmp_path / "a.xlsx", book))
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.sample import SAMPLE_PATH
 from krafty_lib.ingest import staging
+from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.load import load, needs_loading
@@ -70,6 +71,7 @@ def test_the_sample_has_its_known_totals_and_reporters(con):
     assert sorted(rows(con, russia)) == [(2022,), (2023,)]
 
 
+@pytest.mark.slow
 def test_the_script_cuts_the_bundled_sample(shared_data, tmp_path):
     script = Path(__file__).parents[2] / "scripts" / "cut_sample.py"
     extract, out = shared_data / "fao_exports.parquet", tmp_path / "sample.zip"
@@ -216,6 +218,14 @@ def test_only_a_thin_last_year_is_provisional(con, file, n_reporters, is_provisi
     assert flags == [(False,), (False,), (is_provisional,)]
 
 
+def test_a_users_table_is_provisional_only_where_its_last_year_lacks_months(con, file):
+    provisional = "select year from krafty_internal.source_years where is_provisional"
+    load(con, file("a.csv", PLAIN + "Peru,Cuba,2022,1\n"))
+    assert rows(con, provisional) == []
+    load(con, file("b.csv", "exporter,importer,period,amount\nPE,CU,2021,1\nPE,CU,2022-01,1\n"))
+    assert rows(con, provisional) == [(2022,)]
+
+
 def test_fao_replaces_the_sample_and_its_own_older_release(con, file, tmp_path, monkeypatch):
     load(con, obtain(SourceRequest("sample")))
     with FaoServer() as fao:
@@ -341,6 +351,7 @@ def test_real_files_give_their_known_values(con, shared_data, name, n_rows, answ
         assert rows(con, query) == [answer]
 
 
+@pytest.mark.slow
 def test_loading_again_reuses_the_file_and_leaves_no_scratch(tmp_path):
     path, sizes = tmp_path / "test.duckdb", []
     for _ in range(3):
@@ -349,3 +360,46 @@ def test_loading_again_reuses_the_file_and_leaves_no_scratch(tmp_path):
         sizes.append(path.stat().st_size)
     assert sizes[-1] < 1.5 * sizes[0]
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_sides_flag_is_its_quantitys_or_else_its_values(con, file):
+    def row(reporter, partner, element, flag):
+        text = long_csv([Report(reporter, partner, 15, element, 2020, 1)])
+        return text.splitlines()[1].replace('"A"', f'"{flag}"') + "\r\n"
+
+    reports = [(BRAZIL, CHILE, 5910, "A"), (BRAZIL, CHILE, 5922, "E"), (CHILE, BRAZIL, 5622, "X")]
+    reports += [(BRAZIL, PERU, 5910, "I"), (PERU, BRAZIL, 5610, "")]
+    load(con, file("a.csv", long_csv([]) + "".join(row(*report) for report in reports)))
+    flags = "select exporter_flag, importer_flag from krafty_internal.reported_flows"
+    assert rows(con, flags) == [(None, "X"), ("I", None)]
+
+
+def test_trade_without_a_partner_is_kept_apart(con, file):
+    more = 'Peru,Bunkers,2020,4\nPeru,"Areas, nes",2020,8\nUnspecified,Cuba,2021,16\n'
+    load(con, file("a.csv", PLAIN + more))
+    columns = "year, country_code, side, tonnes"
+    assert rows(con, f"select {columns} from krafty_internal.unspecified_flows order by 1") == [
+        (2020, PERU, "export", 12),
+        (2021, CUBA, "import", 16),
+    ]
+    assert rows(con, "select sum(tonnes) from trade_flows") == [(6,)]
+
+
+def test_reading_options_are_remembered_and_part_of_what_is_unchanged(con, file):
+    kilograms, tonnes = ReadingOptions(unit="kg"), "select sum(tonnes) from trade_flows"
+    source = file("a.csv", PLAIN)
+    load(con, source, reading=kilograms)
+    assert not needs_loading(con, source, replace=False)
+    assert not needs_loading(con, source, replace=False, reading=kilograms)
+    assert needs_loading(con, source, replace=False, reading=ReadingOptions(unit="t"))
+
+    load(con, file("a.csv", PLAIN + "Peru,Mali,2021,994\n"))
+    assert rows(con, tonnes) == [(1,)]
+    load(con, file("b.csv", PLAIN))
+    assert rows(con, tonnes) == [(6,)]
+
+
+def test_a_version_that_lost_its_last_line_end_is_refused(con, file):
+    load(con, file("a.csv", PLAIN + "Peru,Mali,2021,342000\n"))
+    with pytest.raises(KraftyError, match=r"row 5: .*cut short: unlike its last version"):
+        load(con, file("a.csv", PLAIN + "Peru,Mali,2021,3"))

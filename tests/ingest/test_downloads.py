@@ -1,0 +1,167 @@
+"""The downloads of UN Comtrade, WITS, BACI and resourcetrade.earth, as they come."""
+
+import csv
+import io
+import re
+
+import openpyxl
+import pytest
+
+from krafty_lib.errors import KraftyError
+from tests.fao.bulk_files import zipped
+from tests.ingest.reading import write
+from tests.ingest.test_layouts import parquet, spreadsheet
+
+# Each has 2.5 t of one product from France to Peru, worth 9,000 US$, as France reports it.
+DOWNLOADS = {
+    "UN Comtrade": "refYear,refMonth,period,reporterCode,reporterISO,reporterDesc,flowCode,"
+    "flowDesc,partnerCode,partnerDesc,partner2Code,motCode,cmdCode,cmdDesc,qtyUnitAbbr,qty,netWgt,"
+    "primaryValue\n"
+    "2020,52,2020,251,FRA,France,X,Export,0,World,0,0,0901,Coffee,kg,2500,2500,9000\n"
+    "2020,52,2020,251,FRA,France,X,Export,604,Peru,0,0,0901,Coffee,kg,2500,2500,9000\n"
+    "2020,52,2020,251,FRA,France,X,Export,604,Peru,0,2100,0901,Coffee,kg,2000,2000,7000\n"
+    "2020,52,2020,251,FRA,France,X,Export,604,Peru,192,0,0901,Coffee,kg,500,500,2000\n"
+    "2020,52,2020,251,FRA,France,RX,Re-export,604,Peru,0,0,0901,Coffee,kg,100,100,300\n",
+    "UN Comtrade, monthly and old": "Year,Period,Trade Flow,Reporter Code,Reporter,Partner Code,"
+    "Partner,2nd Partner Code,Commodity Code,Commodity,Qty Unit,Qty,Netweight (kg),"
+    "Trade Value (US$)\n"
+    "2020,202001,Exports,251,France,604,Peru,,0901,Coffee,No Quantity,0,1250,4500\n"
+    "2020,202002,Exports,251,France,604,Peru,,0901,Coffee,Weight in kilograms,1250,,4500\n",
+    "WITS": "Reporter,TradeFlow,ProductCode,Product Description,Year,Partner,Trade Value 1000USD,"
+    "Quantity,Quantity Unit\n"
+    "France,Export,0901,Coffee,2020, World,9.00,2500,Kg\n"
+    "France,Export,0901,Coffee,2020,Peru,9.00,2.5e+003,Kg\n",
+    "BACI": "t,i,j,k,v,q\n2020,251,604,901,9.0,2.5\n",
+    "resourcetrade.earth": "Exporter M.49,Exporter,Exporter region,Importer M.49,Importer,Resource,"
+    "Year,Value (1000USD),Weight (1000kg)\n251,France,Europe,604,Peru,Coffee,2020,9,2.5\n",
+}
+
+
+def as_r_writes(text):
+    header, *rows = csv.reader(io.StringIO(text))
+    lines = [",".join(f'"{re.sub(r"[^A-Za-z0-9]", ".", name)}"' for name in ["", *header])]
+    for number, row in enumerate(rows, start=1):
+        cells = (cell if cell[:1].isdigit() else f'"{cell}"' if cell else "NA" for cell in row)
+        lines.append(",".join([f'"{number}"', *cells]))
+    return "\n".join(lines) + "\n"
+
+
+SAVERS = {
+    "a.csv": str,
+    "r.csv": as_r_writes,
+    "european.csv": lambda text: re.sub(r"(\d)\.(\d)", r"\1,\2", text.replace(",", ";")),
+    "unicode.txt": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "a.xlsx": spreadsheet,
+    "a.parquet": parquet,
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+@pytest.mark.parametrize("publisher", DOWNLOADS)
+def test_a_download_reads_the_same_however_it_was_saved(stage, tmp_path, publisher, name):
+    staged = stage(write(tmp_path / name, SAVERS[name](DOWNLOADS[publisher])))
+
+    assert staged.routes() == {"FRA>PER": 2.5}
+    assert staged.routes("exporter_value_usd") == {"FRA>PER": 9000}
+    assert f"as {publisher.partition(',')[0]}'s layout" in staged.account
+
+
+def test_rs_wide_table(stage):
+    staged = stage('"","exporter","importer","X2016","X2017"\n"1","FRA","PER",NA,4\n')
+    assert [(row["year"], row["exporter_tonnes"]) for row in staged.rows] == [(2017, 4)]
+
+
+def test_bacis_zip_names_its_products(stage, tmp_path):
+    members = {
+        "BACI_HS17_Y2020_V1.csv": DOWNLOADS["BACI"],
+        "country_codes_V1.csv": "country_code,country_name\n251,France\n",
+        "product_codes_V1.csv": 'code,description\n0901,"Coffee, any"\n',
+    }
+    staged = stage(write(tmp_path / "baci.zip", zipped(members)))
+    assert [row["item"] for row in staged.rows] == ["Coffee, any"]
+
+
+def test_quantities_in_two_other_units_leave_the_value(stage):
+    header = DOWNLOADS["WITS"].splitlines()[0]
+    staged = stage(
+        f"{header}\nFrance,Export,2203,Beer,2020,Peru,9,25,Liter\n"
+        "Cuba,Export,2203,Beer,2020,Peru,1,3,Item\n"
+    )
+    assert (staged.total("exporter_value_usd"), staged.routes("exporter_other_quantity")) == (
+        1e4,
+        {},
+    )
+    assert "Kept only the weight and value of Beer" in staged.account
+
+
+def test_comtrades_real_file_adds_up_to_its_own_world_rows(stage, shared_data):
+    path = shared_data / "formats" / "comtrade_plus.csv"
+    with path.open(encoding="latin-1", newline="") as file:
+        rows = list(csv.DictReader(file))
+    staged = stage(path)
+
+    worlds = [row for row in rows if row["partnerCode"] == "0"]
+    assert len(worlds) == 6
+    for world in worlds:
+        side, at = {"X": ("exporter", 0), "M": ("importer", 1)}[world["flowCode"]]
+        iso3, routes = world["reporterISO"], staged.routes(f"{side}_value_usd")
+        loaded = sum(x for route, x in routes.items() if route.split(">")[at] == iso3)
+        with_itself = sum(
+            float(row["primaryValue"])
+            for row in rows
+            if (row["reporterISO"], row["partnerISO"], row["flowCode"])
+            == (iso3, iso3, world["flowCode"])
+        )
+        assert loaded + with_itself == pytest.approx(float(world["primaryValue"]), rel=1e-9)
+
+
+def test_the_real_wits_file_has_only_totals_and_its_units_are_read(stage, shared_data):
+    path = shared_data / "formats" / "wits.xlsx"
+    with pytest.raises(KraftyError, match=r"138 rows are of .*World. Download the data by"):
+        stage(path)
+
+    rows = list(openpyxl.load_workbook(path)["By-HS6Product"].values)[1:]
+    rows = [row for row in rows if row[0] != "European Union"]
+    staged = stage(path, mapped_countries=["World=Antarctica"])
+    assert staged.total("exporter_value_usd") == pytest.approx(
+        sum(1000 * float(r[6]) for r in rows)
+    )
+    assert staged.total("exporter_other_quantity") == pytest.approx(
+        sum(float(row[7] or 0) for row in rows)
+    )
+    assert not staged.routes("exporter_tonnes")
+
+
+@pytest.mark.slow
+def test_the_real_salmon_workbook_has_the_totals_that_another_library_reads(stage, shared_data):
+    path = shared_data / "formats" / "resourcetrade_salmon.xlsx"
+    rows = list(openpyxl.load_workbook(path, read_only=True)["Trades"].values)[1:]
+    rows = [row for row in rows if row[0] != row[4]]
+    staged = stage(path)
+
+    for figure, at, factor in [("exporter_value_usd", 11, 1000), ("exporter_tonnes", 12, 1)]:
+        assert staged.total(figure) == pytest.approx(sum(factor * (r[at] or 0) for r in rows), 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "n_flows", "tonnes"),
+    [
+        *[
+            ("wits_quantity_unit", 2, 600),
+            ("import_flow_column", 2, 3020),
+            ("r_na_partner", 2, 6000),
+        ],
+        *[("fao_china_renamed", 3, 5780), ("monthly_equal", 2, 58), ("unit_mt", 2, 2030)],
+        *[("unit_weight_in_kilograms", 1, 19), ("hs_code_items", 3, 5430), ("kosovo", 3, 120)],
+        *[("baci_codes_m49", 5, 4315), ("eurostat_el", 2, 90), ("other_asia", 3, 2903)],
+        *[("name_beside_iso3", 2, 225), ("r_na_amount", 2, 6000), ("comtrade_legacy", 2, 3020)],
+        *[("comtrade_plus", 2, 3500), ("wits", 2, 600), ("baci", 3, 3900.25)],
+        ("resourcetrade", 2, 225),
+    ],
+)
+def test_the_tables_with_known_results(stage, shared_data, name, n_flows, tonnes):
+    flows = [
+        row for row in stage(shared_data / "tables" / f"{name}.csv").rows if "?" not in row["route"]
+    ]
+    amounts = [row.get("exporter_tonnes") or row.get("importer_tonnes") or 0 for row in flows]
+    assert (len(flows), sum(amounts)) == (n_flows, tonnes)
