@@ -21,7 +21,11 @@ with countries as (
         bool_or(is_material) as has_material_side,
         bool_or(is_distorted) as has_gap,
         bool_or(has_changed) as has_own_change,
-        string_agg(change_text, ' ' order by size desc, side) filter (has_changed) as trade_change,
+        nullif(concat_ws(
+            ' ',
+            max(change_text) filter (has_changed and side = 'export'),
+            max(change_text) filter (has_changed and side = 'import')
+        ), '') as trade_change,
         first(
             {
                 'side': side,
@@ -31,8 +35,8 @@ with countries as (
                 'redirected': amount_redirected
             }
             order by side_cause is null, size desc, side
-        ) as main,
-        first(silence order by unobserved desc, side) as silence,
+        ) filter (change <> 'stayed') as main,
+        first(silence order by unobserved desc, side) filter (change <> 'stayed') as silence,
         list({
             'side': side,
             'from_total': from_total,

@@ -26,8 +26,8 @@ select
         krafty_internal.exact_sum(case when is_sharp and gain < 0 then -gain else 0 end)
     ) as sharp_change,
     round(krafty_internal.exact_sum(abs(to_share - from_share)) / 2, 6) as partner_shift,
-    max(route) as gainer,
-    min(route) as loser,
+    max(route) filter (gain > 0) as gainer,
+    min(route) filter (gain < 0) as loser,
     list({'by': shift, 'partner_code': partner_code, 'was': coalesce(from_share, 0), 'now': to_share})
         filter (abs(shift) >= notable_share) as shifts,
     krafty_internal.exact_sum(artefact) as artefact,

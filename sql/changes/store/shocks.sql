@@ -38,8 +38,9 @@ found as (
             when to_total > from_total then 'surge'
             else 'collapse'
         end as kind,
-        case when gainer['gain'] > -loser['gain'] then gainer else loser end as first_route,
-        case when gainer['gain'] > -loser['gain'] then loser else gainer end as second_route
+        coalesce(gainer['gain'], 0) + coalesce(loser['gain'], 0) > 0 as is_gain_first,
+        case when is_gain_first then gainer else loser end as first_route,
+        case when is_gain_first then loser else gainer end as second_route
     from measured
     semi join krafty_internal.fit_years using (item_code, year)
     where amount_changed >= shock_share * world
@@ -76,8 +77,7 @@ select
         krafty_internal.sentence(concat_ws(
             ', while those ',
             'Those ' || krafty_internal.route_movement(first_route, side, one.short_name, unit),
-            case when first_route['gain'] * second_route['gain'] < 0
-                and abs(second_route['gain']) >= notable_share * amount_changed
+            case when abs(second_route['gain']) >= notable_share * amount_changed
                 then krafty_internal.route_movement(second_route, side, other.short_name, unit)
             end
         )),
@@ -87,7 +87,7 @@ from found
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas as trader on trader.country_code = found.country_code
 join krafty_internal.areas as one on one.country_code = first_route['partner_code']
-join krafty_internal.areas as other on other.country_code = second_route['partner_code']
+left join krafty_internal.areas as other on other.country_code = second_route['partner_code']
 order by item_code, year, rank;
 
 drop table judged;
