@@ -33,6 +33,9 @@ checked as (
         case
             when period <> 'null' and not coalesce(first_year <= last_year, false)
                 then error(format('{} is neither a year nor a period such as 2008-2010.', period))
+            when traded[1] is null then error(format(
+                'Item {} was clustered from earlier data. Run `krafty refresh`.', item_code
+            ))
             when not coalesce(list_contains(analysed, last_year), false) then error(format(
                 'Item {} has no clusters for {}. Its analysed years are {}.',
                 item_code,

@@ -19,17 +19,13 @@ select
         as has_changed,
     own_share >= weighty_side and unobserved + artefact >= ordinary_change * size as is_distorted,
     case when larger_total > 0 and (has_changed or change <> 'stayed') then concat(
-        'Like for like, its ' || side || 's went from ' || krafty_internal.quantity(from_total, unit)
-            || ' to ' || krafty_internal.quantity(to_total, unit),
-        case when has_shifted and fall['by'] < 0 then
-            '; the share of ' || krafty_internal.with_article(fallen.short_name) || ' fell from '
-            || krafty_internal.percent(fall['was']) || ' to ' || krafty_internal.percent(fall['now'])
-        end,
-        case when has_shifted and rise['by'] > 0 and from_total > 0 then
-            case when fall['by'] < 0 then ', and that of ' else '; the share of ' end
-            || krafty_internal.with_article(risen.short_name) || ' rose from '
-            || krafty_internal.percent(rise['was']) || ' to ' || krafty_internal.percent(rise['now'])
-        end,
+        'Its ' || side || 's ' || krafty_internal.movement(from_total, to_total, unit),
+        case when unobserved_share >= notable_share then ' on the routes that can be compared' end,
+        case when has_shifted then '; the share of ' || nullif(concat_ws(
+            ', and that of ',
+            case when fall['by'] < 0 then krafty_internal.share_movement(fall, fallen.short_name) end,
+            case when rise['by'] > 0 then krafty_internal.share_movement(rise, risen.short_name) end
+        ), '') end,
         '.'
     ) end as change_text
 from weighed

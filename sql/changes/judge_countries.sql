@@ -36,7 +36,8 @@ with countries as (
             }
             order by side_cause is null, size desc, side
         ) filter (change <> 'stayed') as main,
-        first(silence order by unobserved desc, side) filter (change <> 'stayed') as silence,
+        first(silence order by unobserved desc, side)
+            filter (change <> 'stayed' and own_share >= notable_share) as silence,
         list({
             'side': side,
             'from_total': from_total,
@@ -51,6 +52,7 @@ with countries as (
             'silence': silence
         }) filter (larger_total > 0) as sides
     from krafty_internal.describe_sides(pairs)
+    cross join krafty_internal.limits
     group by all
 ),
 

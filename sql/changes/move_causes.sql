@@ -61,7 +61,11 @@ pulls as (
 pulled as (
     select *, sum(pull::decimal(18, 9)) over (partition by id) as total_pull
     from pulls
-    qualify row_number() over (partition by id order by pull desc, shift) = 1
+    cross join (select least_pull as telling_pull from krafty_internal.limits)
+    -- A partner that it shares with the new cluster says more than one that it left.
+    qualify 1 = row_number() over (
+        partition by id order by shift['by'] > 0 and pull >= telling_pull desc, pull desc, shift
+    )
 ),
 
 tested as (
@@ -89,18 +93,15 @@ select
     tested.country_code,
     side,
     side || '_' || way as side_cause,
-    case when since_year = from_year then 'Like for like' else 'Since ' || since_year end
-        || ', its ' || side || 's went from ' || krafty_internal.quantity(from_total, unit)
-        || ' to ' || krafty_internal.quantity(to_total, unit)
+    case when since_year = from_year then 'Its ' else 'Since ' || since_year || ', its ' end
+        || side || 's ' || krafty_internal.movement(from_total, to_total, unit)
         || case way
             when 'size' then concat(
                 '. The others in its new cluster average ' || krafty_internal.quantity(new_mean, unit),
                 '. Those in its old one averaged ' || krafty_internal.quantity(old_mean, unit)
             )
             else concat(
-                ', and the share of ' || krafty_internal.with_article(short_name)
-                    || ' from ' || krafty_internal.percent(shift['was'])
-                    || ' to ' || krafty_internal.percent(shift['now']),
+                '; the share of ' || krafty_internal.share_movement(shift, short_name),
                 '. For the rest of its new cluster that share is '
                     || krafty_internal.percent(new_share),
                 '. For its old one it was ' || krafty_internal.percent(old_share)

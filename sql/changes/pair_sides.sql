@@ -48,7 +48,7 @@ select
                 when unobserved > 2 * uncompared then 'their partners are unspecified'
                 when theirs.lapse is not null then theirs.lapse
                 else 'its trade with ' || krafty_internal.with_article(short_name)
-                    || ' has no like figure in both'
+                    || ' is known for only one year, or from different reporters'
             end
         )
         else krafty_internal.sentence(sized.lapse)
