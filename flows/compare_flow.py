@@ -63,7 +63,7 @@ def report(
     item: str, db: Path, folder: Path, analysis: Analysis, periods: tuple[Period, Period]
 ) -> ChangeReport:
     with open_for_reading(db) as con:
-        drawn = publish_comparison(con, folder, analysis.item_code, *(p.last for p in periods))
+        drawn = publish_comparison(con, folder, analysis.item_code, *periods)
     get_run_logger().info("%s: %s", item, drawn.headline)
     tasks.attach_findings([drawn])
     return drawn

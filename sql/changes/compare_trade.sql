@@ -100,6 +100,5 @@ left join krafty_internal.pair_sides((from asked)) as sides
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas as trader on trader.country_code = traders.country_code
 left join krafty_internal.areas as hidden on hidden.country_code = top_unobserved_partner_code
-where traders.from_total > 0 or traders.to_total > 0
 window world as (partition by traders.side)
 order by comparable_change desc nulls last, traders.country_code, traders.side;

@@ -1,11 +1,11 @@
 -- Judges and stores the comparisons of successive_pairs.
 create or replace temp table judged as
-with listed as materialized (
+with to_compare as materialized (
     select list(successive_pairs order by item_code, to_year, from_year) from successive_pairs
 )
 
 select *
-from krafty_internal.judge_countries((from listed))
+from krafty_internal.judge_countries((from to_compare))
 join successive_pairs using (item_code, from_year, to_year);
 
 insert into krafty_internal.successive_country_changes by name
@@ -35,9 +35,9 @@ from (
 order by item_code, to_year;
 
 insert into krafty_internal.successive_cluster_changes by name
-with listed as materialized (
+with to_compare as materialized (
     select list(successive_pairs order by item_code, to_year) from successive_pairs where is_of_clusters
 )
 
-from krafty_internal.cluster_events((from listed))
+from krafty_internal.cluster_events((from to_compare))
 order by all;

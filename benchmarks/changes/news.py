@@ -1,0 +1,70 @@
+"""Measures the moves and shocks of a warehouse of FAO's data.
+
+    python -m benchmarks.changes.news krafty.duckdb [--draw 30]
+
+It needs the items of events.csv and TUNED, and any others as held-out ones: `--all-items` will do.
+"""
+
+import argparse
+from pathlib import Path
+
+from krafty_lib.warehouse.connection import open_for_reading
+
+# The items on which the limits of verdicts were chosen.
+TUNED = [15, 16, 56, 58, 122, 236, 237, 388, 403, 486]
+TUNED += [515, 560, 564, 600, 656, 767, 886, 898, 1035, 1058]
+EVENTS = Path(__file__).with_name("events.csv")
+
+_MOVES = """
+    select *, case when list_contains($tuned, item_code) then 'tuned' else 'held out' end as items
+    from country_changes
+    where change = 'moved' and to_year >= 2000
+"""
+_RATES = f"""
+    select
+        items,
+        count(distinct item_code) as n_items,
+        count(*) as moves,
+        count_if(verdict = 'confirmed') as confirmed,
+        round(avg((not is_lasting)::int) filter (verdict = 'confirmed'), 3) as confirmed_undone,
+        count_if(is_large) as large_moves,
+        round(avg((verdict = 'uncertain')::int) filter (is_large), 3) as large_uncertain,
+        round(avg((verdict = 'reporting_gap')::int) filter (is_large), 3) as large_gaps
+    from ({_MOVES})
+    group by items
+    order by items desc
+"""
+_RANKS = """
+    select "set", event, events.iso3, events.side, min(rank) as rank, arg_min(year, rank) as year
+    from read_csv($events, types = {'years': 'varchar'}) as events
+    left join trade_shocks as shocks
+        on shocks.item_code = events.item_code
+        and shocks.iso3 = events.iso3
+        and shocks.side = events.side
+        and contains(years, year::varchar)
+    group by events.set, event, events.iso3, events.side
+    order by events.set desc, event, events.iso3
+"""
+_DRAW = f"""
+    select item_code, item, to_year, iso3, from_cluster_name, to_cluster_name, is_lasting, reason
+    from ({_MOVES})
+    where items = 'held out' and verdict = 'confirmed'
+    order by md5(concat_ws(' ', item_code, to_year, country_code))
+    limit $n
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("db", type=Path)
+    parser.add_argument("--draw", type=int, default=0, help="list so many random confirmed moves")
+    options = parser.parse_args()
+    with open_for_reading(options.db) as con:
+        con.sql(_RATES, params={"tuned": TUNED}).show(max_width=200)
+        con.sql(_RANKS, params={"events": str(EVENTS)}).show(max_width=200)
+        for move in con.execute(_DRAW, {"tuned": TUNED, "n": options.draw}).fetchall():
+            print(*move, sep=" | ")
+
+
+if __name__ == "__main__":
+    main()
