@@ -21,6 +21,9 @@ select
     -- The exporter's figure is taken when its reports differ from its partners' by this much less
     -- than the importer's do. Importers know origins better than exporters know destinations.
     0.05 as reliability_margin,
+    -- Trade is left out more often than it is invented, so the gap between two figures counts this
+    -- much for the larger. Between equal reporters, the exporter wins from 1.25 times the importer.
+    0.25 as omission_weight,
     -- A reporter's record starts from this many average reports, so that a few can't decide it.
     3 as reliability_prior,
     -- A large trader's total that falls this many times over is withheld, not banned. India's ban

@@ -11,6 +11,8 @@ with summed as (
             as from_n_reported,
         floor(avg(case when is_later then is_reporting::integer * n_years end))::integer
             as to_n_reported,
+        max(case when not is_later then year end) as earlier_year,
+        bool_or(not is_later and amount > 0) as has_traded,
         min(country_code) filter (is_silent) as silent_code,
         list(year) filter (is_silent) as silent_years,
         bool_or(is_suspect) as has_suspect_year,
@@ -31,12 +33,16 @@ select
     from_n_reported,
     to_n_reported,
     missing_amount,
+    -- Before a state began, its partners named others, so their silence on it is no zero.
+    coalesce(has_traded or earlier_year >= coalesce(territory.first_year, earlier_year), false)
+        as has_begun,
     case when silent_code is not null then krafty_internal.lapse(
-        short_name,
+        silent.short_name,
         regexp_replace(
             array_to_string(list_sort(list_distinct(silent_years)), ', '), ', (\d+)$', ' or \1'
         ),
         has_suspect_year
     ) end as lapse
 from summed
-left join krafty_internal.areas on areas.country_code = silent_code;
+join krafty_internal.areas as territory on territory.country_code = reporter_code
+left join krafty_internal.areas as silent on silent.country_code = silent_code;

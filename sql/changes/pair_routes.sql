@@ -7,7 +7,7 @@ with successions as materialized (
 ),
 
 reports as materialized (
-    select pair, country_code, side, from_n_reported, to_n_reported
+    select pair, country_code, side, from_n_reported, to_n_reported, has_begun
     from krafty_internal.pair_reports(pairs)
 ),
 
@@ -18,9 +18,10 @@ watched as (
         coalesce(destination.territory_code, importer_code) as importer_territory_code,
         coalesce(origin.territory_code, destination.territory_code) is not null as has_state_changed,
         -- The years in which each end would have reported the route, had there been one.
-        (is_seen_by_exporter and not from_has_gap)::integer * seller.from_n_reported as from_n_sold,
+        seller.has_begun and buyer.has_begun and not from_has_gap as from_is_open,
+        (is_seen_by_exporter and from_is_open)::integer * seller.from_n_reported as from_n_sold,
+        (is_seen_by_importer and from_is_open)::integer * buyer.from_n_reported as from_n_bought,
         (is_seen_by_exporter and not to_has_gap)::integer * seller.to_n_reported as to_n_sold,
-        (is_seen_by_importer and not from_has_gap)::integer * buyer.from_n_reported as from_n_bought,
         (is_seen_by_importer and not to_has_gap)::integer * buyer.to_n_reported as to_n_bought
     from krafty_internal.pair_figures(pairs) as figures
     left join successions as origin
