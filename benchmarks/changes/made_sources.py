@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.pipeline.cluster import cluster, read_job
 from krafty_lib.trade.matrix import Recipe
+from krafty_lib.warehouse.analyses import Analysis, save_current
 from krafty_lib.warehouse.changes import rebuild_changes
 from krafty_lib.warehouse.fits import store_fit
 from krafty_lib.warehouse.load import load
@@ -70,4 +71,5 @@ def analyse(con: DuckDBPyConnection, item_codes: Iterable[int], recipe: Recipe) 
         settled = settle_item(con, subjects[code])
         store_fit(con, cluster(read_job(con, settled, recipe, None)), run_id=1)
         store_routes(con, settled)
+        save_current(con, Analysis(code, subjects[code].name, recipe=recipe), 1, inputs_digest="")
     rebuild_changes(con, *codes)

@@ -107,7 +107,7 @@ select
         when verdict = 'confirmed' then concat_ws(
             ' ',
             coalesce(main['evidence'], main['text']),
-            case when redirected - main['redirected'] > notable_share * redirected then format(
+            case when redirected - main['redirected'] > notable_share * seen then format(
                 '{} of its {}s changed partner too.',
                 krafty_internal.quantity(redirected - main['redirected'], unit),
                 case main['side'] when 'export' then 'import' else 'export' end

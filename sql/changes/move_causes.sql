@@ -38,6 +38,14 @@ sizes as materialized (
     group by id
 ),
 
+-- After a collapse, the shares of what little is left say nothing.
+telling_shifts as (
+    select id, shift
+    from (select *, unnest(shifts) as shift from listed)
+    cross join krafty_internal.limits
+    where shift['by'] < 0 or shift['now'] * to_total >= notable_share * from_total
+),
+
 pulls as (
     select
         id,
@@ -47,7 +55,7 @@ pulls as (
         krafty_internal.exact_sum(case when is_new then coalesce(amount + held_amount, 0) end)
             / nullif(new_total, 0) as new_share,
         shift['by'] * (coalesce(new_share, 0) - coalesce(old_share, 0)) as pull
-    from (select id, unnest(shifts) as shift from listed)
+    from telling_shifts
     join mates using (id)
     join sizes using (id)
     left join krafty_internal.settled_routes as routes
@@ -73,8 +81,8 @@ tested as (
         *,
         has_shifted and total_pull >= least_pull as is_by_partners,
         has_resized and case
-            when to_total > from_total then new_mean > old_mean
-            else new_mean < old_mean
+            when to_total > from_total then new_mean > greatest(old_mean, from_total)
+            else new_mean < least(old_mean, (from_total + to_total) / 2)
         end is not false as is_by_size,
         -- Sellers are grouped first by their size, and buyers by their suppliers.
         case
@@ -96,16 +104,22 @@ select
     case when since_year = from_year then 'Its ' else 'Since ' || since_year || ', its ' end
         || side || 's ' || krafty_internal.movement(from_total, to_total, unit)
         || case way
-            when 'size' then concat(
-                '. The others in its new cluster average ' || krafty_internal.quantity(new_mean, unit),
-                '. Those in its old one averaged ' || krafty_internal.quantity(old_mean, unit)
-            )
-            else concat(
-                '; the share of ' || krafty_internal.share_movement(shift, short_name),
-                '. For the rest of its new cluster that share is '
-                    || krafty_internal.percent(new_share),
-                '. For its old one it was ' || krafty_internal.percent(old_share)
-            )
+            when 'size' then '. ' || case
+                when new_mean is null then 'It is now alone in its cluster'
+                else 'The others average ' || krafty_internal.quantity(new_mean, unit)
+                    || ' in its new cluster' || coalesce(
+                        ', and averaged ' || krafty_internal.quantity(old_mean, unit)
+                            || ' in its old one',
+                        ''
+                    )
+            end
+            else '; the share of ' || krafty_internal.share_movement(shift, short_name) || '. '
+                || regexp_replace(krafty_internal.with_article(short_name), '^the ', 'The ')
+                || concat_ws(
+                    ', and',
+                    ' has ' || krafty_internal.percent(new_share) || ' in the rest of its new cluster',
+                    ' had ' || krafty_internal.percent(old_share) || ' in its old one'
+                )
         end
         || '.' as evidence
 from tested

@@ -24,7 +24,13 @@ candidates as (
     from sides
     join moves using (pair, country_code)
     join krafty_internal.pair_list(pairs) using (pair)
-    where change = 'moved' and is_material and is_in_sight
+    cross join krafty_internal.limits
+    where change = 'moved'
+    -- A buyer's first sales can move it, but a seller's few purchases can't.
+    qualify is_material and is_in_sight and (
+        side = 'export'
+        or larger_total >= weighty_side * sum(larger_total) over (partition by pair, country_code, is_drift)
+    )
 )
 
 select *

@@ -1,0 +1,84 @@
+"""Like-for-like amounts, periods and refusals of the compare_ macros, in the small world."""
+
+import duckdb
+import pytest
+
+from tests.changes.small_world import CAN, EGY, FRA, JPN, KEN, MAR, TUN, Case
+from tests.warehouse.made_fits import rows
+
+
+def test_a_route_is_compared_on_one_sides_figures(world):
+    query = f"""select exporter_code, importer_code, compared_by, from_comparable_amount,
+        to_comparable_amount, to_amount, from_is_disputed, to_is_disputed
+        from compare_flows({Case.ROUTES}, 2011, 2012)"""
+    found = {row[:2]: row[2:] for row in rows(world, query)}
+    assert {route: figures[:4] for route, figures in found.items() if route[0] == CAN} == {
+        (CAN, TUN): ("importer", 20, 0, 0),
+        (CAN, JPN): (None, None, None, None),
+        (CAN, KEN): (None, None, None, None),
+    }
+    assert found[FRA, JPN][:4] == ("exporter", 10, 30, 30)
+    assert found[FRA, TUN][:4] == (None, None, None, 40)
+    assert found[FRA, KEN][:4] == ("exporter", 10, 0, 0)
+    assert found[FRA, MAR][:4] == ("exporter", 0, 30, 30)
+    assert found[FRA, EGY][4:] == (True, False)
+
+
+def test_a_periods_mean_counts_true_zeros_and_leaves_out_silent_years(world):
+    query = f"""select exporter_code, importer_code, to_amount
+        from compare_flows({Case.ROUTES}, 2011, '2011-2013')"""
+    means = {row[:2]: row[2] for row in rows(world, query)}
+    assert (means[FRA, MAR], means[CAN, KEN]) == (30, 10)
+
+
+def test_periods_have_the_clusters_of_their_last_years(world):
+    query = f"""select from_amount, to_amount, from_year, to_year, change, verdict
+        from compare_periods({Case.DRIFT}, 2009, 2010, 2011, 2012) where country_code = {MAR}"""
+    assert rows(world, query) == [(100, 100, 2010, 2012, "moved", "confirmed")]
+
+
+def test_structure_counts_a_silent_trader_at_its_last_known_amounts(world):
+    columns = "from_export_concentration, to_export_concentration, to_carried_share"
+    before, after = (299**2 + 301**2 + 170**2) / 770**2, (201**2 + 399**2 + 170**2) / 770**2
+    query = (
+        f"select {columns}, to_in_continent_share from compare_structure({Case.HIDDEN}, 2011, 2012)"
+    )
+    assert rows(world, query) == [pytest.approx((before, after, 170 / 770, 300 / 770))]
+
+
+def test_exposure_says_what_silence_hides(world):
+    columns = "imports, exports, top_supplier, top_supplier_share, in_cluster_share, silence"
+    query = f"""select {columns} from country_exposure where item_code = {Case.HIDDEN}
+        and year = 2012 and country_code in ({CAN}, {MAR}) order by country_code"""
+    canada, morocco = rows(world, query)
+    assert canada[:2] == (0, None)
+    assert canada[5] == "Canada didn't report in 2012. About 170 t of exports are unseen."
+    assert morocco == (100, 0, "Brazil", 0.99, 0, "About 170 t of imports are unseen.")
+
+
+def test_answers_come_from_the_stored_routes_and_not_from_newer_flows(world):
+    queries = [
+        f"from compare_trade({Case.SWITCH}, 2011, 2012)",
+        "from country_exposure order by all",
+    ]
+    answers = [rows(world, query) for query in queries]
+    for table in "reported_flows", "country_years", "source_years":
+        world.execute(f"delete from krafty_internal.{table}")
+    assert [rows(world, query) for query in queries] == answers
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("years(8, 2011, 2012)", "Item 8 has no clusters"),
+        ("flows('teff', 2011, 2012)", "Item teff has no clusters"),
+        ("trade(9001, 1999, 2012)", "no clusters for 1999. Its analysed years are 2011 to 2013"),
+        ("clusters(9001, 2011, null)", "no clusters for null"),
+        ("summary(9001, 'then', 2012)", "then is neither a year nor a period"),
+        ("structure(9001, '2009-2011', 2012)", "lacks trade in some years of 2009-2011"),
+        ("periods(9001, 2012, 2011, 2013, 2013)", "2012-2011 is neither a year nor a period"),
+    ],
+)
+def test_what_is_not_analysed_is_an_error_whatever_is_selected(built_world, call, message):
+    with pytest.raises(duckdb.InvalidInputException, match=message):
+        rows(built_world, f"select count(*) from compare_{call} where to_year > 0")

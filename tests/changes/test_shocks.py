@@ -1,0 +1,82 @@
+"""Shocks: in the small world, on the sample, and from the command line."""
+
+import json
+
+import pytest
+
+from krafty_lib.warehouse.changes import rebuild_changes
+from tests.changes.small_world import Case
+from tests.warehouse.made_fits import rows
+
+
+def test_each_kind_is_found_and_neither_a_habit_nor_a_ripple_is(world):
+    query = f"""select iso3, kind, from_amount, to_amount, amount_changed from trade_shocks
+        where item_code = {Case.SHOCKS} and year = 2012 and side = 'import' order by rank"""
+    assert rows(world, query) == [
+        ("PER", "surge", 100, 400, 300),
+        ("MAR", "switch", 100, 100, 100),
+        ("TUN", "collapse", 100, 10, 90),
+    ]
+
+
+def test_a_switch_names_both_partners(world):
+    query = f"select description from trade_shocks where item_code = {Case.SHOCKS} and iso3 = 'MAR'"
+    assert rows(world, query)[0][0] == (
+        "Morocco's imports changed partners, and in all stayed at 100 t. Those from Argentina fell "
+        "from 100 t to nothing, while those from Brazil rose from nothing to 100 t."
+    )
+
+
+def test_size_is_in_money_where_the_source_has_prices(world):
+    query = f"select size from trade_shocks where item_code = {Case.SHOCKS} and iso3 = 'PER'"
+    assert rows(world, query) == [(300_000,)]
+    world.execute("update krafty_internal.settled_years set usd_per_unit = 50")
+    rebuild_changes(world, Case.SHOCKS.value)
+    assert rows(world, query) == [(15_000,)]
+
+
+@pytest.mark.parametrize(
+    ("year", "iso3", "story"),
+    [
+        (2022, "UKR", "Ukraine's exports fell from 19.4 million t to 11.2 million t."),
+        (2023, "IND", "India's exports fell from 6.8 million t to 158,000 t."),
+    ],
+)
+def test_known_events_lead_their_year(sample, year, iso3, story):
+    query = f"""select description from trade_shocks
+        where item_code = 15 and year = {year} and iso3 = '{iso3}' and rank <= 3"""
+    assert rows(sample, query)[0][0].startswith(story)
+
+
+def test_silence_and_errors_of_the_source_are_no_shocks(sample):
+    query = """select iso3, year from trade_shocks where item_code = 15 and (
+        iso3 = 'RUS' and year >= 2022 or iso3 = 'EGY' and year = 2022 or iso3 = 'LCA'
+        or iso3 = 'AUS' and year between 1992 and 1996
+    )"""
+    assert rows(sample, query) == []
+
+
+def test_the_command_lists_shocks_by_size(krafty, sample_path):
+    listed = krafty("shocks", "--db", sample_path, "--item", "wheat", "--year", 2022, "--limit", 1)
+    assert listed.startswith(" 1. Wheat, 2022: collapse\n    Ukraine's exports fell")
+    options = "--country", "Russia", "--year", "2000-2020", "--format", "json"
+    found = json.loads(krafty("shocks", "--db", sample_path, *options))
+    assert {(each["short_name"], each["item_code"]) for each in found} == {
+        ("Russia", 15),
+        ("Russia", 1058),
+    }
+    assert [each["size"] for each in found] == sorted((e["size"] for e in found), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("shocks", "--year", 1950), "Nothing is clustered for 1950"),
+        (("shocks", "--year", "soon"), "neither a year nor a period"),
+        (("compare", "2008-2012", "2010-2014"), "two periods that don't overlap"),
+        (("compare", "2008-10", 2023), "Write both years in full"),
+        (("compare", "1984-1986", 2023), "no trade in"),
+    ],
+)
+def test_years_that_cannot_be_answered_are_refused(krafty, sample_path, arguments, message):
+    assert message in krafty(*arguments, "--db", sample_path, fails=True)
