@@ -33,7 +33,7 @@ select
     coalesce(partner_shift * amount_compared, 0) as amount_redirected,
     coalesce(unobserved / nullif(unobserved + larger_total, 0), 0) as unobserved_share,
     larger_total > 0 and amount_changed >= over_unobserved * unobserved as is_in_sight,
-    amount_changed >= notable_share * world
+    amount_changed >= large_share * world
         or amount_changed >= material_share * world
         and coalesce(amount_changed * price >= material_usd, true) as is_material,
     larger_total > 0 and larger_total >= sharp_ratio * amount_compared as has_resized,
