@@ -64,8 +64,8 @@ def test_russias_chicken_ban(sample):
 
 def test_russias_silence_is_unknown_and_not_zero(sample):
     query = """select iso3, to_amount, last_reported_year, silence
-        from compare_trade(15, 2010, 2023) where (iso3, side) in (('RUS', 'export'), ('EGY', 'import'))
-        order by iso3"""
+        from compare_trade(15, 2010, 2023)
+        where (iso3, side) in (('RUS', 'export'), ('EGY', 'import')) order by iso3"""
     egypt, russia = rows(sample, query)
     assert russia[1:3] == (None, 2021)
     assert egypt[3].endswith("of its imports can't be compared: Russia didn't report in 2023.")
