@@ -60,9 +60,13 @@ def start_workers(plan: Plan, count: int | None, dask: str | None) -> Iterator[W
             with _server_named(context):
                 yield Workers(context.task_runner, count or count_cores())
         else:
-            count = count or min(count_cores(), plan.n_item_years // FITS_TO_PAY_FOR_A_PROCESS)
-            with _on_this_machine(max(1, min(count, len(plan.outdated)))) as workers:
+            with _on_this_machine(_count_for(plan, count)) as workers:
                 yield workers
+
+
+def _count_for(plan: Plan, asked: int | None) -> int:
+    useful = min(len(plan.outdated), asked or plan.n_item_years // FITS_TO_PAY_FOR_A_PROCESS)
+    return max(useful, 1) if asked or useful < 2 else min(useful, count_cores())
 
 
 @contextmanager
