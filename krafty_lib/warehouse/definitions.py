@@ -6,8 +6,9 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from pathlib import Path
 
-from krafty_lib.warehouse.sql_files import SQL_ROOT, read_sql_folder
+from krafty_lib.warehouse.sql_files import SQL_ROOT
 
 _SUBJECTS = ("runs", "flows", "clusters", "changes", "countries")
 _CREATES = re.compile(r"^create (?:or replace )?(\w+) (?:if not exists )?([\w.]+)", re.MULTILINE)
@@ -31,13 +32,11 @@ class Definition:
 @cache
 def definitions() -> dict[str, Definition]:
     """Each file that creates the relation of its name, after those that it reads."""
-    folders = (".", *_SUBJECTS)
-    files = {name: sql for folder in folders for name, sql in read_sql_folder(folder).items()}
-    found = {
-        name: Definition(creates[1], creates[2], sql)
-        for name, sql in files.items()
-        if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == name
-    }
+    found = {}
+    for path in _paths():
+        sql = path.read_text(encoding="utf-8")
+        if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == path.stem:
+            found[path.stem] = Definition(creates[1], creates[2], sql)
     reads = {}
     for name, definition in found.items():
         mentioned = {a or b for a, b in _REFERENCE.findall(_COMMENT.sub("", definition.sql))}
@@ -63,8 +62,10 @@ def glossary() -> dict[str, dict[str, str]]:
 @cache
 def definitions_digest() -> str:
     """Differs whenever a release of krafty words that SQL or its descriptions differently."""
-    paths = [path for folder in _SUBJECTS for path in SQL_ROOT.glob(f"{folder}/**/*.sql")]
-    digest = hashlib.sha256()
-    for path in sorted([*paths, *SQL_ROOT.glob("*.sql"), *SQL_ROOT.glob("glossary/*.toml")]):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    paths = [*_paths(), *sorted(SQL_ROOT.glob("glossary/*.toml"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def _paths() -> list[Path]:
+    patterns = ["*.sql", *(f"{subject}/**/*.sql" for subject in _SUBJECTS)]
+    return [path for pattern in patterns for path in sorted(SQL_ROOT.glob(pattern))]

@@ -50,7 +50,9 @@ def regrouping(news: News) -> list[str]:
 
 
 def confirmed_movers(news: News) -> list[Move]:
-    return [move for move in news.moves if move.change == "moved" and move.verdict == "confirmed"]
+    """Those that redirected most come first, but after them any that moved back a year later."""
+    movers = [move for move in news.moves if move.change == "moved" and move.verdict == "confirmed"]
+    return sorted(movers, key=lambda move: move.is_lasting is False)
 
 
 def _shift(before: float, after: float) -> str:
