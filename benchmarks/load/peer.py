@@ -9,17 +9,16 @@ import zipfile
 import pyarrow as pa
 from pyarrow import csv, parquet
 
+# Those that krafty reads.
 COLUMNS = {
     "Reporter Country Code": pa.int32(),
-    "Reporter Countries": pa.string(),
     "Partner Country Code": pa.int32(),
-    "Partner Countries": pa.string(),
     "Item Code": pa.int32(),
-    "Item": pa.string(),
-    "Element": pa.string(),
+    "Element Code": pa.int16(),
     "Year": pa.int16(),
     "Unit": pa.string(),
     "Value": pa.float64(),
+    "Flag": pa.string(),
 }
 
 

@@ -54,7 +54,7 @@ class AmountReader:
             mark = self._mark or ("." if self._table.expects_decimal_point else None)
             if not (is_plain and mark == "."):
                 return text.str.normalize("NFKC")
-        return column.fill_nan(None) if np.isnan(column.sum()) else column
+        return column.fill_nan(None) if column.is_nan().any() else column
 
     def _find_mark(self, rows: Rows, columns: list[pl.Series]) -> str | None:
         text = pl.concat(columns)

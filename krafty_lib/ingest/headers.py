@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from math import inf
@@ -174,10 +173,8 @@ class _Matcher:
         return [at for given, at in self._given if given == role]
 
     def _take(self, headers: Iterable[str]) -> int | None:
-        for header in headers:
-            with suppress(KeyError):
-                return self._free.pop(header_key(header))
-        return None
+        key = next((key for key in map(header_key, headers) if key in self._free), None)
+        return None if key is None else self._free.pop(key)
 
 
 def _refuse_doubtful(table: str, columns: Columns, options: ReadingOptions) -> None:

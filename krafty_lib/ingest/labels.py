@@ -18,6 +18,8 @@ YEARS = range(1800, 2300)
 # The warehouse numbers groups of items from here.
 MAX_ITEM_CODE = 999_999
 
+_PERIOD = re.compile(r"(?P<year>\d{4})([-/M]?(?P<month>\d\d)([-/]?(?P<day>\d\d([ T].*)?))?)?")
+
 
 class Side(IntEnum):
     """Who reported a figure."""
@@ -35,6 +37,14 @@ class Product:
     """In another system than FAO's, as in "HS 100199"."""
     is_known_by_code: bool = False
     """If so, the names given to one code are spellings. If not, they are different products."""
+
+
+@dataclass(frozen=True)
+class Period:
+    year: int | None
+    month: int
+    """0 for a whole year."""
+    day: str | None = None
 
 
 def side_named(text: str) -> Side | None:
@@ -56,26 +66,34 @@ def month_named(text: str) -> int | None:
     return None
 
 
-def year_and_month(cells: Cells) -> tuple[int, int]:
-    """The year is TOTAL in a row that adds up years, and the month 0 in a whole year."""
-    year, month = whole_number(cells["year"]), month_named(cells["month"])
-    if re.search(r"\btotal\b", fold(cells["year"])):
-        return TOTAL, 0
+def period_of(cells: Cells) -> Period:
+    """From a row's month, or its period or date."""
+    month, text = month_named(cells["month"]), cells["period"]
     if month is None:
         raise LabelError(f"'{cells['month']}' is not a month, such as 4 or April")
-    if period := cells["period"]:
-        digits = str(whole_number(period) or period)
-        match = re.fullmatch(r"(\d{4})(?:[-/M]?(\d\d)(?:[-/]?\d\d(?:[ T].*)?)?)?", digits)
-        in_period = month_named(match[2] or "") if match else None
-        if not match or in_period is None or year not in (None, int(match[1])):
-            raise LabelError(
-                f"'{period}' is not a period such as 2023, 2023-04 or 2023-04-30, in the row's "
-                "year. If it says nothing about the trade, add --column ignore=HEADER"
-            )
-        year, month = int(match[1]), month or in_period
+    if not text:
+        return Period(None, month)
+    match = _PERIOD.fullmatch(str(whole_number(text) or text))
+    if not match or (in_period := month_named(match["month"] or "")) is None:
+        raise LabelError(
+            f"'{text}' is not a period such as 2023, 2023-04 or 2023-04-30. If its column says "
+            "nothing about the trade, add --column ignore=HEADER"
+        )
+    return Period(int(match["year"]), month or in_period, match["day"])
+
+
+def year_of(cells: Cells) -> int:
+    """TOTAL in a row that adds up years."""
+    text = cells["year"]
+    if re.search(r"\btotal\b", fold(text)):
+        return TOTAL
+    in_period = period_of(cells).year
+    year = whole_number(text) if text else in_period
     if year is None or year not in YEARS:
-        raise LabelError(f"'{cells['year'] or period}' is not a year, such as 2023")
-    return year, month
+        raise LabelError(f"'{text or cells['period']}' is not a year, such as 2023")
+    if in_period not in (None, year):
+        raise LabelError(f"the period '{cells['period']}' is not in the row's year, {year}")
+    return year
 
 
 class Labels:
@@ -95,9 +113,8 @@ class Labels:
             raise LabelError("the item is empty")
         name = cells["item"] if roles else self._table.default_item
         if code := _product_code(cells):
-            listed = self._listed.get(code)
-            is_known_by_code = not self._layout.is_own and "hs_code" in roles
-            return Product(Item(name or (listed.name if listed else code)), code, is_known_by_code)
+            item = Item(name) if name else self._listed.get(code, Item(code))
+            return Product(item, code, not self._layout.is_own and "hs_code" in roles)
 
         number, cpc = whole_number(cells["item_fao"]), cells["item_cpc"].removeprefix("'") or None
         if cells["item_fao"] and _is_cpc(cells["item_fao"], name):
@@ -106,11 +123,12 @@ class Labels:
             known = (items.item_with_cpc(cpc) if cpc else None) or items.item_named(name)
             item = known or Item(name or f"Item {cpc or number}")
             return Product(replace(item, cpc=item.cpc or cpc))
-        known, listed = items.item_numbered(number), self._listed.get(number)
+        known = items.item_numbered(number)
+        listed = self._listed.get(number) or Item("")
         # Names drift, so only a whole release is trusted to have the present one.
-        given = (name or (listed and listed.name)) if self._is_release or not known else None
-        cpc = (listed and listed.cpc) or cpc or (known and known.cpc)
-        item = Item(given or (known.name if known else f"Item {number}"), number, cpc)
+        given = (name or listed.name) if self._is_release or not known else ""
+        known = known or Item(f"Item {number}")
+        item = Item(given or known.name, number, listed.cpc or cpc or known.cpc)
         return self._by_fao_code.setdefault(number, Product(item))
 
     def product_numbered(self, cells: Cells) -> Product:

@@ -1,7 +1,7 @@
 """Reads the visible sheets of a workbook."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -39,7 +39,9 @@ def _read_sheet(
     member: Member, sheet: "CalamineSheet", options: ReadingOptions
 ) -> Iterator[Rows | OtherTable]:
     name = f"{member.name}, sheet '{sheet.name}'"
-    cells = sheet.iter_rows(preserve_errors=True) if sheet.height else []
+    cells: Iterable[Sequence[object]] = (
+        sheet.iter_rows(preserve_errors=True) if sheet.height else []
+    )
     rows = ([cell if type(cell) is str else _text(cell) for cell in row] for row in cells)
     top = list(islice(rows, MAX_ROWS_ABOVE_HEADER + 1))
     try:

@@ -118,7 +118,7 @@ def test_months_add_up_across_files_and_a_short_year_is_told(stage):
     ("column", "value", "cause"),
     [
         ("month", "13", "'13' is not a month"),
-        ("period", "2021-04", "not a period .* in the row's year"),
+        ("period", "2021-04", "is not in the row's year"),
         ("flow", "Transit", "'Transit' under 'flow' is no export or import"),
         ("flow", "Re-export", "may or may not be counted"),
         ("unit", "", "the unit is missing"),
