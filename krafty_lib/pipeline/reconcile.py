@@ -7,15 +7,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.routes import (
-    SettledItem,
-    drop_routes,
-    judge_reports,
-    settle_item,
-    store_routes,
-)
-
-__all__ = ["Reconciled", "SettledItem", "drop_routes", "reconcile", "settle_item", "store_routes"]
+from krafty_lib.warehouse.routes import judge_reports
 
 
 @dataclass(frozen=True)

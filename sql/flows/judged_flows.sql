@@ -18,6 +18,6 @@ select
         )
     end as prefers_exporter
 from krafty_internal.reported_flows as flows
-cross join (select *, 0.25 as omission_weight from krafty_internal.limits)
+cross join krafty_internal.limits
 left join krafty_internal.reliability_leads using (year, exporter_code, importer_code)
 left join krafty_internal.suspects using (item_code, year, exporter_code, importer_code);

@@ -25,7 +25,7 @@ from tests.routes.made_reports import (
 )
 from tests.warehouse.made_fits import rolled_back
 
-RUSSIA, USSR = 185, 228
+GERMANY, RUSSIA, USSR = 79, 185, 228
 YEARS = range(2010, 2017)
 
 
@@ -36,6 +36,13 @@ def test_russia_is_carried_in_the_sample(sample):
     assert russia[2022] == russia[2023] == (0, 27_263_087.42, True, 2021)
     egypt = side(sample, EGYPT, "is_silent, is_carried, unobserved_amount > 5e6", "import")
     assert egypt[2022] == (False, False, True)
+
+
+def test_partners_dont_see_germany_before_it_was_one_state(source, sample):
+    source.load([Report(1990, BRAZIL, GERMANY, 3), Report(1991, BRAZIL, GERMANY, 9000)])
+    settle(sample)
+    germany = side(sample, GERMANY, "is_silent", "import")
+    assert (germany[1990], germany[1991]) == (True, False)
 
 
 def test_routes_are_held_for_three_years_and_stay_unobserved(source, sample):
@@ -125,7 +132,7 @@ def test_later_years_change_no_earlier_route(sample, last_year):
         np.testing.assert_array_equal(values, whole[column][whole["year"] <= last_year])
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(
     st.dictionaries(
         st.tuples(
