@@ -82,6 +82,15 @@ def attach(path: Path, *, read_only: bool) -> DuckDBPyConnection:
     return con
 
 
+def another_connection(con: DuckDBPyConnection) -> DuckDBPyConnection:
+    """A connection to the same warehouse, for another thread."""
+    ((catalog,),) = con.execute("select current_database()").fetchall()
+    other = con.cursor()
+    _hide_progress_bar(other)
+    other.execute("set schema = ?", [f'"{catalog}".main'])
+    return other
+
+
 def file_of(con: DuckDBPyConnection) -> Path:
     query = "select path from duckdb_databases() where database_name = current_database()"
     return Path(con.execute(query).fetchall()[0][0])
