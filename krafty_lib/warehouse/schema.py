@@ -12,6 +12,11 @@ from krafty_lib.words import listed
 # Raise this when a released table changes, and add sql/migrations/from_<the old version>.sql.
 SCHEMA_VERSION = 2
 
+_PUBLIC_COLUMNS = """
+    select table_name, column_name from duckdb_columns()
+    where database_name = current_database() and schema_name = 'main' and table_name in ?
+"""
+
 
 @dataclass(frozen=True)
 class Format:
@@ -110,15 +115,12 @@ def _drop_retired_tables(con: DuckDBPyConnection) -> None:
 
 def _describe(con: DuckDBPyConnection) -> None:
     terms = glossary()
+    relations, columns = terms["relations"], terms["columns"]
     statements = []
-    for relation, description in terms["relations"].items():
-        kind = definitions()[relation].kind
-        if kind == "macro":
-            statements.append(f"comment on macro table {relation} is {literal(description)}")
-            continue
-        statements.append(f"comment on {kind} {relation} is {literal(description)}")
-        for column, *_ in con.execute(f"describe {relation}").fetchall():
-            text = terms["columns"].get(f"{relation}.{column}") or terms["columns"].get(column)
-            if text:
-                statements.append(f'comment on column {relation}."{column}" is {literal(text)}')
+    for relation, text in relations.items():
+        kind = definitions()[relation].kind.replace("macro", "macro table")
+        statements.append(f"comment on {kind} {relation} is {literal(text)}")
+    for relation, column in con.execute(_PUBLIC_COLUMNS, [list(relations)]).fetchall():
+        if text := columns.get(f"{relation}.{column}") or columns.get(column, ""):
+            statements.append(f'comment on column {relation}."{column}" is {literal(text)}')
     con.execute(";".join(statements))
