@@ -17,3 +17,9 @@ def n_mislabelled(truth, labels):
 def flipped(labels, rate, rng):
     count = labels.max() + 1
     return (labels + (rng.random(len(labels)) < rate) * rng.integers(1, count, len(labels))) % count
+
+
+def is_right(truth, labels):
+    """Which rows agree, once each cluster is matched with a class of its own."""
+    meaning = linear_sum_assignment(-pd.crosstab(labels, truth).to_numpy())[1]
+    return meaning[labels] == truth

@@ -19,13 +19,19 @@ LEAST_ARI = {
     "labels, 5% wrong": 0.75,
     "labels, five views, 15% wrong": 0.75,
 }
-KNOWN_LIMITS = {"features that are mostly zero"}
+QUICK = {"three views", "skewed noise", "a view of uniform noise", "K = 1", "labels, 5% wrong"}
 
 
 @pytest.mark.parametrize(
-    "case", [case for case in CASES if case.name not in KNOWN_LIMITS], ids=lambda case: case.name
+    "case",
+    [
+        pytest.param(case, id=case.name, marks=[] if case.name in QUICK else pytest.mark.slow)
+        for case in CASES
+    ],
 )
-def test_k_and_the_clusters_are_found_with_nothing_given(case):
+def test_k_and_the_clusters_are_found_with_nothing_given(case, request):
+    if case.name == "features that are mostly zero":
+        request.applymarker(pytest.mark.xfail(reason="a view's clusters leave no valley"))
     data = case.draw(np.random.default_rng(1))
     model = Krafty().fit(data.views)
     assert model.n_clusters_ == len(set(data.labels))
@@ -142,6 +148,7 @@ def test_the_small_cells_of_a_full_table_are_not_taken_for_mislabelling():
     assert Krafty().fit(data.views).n_clusters_ == Krafty().fit(data.view_labels).n_clusters_ == 16
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view_clusters", ["auto", 5])
 def test_a_view_cluster_of_three_rows_in_a_thousand_is_found(view_clusters):
     data = make_mixture(5000, 5, (5, 5), shares=[250] * 4 + [3], variance=0.5, random_state=0)

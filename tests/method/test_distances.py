@@ -129,3 +129,15 @@ def test_an_embedding_finds_the_true_spelling_in_linear_time(seed):
     (central,) = clustroids(words, [0] * 100, metric=metric, embedding=points)
     assert words[central] == "sunflower seeds"
     assert metric.call_count <= 30 * 100
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_fastmap_matches_a_dataframes_columns_by_name(metric):
+    points = np.random.default_rng(0).normal(size=(4, 4))
+    values = points if metric == "euclidean" else np.linalg.norm(points[:, None] - points, axis=2)
+    frame = pd.DataFrame(values, list("abcd"), list("abcd"))
+    fitted = FastMap(metric=metric).fit(frame)
+    assert np.allclose(fitted.transform(frame.iloc[:, ::-1]), fitted.embedding_)
+    assert fitted.get_feature_names_out().tolist() == ["fastmap0", "fastmap1"]
+    with pytest.raises(ValueError, match="aren't those that it was fitted with"):
+        fitted.transform(frame.add_prefix("x"))

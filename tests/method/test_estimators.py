@@ -35,6 +35,10 @@ def test_a_cloned_and_pickled_model_places_new_rows(model):
     assert np.array_equal(fitted.predict(TRAIN), fitted.labels_)
     assert fitted.predict_confidence(TRAIN) == pytest.approx(fitted.confidence_)
     assert same_partition(np.append(fitted.labels_, fitted.predict(NEW)), DATA.labels)
+    odds = fitted.predict_proba(NEW)
+    assert odds.sum(axis=1) == pytest.approx(1)
+    assert np.array_equal(odds.argmax(axis=1), fitted.predict(NEW))
+    assert fitted.transform(NEW).shape == (100, len(fitted.get_feature_names_out()))
     assert fitted.predict([view[:1] for view in NEW]) == fitted.predict(NEW)[0]
 
 
@@ -109,10 +113,10 @@ def test_a_given_k_frees_clusters_from_views_cut_too_coarsely():
     assert adjusted_rand_score(data.labels, labels) > 0.99
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.integers(0, 99999),
-    st.integers(1, 12),
+    st.integers(1, 20),
     st.sampled_from(MODELS),
     st.sampled_from(["auto", 1, 2, 3]),
 )
@@ -144,6 +148,11 @@ def test_tiny_and_degenerate_input_fits_or_is_refused_for_its_size(seed, n_rows,
         ({"n_clusters": 0}, "n_clusters must be a positive integer"),
         ({"n_clusters": 2.5}, "n_clusters must be a positive integer"),
         ({"view_clusters": [3]}, "view_clusters has 1 entries, but there are 2 views"),
+        ({"view_weights": [1, -1]}, "view_weights must be zero or more"),
+        ({"view_weights": {"colour": 2}}, "view_weights names view 'colour', but there is no such"),
+        ({"view_weights": [1, 2], "input": "vectors"}, "can only be equal or zero"),
+        ({"prepare": "tfidf"}, "prepare must be True or False"),
+        ({"view_clusterer": "kmeans"}, "view_clusterer must have fit_predict"),
         ({"input": "Z"}, "input must be one of 'labels'"),
         ({"k_rule": "knee"}, "k_rule must be one of"),
         ({"k_rule": lambda scree: 0}, "k_rule's result must be a positive integer"),

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib import AdjacencyEmbedding, Krafty, make_block_graph, make_labels
@@ -24,6 +25,17 @@ def test_two_block_models_give_their_joint_clusters(directed, degree_spread):
     views = [AdjacencyEmbedding().fit_transform(graph) for graph in graphs]
     assert views[0].shape == (450, 6 if directed else 3)
     assert adjusted_rand_score(DATA.labels, Krafty().fit_predict(views)) > 0.95
+
+
+def test_the_hubs_of_a_sparse_graph_do_not_take_its_vectors():
+    rng = np.random.default_rng(0)
+    blocks = np.arange(1500) % 3
+    degrees = rng.pareto(1.5, 1500).clip(max=40) + 1
+    graph = make_block_graph(blocks, 1e-4 + 16e-4 * np.eye(3), degrees=degrees, random_state=rng)
+    labels = KMeans(3, n_init=3, random_state=0).fit_predict(
+        AdjacencyEmbedding().fit_transform(graph)
+    )
+    assert adjusted_rand_score(blocks, labels) > 0.6
 
 
 def test_one_directed_graph_is_two_views():

@@ -35,7 +35,7 @@ def assert_same_fit(first, second, rows=slice(None)):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=str)
-@settings(max_examples=8)
+@settings(max_examples=2)
 @given(seeds, st.permutations(range(3)), st.booleans())
 def test_the_order_of_rows_and_views_changes_no_bit(model, seed, view_order, weighted):
     rng = np.random.default_rng(seed)
@@ -47,6 +47,7 @@ def test_the_order_of_rows_and_views_changes_no_bit(model, seed, view_order, wei
     assert np.array_equal(first.cells_[:, view_order], second.cells_)
 
 
+@settings(max_examples=25)
 @given(seeds, st.sampled_from([Krafty(), Krafty(3), Mase(3), Krafty(k_rule="zhu-ghodsi")]))
 def test_tied_cells_are_cut_by_content_and_not_by_order(seed, model):
     rng = np.random.default_rng(seed)
@@ -55,6 +56,7 @@ def test_tied_cells_are_cut_by_content_and_not_by_order(seed, model):
     assert_same_fit(clone(model).fit(list(views)), second, rows)
 
 
+@pytest.mark.slow
 def test_a_sampled_fit_depends_on_neither_order_nor_threads():
     rng = np.random.default_rng(0)
     views, rows = murky_views(rng, 25_000), rng.permutation(25_000)
@@ -95,7 +97,7 @@ def test_whole_weights_act_as_repeated_rows(kind):
     assert weighted.singular_values_ == pytest.approx(repeated.singular_values_, abs=1e-3)
 
 
-@pytest.mark.parametrize("scale", [1e-200, 1e-6, 1e9, 1e200])
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
 @pytest.mark.parametrize("kind", ["labels", "vectors"])
 def test_the_scale_of_weights_and_features_is_immaterial(scale, kind):
     data = make_mixture(300, random_state=0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
@@ -29,6 +29,7 @@ def test_vectors_match_the_explicit_svd(estimator, kind, n_rows, counts):
     assert model.embedding_.T @ model.embedding_ == pytest.approx(np.eye(k), abs=1e-6)
 
 
+@settings(max_examples=10)
 @given(seeds, st.sampled_from(["kmeans", "agglomerative"]))
 def test_labels_match_the_explicit_svd(seed, final_step):
     rng = np.random.default_rng(seed)
@@ -53,6 +54,7 @@ def test_label_views_give_the_scree_of_their_one_hot_matrices(kind):
         assert scree == pytest.approx(np.linalg.svd(matrix, compute_uv=False), abs=1e-6)
 
 
+@settings(max_examples=8)
 @given(seeds, st.sampled_from([(4, 4), (2, 6), (3, 2, 2)]), st.integers(6, 12), st.booleans())
 def test_exact_views_give_the_exact_partition(seed, counts, k, as_features):
     rng = np.random.default_rng(seed)
@@ -73,12 +75,21 @@ def test_centred_and_narrow_views_keep_their_joint_clusters_apart(kind, n_featur
     assert same_partition(labels, data.labels)
 
 
+@pytest.mark.parametrize("kind", ["vectors", "scaled"])
+def test_a_cluster_at_the_origin_keeps_its_joint_clusters_apart(kind):
+    rng = np.random.default_rng(0)
+    data = make_mixture(300, 7, (3, 3), variance=0, random_state=rng)
+    views = [view - view[0] + rng.normal(0, 0.3, view.shape) for view in data.views]
+    assert same_partition(Krafty(input=kind).fit_predict(views), data.labels)
+
+
 def test_a_views_dimension_is_apart_from_its_cluster_count():
     views = make_mixture(200, random_state=0).views
     model = Krafty(3, input="vectors", view_clusters=4, view_dims=[2, 3]).fit(views)
     assert (len(model.singular_values_), model.view_clusters_) == (6, [4, 4])
 
 
+@settings(max_examples=15)
 @given(seeds, st.floats(0, 0.2))
 def test_all_cells_mislabel_at_most_the_sum_of_the_views_errors(seed, rate):
     rng = np.random.default_rng(seed)

@@ -43,6 +43,7 @@ def test_a_million_rows_take_less_memory_than_their_views():
     assert peak < sum(view.nbytes for view in data.views)
 
 
+@pytest.mark.slow
 def test_a_rare_joint_cluster_survives_sampling():
     data = make_mixture(100_000, 5, shares=[1, 1, 1, 1, 0.001], variance=0.5, random_state=0)
     model = Krafty(view_clusters=4).fit(data.views)
@@ -50,6 +51,7 @@ def test_a_rare_joint_cluster_survives_sampling():
     assert (model.labels_[data.labels == 4] == 4).all()
 
 
+@pytest.mark.slow
 def test_agglomeration_refuses_too_many_distinct_rows_but_not_repeated_ones():
     data = make_mixture(20_001, n_features=4, variance=0.01, random_state=0)
     model = Krafty(8, input="vectors", view_clusters=4, final_step="agglomerative")
@@ -66,13 +68,15 @@ def test_a_joint_matrix_too_large_to_decompose_names_its_views():
         Mase().fit([views[0], np.arange(6000)])
 
 
+@pytest.mark.slow
 def test_a_given_k_is_refined_however_many_cells_the_views_make():
     data = make_mixture(3000, 3, (3,) * 4, n_features=5, variance=0.3, random_state=0)
     model = Krafty(3, view_clusters=20, n_init=1).fit(data.views)
-    assert np.count_nonzero(model.singular_values_) > 1000
+    assert len(set(zip(*model.view_labels_, strict=True))) > 1000
     assert adjusted_rand_score(data.labels, model.labels_) > 0.99
 
 
+@pytest.mark.slow
 def test_uneven_errors_over_many_rows_do_not_move_the_cut_from_a_plain_step():
     rng = np.random.default_rng(0)
     data = make_labels(50_000, 25, (10,) * 8, random_state=rng)

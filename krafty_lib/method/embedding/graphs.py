@@ -8,15 +8,15 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted
 
 from krafty_lib.method.arrays import Floats, Matrix, one_thread
 from krafty_lib.method.checks import check_choice, check_count_or_auto
 from krafty_lib.method.frames import aligned, indexed_like
 from krafty_lib.method.joint.elbow import elbows
 from krafty_lib.method.svd import ROUNDING, scale_rows, top_spectrum
-from krafty_lib.method.views.reading import read_matrix
 
 # The search for the dimension starts with this many singular values, and doubles them as needed.
 FIRST_RANK = 20
@@ -25,7 +25,7 @@ FIRST_RANK = 20
 COUNTING_TOLERANCE = 0.02
 
 
-class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Embed a graph's nodes as the rows of U sqrt(S), V sqrt(S) or both, where A = U S V'.
 
     Parameters
@@ -37,8 +37,9 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         Describe a node of a directed graph by the links that it sends, receives, or both side by
         side. "out" and "in" also take a rectangular matrix.
     normalize : bool
-        Scale each side's rows to length one, so that nodes group by whom they link to and not by
-        how much. A node without links stays at zero.
+        Correct for degree, so that nodes group by whom they link to and not by how much: A is the
+        regularised Laplacian, and each side's rows have length one. A node without links stays at
+        zero.
 
     Attributes
     ----------
@@ -75,7 +76,7 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             self._senders = graph.index
             self._receivers = graph.index if is_one_set else graph.columns
             graph = aligned("the graph's columns", graph.T, self._receivers, "its rows").T
-        matrix = read_matrix("The graph", graph).astype(float)
+        matrix = _read(graph)
         is_square = matrix.shape[0] == matrix.shape[1]
         if self.side == "both" and not is_square:
             raise ValueError(
@@ -93,7 +94,13 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             self._to_in = senders[:, None] * (damped @ right) / values**1.5
         self.singular_values_, self.n_components_ = values, len(values)
         self.is_directed_ = not is_square or bool(abs(matrix - matrix.T).max() > ROUNDING * largest)
+        self.n_features_in_ = matrix.shape[1]
+        self._n_features_out = len(values) * (1 + (self.side == "both" and self.is_directed_))
         return self
+
+    def fit_transform(self, graph: Any, y: None = None) -> Any:
+        """Return the nodes' coordinates; a DataFrame keeps its index."""
+        return self.fit(graph).transform(graph)
 
     def transform(self, graph: Any) -> Any:
         """Embed nodes by their links with the fitted ones; a DataFrame keeps its index.
@@ -101,8 +108,8 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         For new nodes, `graph` has shape (new, n), or (n, new) with side="in".
         """
         check_is_fitted(self)
-        if not hasattr(graph, "T"):
-            graph = read_matrix("The graph", graph)
+        if not isinstance(graph, pd.DataFrame):
+            graph = _read(graph)
         if self.side == "in":
             return indexed_like(graph.T, self._embedded(graph.T, self._senders, self._to_in))
         points = self._embedded(graph, self._receivers, self._to_out)
@@ -113,14 +120,19 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             points = np.hstack([points, self._embedded(received, self._senders, self._to_in)])
         return indexed_like(graph, points)
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse, tags.input_tags.pairwise = True, self.side == "both"
+        return tags
+
     def _embedded(self, links: Any, partners: Any, axes: Floats) -> Floats:
         if partners is not None and isinstance(links, pd.DataFrame):
             links = aligned("the partners", links.T, partners, "the fitted graph").T
-        matrix = read_matrix("The graph", links)
+        matrix = _read(links)
         if matrix.shape[1] != len(axes):
             raise ValueError(
-                f"Each node needs its links with the {len(axes)} fitted nodes, "
-                f"but has {matrix.shape[1]}."
+                f"X has {matrix.shape[1]} features, but AdjacencyEmbedding is expecting "
+                f"{len(axes)} features as input: links with the {len(axes)} fitted nodes."
             )
         with one_thread():
             points: Floats = matrix @ axes
@@ -132,10 +144,15 @@ class AdjacencyEmbedding(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return points / np.where(is_placed, lengths, np.inf)
 
 
+def _read(graph: Any) -> Matrix:
+    matrix = check_array(graph, accept_sparse="csr", dtype=np.float64, input_name="graph")
+    return sparse.csr_array(matrix) if sparse.issparse(matrix) else matrix
+
+
 def _damping(matrix: Matrix, axis: int, normalize: bool) -> Floats:
     """One over the root of each degree plus the mean degree: the regularised Laplacian's scales.
 
-    Without it the top vectors of a sparse graph sit on its hubs (Qin and Rohe, 2013).
+    Without them the top vectors of a sparse graph sit on its hubs.
     """
     degrees = abs(matrix).sum(axis=axis)
     return np.asarray((degrees + degrees.mean()) ** -0.5 if normalize else np.ones(len(degrees)))

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Matrix
+from krafty_lib.method.arrays import Floats, Ints, Matrix
 from krafty_lib.method.joint.assignment import ByLikelihood
 from krafty_lib.method.views.view_models import Clusters
 
@@ -21,7 +21,7 @@ LEAST_CORRELATION = 0.01
 
 
 def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Generator) -> bool:
-    """Whether some two views of features correlate within the clusters of `fit`."""
+    """Whether what a view's clusters leave unexplained says something of the other views."""
     rows = [part[:SAMPLE_ROWS] for part in rows]
     # Drawn clusters leave independent residuals if the model is right; the likeliest ones don't.
     odds = fit.probabilities(rows).cumsum(axis=1)
@@ -37,10 +37,19 @@ def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Gener
         seen.append(points)
         offsets = points - view.mixture.centres[labels]
         offsets /= np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-3)
-        members = labels == np.unique(labels)[:, None]
-        means = members @ offsets / members.sum(axis=1, keepdims=True)
-        residuals.append(offsets - members.T @ means)
+        residuals.append(_within(labels, offsets))
+        if len(view) < len(fit):  # does the view tell apart joint clusters that it should lump?
+            joint = _within(labels, np.eye(len(fit))[drawn])
+            if _correlate(residuals[-1], joint):
+                return True
     return any(_correlate(first, second) for first, second in combinations(residuals, 2))
+
+
+def _within(labels: Ints, values: Floats) -> Floats:
+    """The values less their mean for each label."""
+    members = labels == np.unique(labels)[:, None]
+    centred: Floats = values - members.T @ (members @ values / members.sum(axis=1, keepdims=True))
+    return centred
 
 
 def _correlate(first: Floats, second: Floats) -> bool:

@@ -64,17 +64,19 @@ def fit_factors(views: ClusteredViews, kind: str, dims: list[int | None]) -> lis
             heights = height * np.where(sizes > 0, sizes, 1) ** ((power - 1) / 2)
             factors.append(OneHot(model, heights, heights * sizes / sizes.sum()))
         else:
-            factors.append(_vectors(views, v, dims[views.order[v]], power, height))
+            factors.append(
+                _vectors(views, v, model.projection.units, dims[views.order[v]], power, height)
+            )
     return factors
 
 
 def _vectors(
-    views: ClusteredViews, v: int, dims: int | None, power: float, height: float
+    views: ClusteredViews, v: int, units: Floats, dims: int | None, power: float, height: float
 ) -> Vectors:
     """The top left singular vectors of the uncentred view: `dims`, or one per cluster."""
     rows, roots = views.distinct.rows, np.sqrt(views.distinct.weights)
     n_clusters = len(views.models[v])
-    matrix = scale_rows(dense_if_small(views.rows[v][rows]), roots)
+    matrix = scale_rows(dense_if_small(views.rows[v][rows]) * (1 / units), roots)
     values, axes = top_spectrum(matrix, dims or n_clusters)
     offset = np.zeros(len(values))
     constant = values.max(initial=0) / np.linalg.norm(roots)
@@ -87,7 +89,9 @@ def _vectors(
         axes, offset = axes[:-1], constant * axes[-1]
     scales = height * values ** (power - 1)
     mean = (roots / (roots @ roots) @ matrix @ axes + offset) * scales
-    return Vectors(Projection(np.zeros(len(axes)), axes * scales), offset * scales, mean)
+    return Vectors(
+        Projection(np.zeros(len(axes)), axes * scales / units[:, None]), offset * scales, mean
+    )
 
 
 def _lack_rank(weighted: Floats, roots: Floats, labels: Ints) -> bool:

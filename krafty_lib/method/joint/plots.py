@@ -1,11 +1,15 @@
 """The scree plot."""
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from krafty_lib.method.arrays import Floats
+
+try:
+    import matplotlib.pyplot as plt
+    from matplotlib.axes import Axes
+    from matplotlib.ticker import MaxNLocator
+except ImportError as error:
+    raise ImportError("plot_scree needs matplotlib: pip install matplotlib") from error
 
 # The tail is shown to this many times K, or this many values, so that the cut stays legible.
 TAIL_MULTIPLE = 3

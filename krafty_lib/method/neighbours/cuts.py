@@ -21,6 +21,8 @@ FEW_STARTS = 3
 LEAK_PRICE, LUMP_PRICE = 26.0, 3.0
 # Singular values within this share of the first are as good as equal to it.
 LEAST_DROP = 0.03
+# If there may be no clusters at all, the step after K must be this large. Any cloud can be cut.
+CLEAR_STEP = 0.3
 
 
 @dataclass(frozen=True)
@@ -75,15 +77,16 @@ def best_k(
 ) -> int:
     """The K whose cut has most merit, with a bonus for a step in the scree after it."""
     k, spectrum = allowed[0], None
-    scores: dict[int, float] = {}
+    merits: dict[int, float] = {}
+    steps: dict[int, float] = {}
     best_merit, misses = -np.inf, 0
     while k in allowed and (misses < PATIENCE or k <= EVERY_K):
         if spectrum is None or len(spectrum.values) < min(2 * k + 2, len(weights)):
             spectrum = GraphSpectrum.of(links, min(max(2 * k, 16), allowed[-1]))
-        scores[k] = merit(spectrum.cut(k, weights, FEW_STARTS, rng), k, neighbours, weights)
-        best_merit, misses = (scores[k], 0) if scores[k] > best_merit else (best_merit, misses + 1)
-        if k > 1:
-            drops = spectrum.drops + LEAST_DROP
-            scores[k] += np.log(drops[k] / drops[k - 1])
+        merits[k] = merit(spectrum.cut(k, weights, FEW_STARTS, rng), k, neighbours, weights)
+        best_merit, misses = (merits[k], 0) if merits[k] > best_merit else (best_merit, misses + 1)
+        drops = spectrum.drops + LEAST_DROP
+        steps[k] = float(np.log(drops[k] / drops[k - 1])) if k > 1 else 0.0
         k = k + 1 if k < EVERY_K else round(k * K_STEP)
-    return max(scores, key=scores.__getitem__)
+    k = max(merits, key=lambda k: merits[k] + steps[k])
+    return 1 if 1 in allowed and steps[k] < CLEAR_STEP else k

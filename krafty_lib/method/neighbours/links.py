@@ -13,11 +13,14 @@ from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
 
+# With fewer, chance gaps pass for borders.
+FEWEST_NEIGHBOURS = 8
+
 
 def n_neighbours(n_rows: int, k: int) -> int:
     """The neighbours that suit `k` clusters: twice the root of their mean size, within it."""
     size = n_rows / k
-    return int(max(1, min(max(4, 2 * np.sqrt(size)), size, n_rows - 2)))
+    return int(max(1, min(max(FEWEST_NEIGHBOURS, 2 * np.sqrt(size)), size, n_rows - 2)))
 
 
 @dataclass(frozen=True)

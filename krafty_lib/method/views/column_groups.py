@@ -38,7 +38,7 @@ def _cut(table: Any, group: Any) -> Any:
 
     places: int | list[int]
     if isinstance(group, slice):
-        start = None if group.start is None else position(group.start)
+        start = position(group.start) if isinstance(group.start, str) else group.start
         # As in pandas, a slice of names includes its last.
         stop = position(group.stop) + 1 if isinstance(group.stop, str) else group.stop
         places = list(range(width)[start : stop : group.step])

@@ -11,6 +11,10 @@ from krafty_lib.method.views.valleys import merge_without_valleys
 
 # Past eight the steps widen, since pruning repairs an overshoot.
 PIECE_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 38, 48, 60, 80)
+# At these counts, the search ends if most pieces have no valley between them.
+CHECKED_COUNTS = (10, 19, 38)
+# Clusters are counted on this many rows, and this many may be added one by one.
+SEARCH_ROWS, MOST_GROWN = 2500, 6
 # The search ends after this many counts in a row that don't improve on the best.
 PATIENCE = 3
 # k-means starts for a count that will be pruned: a stuck start only costs one more piece.
@@ -73,13 +77,36 @@ def _of_count(points: Floats, weights: Floats, k: int, search: Search) -> Mixtur
 
 def _of_unknown_count(points: Floats, weights: Floats, search: Search) -> Mixture:
     """BIC finds how many round pieces describe the view, and pieces of one cluster then merge."""
+    few = points[:SEARCH_ROWS], weights[:SEARCH_ROWS]
+    mixture = _merged(_pieces(*few, search), *few)
+    if len(points) <= SEARCH_ROWS:
+        return mixture
+    best = converge(mixture, points, weights, ROUGH)
+    # A rare cluster may show only among all the rows.
+    while len(best.mixture) < PIECE_COUNTS[-1]:
+        more = _grown(best.mixture, points, weights)
+        if more.score <= best.score or _groups(more.mixture, points, weights).max() < len(
+            best.mixture
+        ):
+            break
+        best = more
+    return best.mixture
+
+
+def _pieces(points: Floats, weights: Floats, search: Search) -> Mixture:
     best, misses = _from_kmeans(points, weights, 1, 1, search), 0
     for k in PIECE_COUNTS[1:]:
         if misses == PATIENCE or k * ROWS_PER_PIECE > len(points):
             break
         fit = _from_kmeans(points, weights, k, FEW_STARTS, search)
         best, misses = (fit, 0) if fit.score > best.score else (best, misses + 1)
-    while len(best.mixture) < min(PIECE_COUNTS[-1], len(points) // ROWS_PER_PIECE):
+        if (
+            k in CHECKED_COUNTS
+            and best is fit
+            and _groups(fit.mixture, points, weights).max() < k / 2
+        ):
+            return fit.mixture  # more pieces would only tile the same groups more finely
+    for _ in range(min(MOST_GROWN, len(points) // ROWS_PER_PIECE - len(best.mixture))):
         if (more := _grown(best.mixture, points, weights)).score <= best.score:
             break
         best = more
@@ -87,19 +114,26 @@ def _of_unknown_count(points: Floats, weights: Floats, search: Search) -> Mixtur
         if (fewer := _pruned(best.mixture, points, weights)).score < best.score:
             break
         best = fewer
+    return best.mixture
 
-    pieces = best.mixture
-    labels = merge_without_valleys(points, weights, pieces.labels(pieces.distances(points)))
+
+def _groups(pieces: Mixture, points: Floats, weights: Floats) -> Ints:
+    return merge_without_valleys(points, weights, pieces.labels(pieces.distances(points)))
+
+
+def _merged(pieces: Mixture, points: Floats, weights: Floats) -> Mixture:
+    labels = _groups(pieces, points, weights)
     if labels.max() + 1 == len(pieces):
         return pieces
-    merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1, search.is_plain)
+    merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1, pieces.is_plain)
+    if len(pieces) > points.shape[1]:  # enough round pieces tile any cloud
+        return merged
     # Round normal clusters can be told apart even where they overlap too much to leave a valley.
-    # With more pieces than axes that proves nothing: enough round pieces tile any cloud.
     fit = converge(pieces, points, weights, FINE, shaped=True)
-    if len(pieces) <= points.shape[1] and _is_round_and_normal(fit.mixture, points, weights):
-        rival = converge(merged, points, weights, FINE, shaped=True)
-        return max(rival, fit, key=lambda fit: fit.score).mixture
-    return merged
+    if not _is_round_and_normal(fit.mixture, points, weights):
+        return merged
+    rival = converge(merged, points, weights, FINE, shaped=True)
+    return max(rival, fit, key=lambda fit: fit.score).mixture
 
 
 def _from_kmeans(points: Floats, weights: Floats, k: int, n_init: int, search: Search) -> Scored:

@@ -28,6 +28,7 @@ class Axes(Projection):
     """
 
     grain: Floats
+    units: Floats  # of the features; `axes` has allowed for them
 
 
 def is_mostly_ties(rows: Matrix) -> bool:
@@ -53,11 +54,11 @@ def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool
         origin, gaps = np.median(ordered, axis=0), np.diff(ordered, axis=0)
         steps = gaps.min(axis=0, initial=np.inf, where=gaps > 0)
         steps[np.isinf(steps)] = 0
-        units = _units(rows[:SAMPLE_ROWS], ordered, steps) if may_rescale else units
+        units = _units(rows[:SAMPLE_ROWS], ordered) if may_rescale else units
         centred = (rows - origin) / units
     largest = abs(centred).max()
     if not largest:
-        return Axes(origin, np.zeros((len(origin), 1)), np.zeros((1, 1)))
+        return Axes(origin, np.zeros((len(origin), 1)), np.zeros((1, 1)), units)
     centred = centred / largest  # squares must neither overflow nor vanish
     radii = np.sqrt((centred**2).sum(axis=1))
     typical = np.median(radii[radii > 0])
@@ -65,18 +66,20 @@ def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool
     axes = leading_axes(scale_rows(centred, pulls / typical), n_axes)
     axes = axes / (typical * largest * units[:, None])
     rounding = axes * steps[:, None]
-    return Axes(origin, axes, rounding.T @ rounding / 12)
+    return Axes(origin, axes, rounding.T @ rounding / 12, units)
 
 
-def _units(rows: Floats, ordered: Floats, steps: Floats) -> Floats:
+def _units(rows: Floats, ordered: Floats) -> Floats:
     """Each column's own spread if the columns seem to be in different units, and otherwise one."""
     cut = int(TRIMMED * len(rows))
     low, high = ordered[cut], ordered[-1 - cut]
     ranges = np.where(high > low, high - low, 1)
     trimmed = (np.clip(rows, low, high) - low) / ranges
     deviations = trimmed.std(axis=0)
-    # A rare flag has a tiny spread, which must not blow it up.
-    spreads = np.maximum(deviations * ranges, steps / 2)
+    # A column that is mostly one value has a tiny spread, which must not blow it up.
+    offsets = np.sort(np.abs(ordered - ordered[len(rows) // 2]), axis=0)
+    middle = len(rows) - 1 - np.count_nonzero(offsets, axis=0) // 2
+    spreads = np.maximum(deviations * ranges, offsets[middle, np.arange(len(middle))] / 2)
     varied = spreads[spreads > 0]
     if not len(varied) or varied.max() < UNEVEN_SPREADS * varied.min():
         return np.ones(len(spreads))

@@ -1,10 +1,9 @@
 """Merging groups of rows that no valley in the density keeps apart."""
 
-from itertools import combinations
-
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.views.kmeans import squared_distances
 
 # A valley must sink below this share of the lower peak. Pieces of a flat cloud taper to about 0.7
 # where they meet, and in many dimensions chance parts them further.
@@ -20,21 +19,22 @@ RIDGE = 2.0
 
 def merge_without_valleys(points: Floats, weights: Floats, labels: Ints) -> Ints:
     """Merge groups, nearest first, until a valley parts every two. Returns the new labels."""
-    labels = labels.copy()
-    centres = {int(g): np.median(points[labels == g], axis=0) for g in np.unique(labels)}
-    untested = set(combinations(centres, 2))
-    while untested:
-        pair = min(untested, key=lambda p: (np.linalg.norm(centres[p[0]] - centres[p[1]]), p))
-        untested.remove(pair)
-        kept, gone = pair
+    groups, labels = np.unique(labels, return_inverse=True)
+    centres = np.array([np.median(points[labels == g], axis=0) for g in range(len(groups))])
+    is_open = ~np.eye(len(groups), dtype=bool)  # the pairs that are yet to be tested
+    is_alive = np.ones(len(groups), dtype=bool)
+    gaps = squared_distances(centres, centres)
+    while is_open.any():
+        kept, gone = np.unravel_index(np.where(is_open, gaps, np.inf).argmin(), gaps.shape)
+        is_open[kept, gone] = is_open[gone, kept] = False
         both = (labels == kept) | (labels == gone)
         along = _along(points[both], labels[both] == gone, centres[kept], centres[gone])
         if not _has_valley(along, weights[both]):
-            labels[both] = kept
+            labels[both], is_alive[gone] = kept, False
             centres[kept] = np.median(points[both], axis=0)
-            del centres[gone]
-            untested = {p for p in untested if gone not in p}
-            untested |= {p for p in combinations(centres, 2) if kept in p}
+            gaps = squared_distances(centres, centres)
+            is_open[kept] = is_open[:, kept] = is_alive
+            is_open[gone] = is_open[:, gone] = is_open[kept, kept] = False
     return np.unique(labels, return_inverse=True)[1]
 
 
