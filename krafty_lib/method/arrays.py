@@ -58,3 +58,11 @@ def effective(weights: Floats) -> Floats:
     """Scale weights to sum to Kish's effective sample size: uneven ones hold less evidence."""
     scaled: Floats = weights * (weights.sum() / (weights @ weights))
     return scaled
+
+
+def smallest(values: Matrix, count: int) -> tuple[Ints, Floats]:
+    """The positions and values of the `count` least in each row, in rising order."""
+    places = np.argpartition(values, count - 1, axis=1)[:, :count]
+    least = np.take_along_axis(values, places, axis=1)
+    order = np.argsort(least, axis=1, kind="stable")
+    return np.take_along_axis(places, order, axis=1), np.take_along_axis(least, order, axis=1)

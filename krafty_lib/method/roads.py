@@ -71,7 +71,8 @@ def _chosen(
         )
 
     is_complete = views.n_rows >= LEAST_COMPLETE * np.count_nonzero(views.given_weights)
-    if not is_complete or views.view_weights.min() < 1:
+    has_text = any(views.views[v].is_text for v in views.open_views)
+    if has_text or not is_complete or views.view_weights.min() < 1:
         return neighbourhoods(2)
     scree = fitted_scree(views)
     values, model = singular_values(views, scree), above_floor(scree)

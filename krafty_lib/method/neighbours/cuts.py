@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse.linalg import eigsh
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
-from krafty_lib.method.neighbours.links import Nearest, n_neighbours
+from krafty_lib.method.neighbours.links import n_neighbours
+from krafty_lib.method.neighbours.metric import Metric
 from krafty_lib.method.views.kmeans import kmeans, nearest
 
 # Added to every degree, as a share of the mean, so that a few stray rows get no vector.
@@ -18,7 +19,7 @@ EVERY_K, K_STEP = 12, 1.17
 PATIENCE = 5
 FEW_STARTS = 3
 # What `merit` charges for the share of links that are cut, and for lumping rows together.
-LEAK_PRICE, LUMP_PRICE = 26.0, 3.0
+LEAK_PRICE, LUMP_PRICE = 22.0, 3.0
 # Singular values within this share of the first are as good as equal to it.
 LEAST_DROP = 0.03
 # If there may be no clusters at all, the step after K must be this large. Any cloud can be cut.
@@ -62,19 +63,17 @@ class GraphSpectrum:
         return nearest(kmeans(points, weights, k, n_init, rng), points)
 
 
-def merit(labels: Ints, k: int, neighbours: Nearest, weights: Floats) -> float:
+def merit(labels: Ints, k: int, metric: Metric, weights: Floats) -> float:
     """What the clusters tell of a row, less prices for lumping rows and for parting neighbours."""
     shares = np.bincount(labels, weights) / weights.sum()
     count = n_neighbours(len(labels), k)
-    is_cut = labels[neighbours.places[:, :count]] != labels[:, None]
-    leak = np.average((neighbours.strengths(count) * is_cut).sum(axis=1), weights=weights)
+    is_cut = labels[metric.nearest.places[:, :count]] != labels[:, None]
+    leak = np.average((metric.nearest.strengths(count) * is_cut).sum(axis=1), weights=weights)
     entropy = -shares @ np.log(np.maximum(shares, 1e-300))
-    return float(entropy - LUMP_PRICE * shares @ shares - LEAK_PRICE * leak)
+    return float(entropy - LUMP_PRICE * shares @ shares - LEAK_PRICE * metric.breadth * leak)
 
 
-def best_k(
-    links: Matrix, neighbours: Nearest, weights: Floats, allowed: range, rng: np.random.Generator
-) -> int:
+def best_k(metric: Metric, weights: Floats, allowed: range, rng: np.random.Generator) -> int:
     """The K whose cut has most merit, with a bonus for a step in the scree after it."""
     k, spectrum = allowed[0], None
     merits: dict[int, float] = {}
@@ -82,11 +81,11 @@ def best_k(
     best_merit, misses = -np.inf, 0
     while k in allowed and (misses < PATIENCE or k <= EVERY_K):
         if spectrum is None or len(spectrum.values) < min(2 * k + 2, len(weights)):
-            spectrum = GraphSpectrum.of(links, min(max(2 * k, 16), allowed[-1]))
-        merits[k] = merit(spectrum.cut(k, weights, FEW_STARTS, rng), k, neighbours, weights)
+            spectrum = GraphSpectrum.of(metric.links, min(max(2 * k, 16), allowed[-1]))
+        merits[k] = merit(spectrum.cut(k, weights, FEW_STARTS, rng), k, metric, weights)
         best_merit, misses = (merits[k], 0) if merits[k] > best_merit else (best_merit, misses + 1)
         drops = spectrum.drops + LEAST_DROP
         steps[k] = float(np.log(drops[k] / drops[k - 1])) if k > 1 else 0.0
         k = k + 1 if k < EVERY_K else round(k * K_STEP)
-    k = max(merits, key=lambda k: merits[k] + steps[k])
+    k = max(merits, key=lambda k: merits[k] + steps[k] / 2)
     return 1 if 1 in allowed and steps[k] < CLEAR_STEP else k

@@ -53,9 +53,13 @@ def fit_neighbourhoods(
     jittered = sample - sample.mean(axis=0) + rng.normal(scale=JITTER, size=sample.shape)
     clouds = [Cloud.of(jittered[:, columns[v]], parts[v].grain) for v in varied]
     k = int(np.clip(min(LIKELY_K, len(chosen) // 5), allowed[0], allowed[-1]))
-    metric, own_links = _best_metric(clouds, views.view_weights[varied], k, allowed, weights, rng)
+    view_weights = views.view_weights[varied]
+    # Texts clump into stories and threads, which wider neighbourhoods see past to their topics.
+    breadth = 1 + np.average([views.views[v].is_text for v in varied], weights=view_weights)
+    metric, own_links = _best_metric(clouds, view_weights, k, breadth, weights, rng)
+    metric = replace(metric, breadth=breadth)
     if len(allowed) > 1:
-        k = best_k(metric.links, metric.nearest, weights, allowed, rng)
+        k = best_k(metric, weights, allowed, rng)
     spectrum = GraphSpectrum.of(metric.links, k)
     labels = np.unique(spectrum.cut(k, weights, n_init, rng), return_inverse=True)[1]
     labels = by_weight(labels, weights)
@@ -83,13 +87,14 @@ def _best_metric(
     clouds: Sequence[Cloud],
     view_weights: Floats,
     k: int,
-    allowed: range,
+    breadth: float,
     weights: Floats,
     rng: np.random.Generator,
 ) -> tuple[Metric, list[Matrix]]:
     """The metric whose `k` clusters are tightest, and the views' own graphs."""
     n = len(weights)
-    count, reach = n_neighbours(n, k), n_neighbours(n, allowed[0])
+    count = n_neighbours(n, k, breadth)
+    reach = max(count, n_neighbours(n, 1))
     learnt, own_links = learnt_metric(clouds, view_weights, count, reach)
     joint = Cloud.joined(clouds, view_weights)
     # The rival learns a whole covariance, and must gain likelihood for each entry.

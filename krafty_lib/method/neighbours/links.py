@@ -11,16 +11,16 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
+from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, smallest
 
 # With fewer, chance gaps pass for borders.
 FEWEST_NEIGHBOURS = 8
 
 
-def n_neighbours(n_rows: int, k: int) -> int:
+def n_neighbours(n_rows: int, k: int, breadth: float = 1) -> int:
     """The neighbours that suit `k` clusters: twice the root of their mean size, within it."""
     size = n_rows / k
-    return int(max(1, min(max(FEWEST_NEIGHBOURS, 2 * np.sqrt(size)), size, n_rows - 2)))
+    return int(max(1, min(breadth * max(FEWEST_NEIGHBOURS, 2 * np.sqrt(size)), size, n_rows - 2)))
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,3 @@ class Nearest:
 
 def links_among(points: Floats, count: int) -> Matrix:
     return Nearest.among(points, count).links(count)
-
-
-def smallest(values: Matrix, count: int) -> tuple[Ints, Floats]:
-    """The positions and values of the `count` least in each row, in rising order."""
-    places = np.argpartition(values, count - 1, axis=1)[:, :count]
-    least = np.take_along_axis(values, places, axis=1)
-    order = np.argsort(least, axis=1, kind="stable")
-    return np.take_along_axis(places, order, axis=1), np.take_along_axis(least, order, axis=1)

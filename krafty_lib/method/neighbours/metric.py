@@ -83,6 +83,7 @@ class Metric:
     axes: Floats  # from the views side by side
     nearest: Nearest
     links: Matrix
+    breadth: float = 1.0  # how many times wider than usual the neighbourhoods were taken
 
 
 def learnt_metric(

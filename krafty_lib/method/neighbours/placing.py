@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
+from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, smallest
 from krafty_lib.method.joint.assignment import Assigner
 from krafty_lib.method.neighbours.coordinates import ViewCoordinates, side_by_side
-from krafty_lib.method.neighbours.links import smallest
 from krafty_lib.method.views.kmeans import squared_distances
 
 # A new row follows this many of the sample.

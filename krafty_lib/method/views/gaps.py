@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Bools, Floats, Matrix, row_blocks
+from krafty_lib.method.arrays import Bools, Floats, Matrix, row_blocks, smallest
 
-# A gap takes the mean of this many rows.
-DONORS_PER_GAP = 5
+# A gap takes the mean of this many rows that have the cell, from this many nearest.
+DONORS_PER_GAP, CANDIDATES = 5, 40
 
 
 def absent_rows(matrix: Matrix) -> Bools:
@@ -23,16 +23,9 @@ def absent_rows(matrix: Matrix) -> Bools:
     return np.asarray(absent)
 
 
-def masked_squares(rows: Floats, references: Floats) -> Floats:
-    """The squared distances over the cells that each row has, less a constant for each row."""
-    is_known = ~np.isnan(rows)
-    squares: Floats = is_known @ (references**2).T - 2 * np.where(is_known, rows, 0) @ references.T
-    return squares
-
-
 @dataclass(frozen=True)
 class Donors:
-    """Rows without gaps, in standard units."""
+    """A sample of rows in standard units. They may have gaps of their own."""
 
     rows: Floats
     origin: Floats
@@ -41,24 +34,31 @@ class Donors:
     @classmethod
     def among(cls, rows: Floats, *, standardise: bool = True) -> Self:
         rows = np.where(np.isnan(rows).all(axis=0), 0, rows)
-        has_gaps = np.isnan(rows).any()
-        origin = np.nanmedian(rows, axis=0) if has_gaps else rows.mean(axis=0)
+        origin = np.nanmean(rows, axis=0)
         spreads = np.nanmean(np.abs(rows - origin), axis=0)
         units = np.where((spreads > 0) & standardise, spreads, 1)
-        rough = cls(np.nan_to_num((rows - origin) / units), origin, units)
-        return cls((rough.filled(rows) - origin) / units, origin, units) if has_gaps else rough
+        return cls((rows - origin) / units, origin, units)
 
     def filled(self, rows: Floats) -> Floats:
         """Fill the gaps, but leave an empty row empty. Without gaps, nothing is copied."""
         gaps = np.concatenate([np.isnan(rows[b]).any(axis=1) for b in row_blocks(*rows.shape)])
         if not gaps.any():
             return rows
-        open_rows = np.flatnonzero(gaps & ~absent_rows(rows))
-        filled, count = rows.astype(float), min(DONORS_PER_GAP, len(self.rows))
-        for block in row_blocks(len(open_rows), len(self.rows)):
-            own = filled[open_rows[block]]
-            squares = masked_squares((own - self.origin) / self.units, self.rows)
-            nearest = np.sort(np.argpartition(squares, count - 1, axis=1)[:, :count], axis=1)
-            guesses = self.rows[nearest].mean(axis=1) * self.units + self.origin
-            filled[open_rows[block]] = np.where(np.isnan(own), guesses, own)
+        open_rows, filled = np.flatnonzero(gaps & ~absent_rows(rows)), rows.astype(float)
+        has, values = 1.0 - np.isnan(self.rows), np.nan_to_num(self.rows)
+        terms = np.hstack([has, -2 * values, values**2]).T
+        for block in row_blocks(len(open_rows), len(values)):
+            own = (filled[open_rows[block]] - self.origin) / self.units
+            knows, known = 1.0 - np.isnan(own), np.nan_to_num(own)
+            shared = knows @ has.T
+            squares = np.hstack([known**2, known, knows]) @ terms / np.maximum(shared, 1)
+            squares[shared == 0] = np.inf
+            nearest = smallest(squares, min(CANDIDATES, len(values)))[0]
+            row, column = np.nonzero(knows == 0)
+            cells = nearest[row], column[:, None]
+            gives = has[cells] * (has[cells].cumsum(axis=1) <= DONORS_PER_GAP)
+            guesses = (gives * values[cells]).sum(axis=1) / np.maximum(gives.sum(axis=1), 1)
+            filled[open_rows[block][row], column] = (
+                guesses * self.units[column] + self.origin[column]
+            )
         return filled

@@ -18,6 +18,8 @@ TRIMMED = 0.01
 UNCORRELATED = 0.1
 # Rows beyond this multiple of the median radius count as if there, or outliers would take the axes.
 FARTHEST = 2.0
+# The share of the last topic's variance that is noise.
+TOPIC_NOISE = 0.98
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Axes(Projection):
 
     grain: Floats
     units: Floats  # of the features; `axes` has allowed for them
+    by_direction: bool = False  # short texts lie near the middle, whatever their topic
+
+    def __call__(self, rows: Matrix) -> Floats:
+        points = super().__call__(rows)
+        if self.by_direction:
+            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
+        return points
 
 
 def is_mostly_ties(rows: Matrix) -> bool:
@@ -67,6 +76,22 @@ def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool
     axes = axes / (typical * largest * units[:, None])
     rounding = axes * steps[:, None]
     return Axes(origin, axes, rounding.T @ rounding / 12, units)
+
+
+def topic_axes(words: Matrix, weights: Floats, n_axes: int) -> Axes:
+    """Project texts on their topics, and keep only the direction."""
+    main = principal_axes(words, weights, n_axes, may_rescale=False)
+    if main.axes.shape[1] < 2:
+        return main
+    # How near a text comes to the mean one tells its length, and not its topic.
+    mean = main.origin / np.linalg.norm(main.origin)
+    axes = main.axes[:, 1:] - np.outer(mean, mean @ main.axes[:, 1:])
+    points = scale_rows(words @ axes, np.sqrt(weights))
+    variances, turn = np.linalg.eigh(points.T @ points)
+    # The last axis is taken for noise, of which each of the others holds as much.
+    signal = 1 - TOPIC_NOISE * max(variances[0], 0) / np.maximum(variances, 1e-12)
+    axes = axes @ turn * np.sqrt(signal)
+    return Axes(main.origin, axes, main.grain[1:, 1:], main.units, by_direction=True)
 
 
 def _units(rows: Floats, ordered: Floats) -> Floats:

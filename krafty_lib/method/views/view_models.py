@@ -11,7 +11,7 @@ from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.mixture import Mixture
 from krafty_lib.method.views.mixture_search import PIECE_COUNTS, Search, find_mixture
 from krafty_lib.method.views.preparation import Prepared
-from krafty_lib.method.views.principal_axes import Axes, is_mostly_ties, principal_axes
+from krafty_lib.method.views.principal_axes import Axes, is_mostly_ties, principal_axes, topic_axes
 
 # Centres and spreads are learnt from this many rows; all rows are then placed and counted.
 SAMPLE_ROWS = 10_000
@@ -70,9 +70,13 @@ def cluster_view(view: Prepared, k: int | None, n_init: int, seed: int) -> ViewM
         mixture = Mixture.of_groups(projection(rows), np.diag(weights), is_plain=True)
     else:
         n_axes = max(k or 2, min(MOST_AXES, len(chosen) // ROWS_PER_AXIS))
-        projection = principal_axes(rows, weights, n_axes, view.may_rescale)
+        if view.is_text:
+            projection = topic_axes(rows, weights, n_axes)
+        else:
+            projection = principal_axes(rows, weights, n_axes, view.may_rescale)
         search = Search(n_init, np.random.default_rng(seed), is_mostly_ties(rows))
-        mixture = find_mixture(projection(rows), weights, k, search)
+        # No mixture describes text, whose clusters are left for its neighbours to find.
+        mixture = find_mixture(projection(rows), weights, k or int(view.is_text) or None, search)
     return Clusters(projection, mixture.by_size(), is_exact)
 
 
