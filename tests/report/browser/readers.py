@@ -9,13 +9,18 @@ import re
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 PATIENCE_SECONDS = 60
 _KEYS = {"Enter": "\ue007", "ArrowDown": "\ue015", "Escape": "\ue00c"}
+
+
+class FirefoxError(Exception):
+    pass
 
 
 def until(found):
@@ -41,7 +46,12 @@ class Reader:
         self.wait_for("body[aria-busy=false]")
 
     def wait_for(self, selector):
-        until(lambda: self.errors or self.count(selector))
+        def is_there():
+            # A page that is being left can't answer.
+            with suppress(PlaywrightError, FirefoxError):
+                return self.errors or self.count(selector)
+
+        until(is_there)
         assert not self.errors
 
     def each(self, selector, expression):
@@ -143,7 +153,8 @@ class Firefox(Reader):
                 self.errors.append(event["text"])
             elif "request" in event:
                 self.requests.append(event["request"]["url"])
-        assert reply["type"] == "success", reply
+        if reply["type"] != "success":
+            raise FirefoxError(reply)
         return reply["result"]
 
     def go(self, url):

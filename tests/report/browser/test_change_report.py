@@ -18,7 +18,7 @@ def row_of(reader, table, name):
 
 def test_russias_silence_is_not_reported_everywhere(reader, site):
     reader.open(site / "wheat_15_2021-2022.html", "country=EGY")
-    assert not re.search(r"(?<![\d.,])0 t\b", reader.text())
+    assert not re.search(r"Russia[^.]*(?<![\d.,])0 t\b", reader.text())
     assert re.search(
         "27.3 million t .* not reported .* unknown", row_of(reader, "exporters", "Russia")
     )

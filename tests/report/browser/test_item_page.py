@@ -16,24 +16,22 @@ def on_map(country):
     return f'#cluster-map [data-country="{country}"]'
 
 
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("turkey", "Türkiye"),
-        ("ivory coast", "Côte d'Ivoire"),
-        ("Cote d\N{RIGHT SINGLE QUOTATION MARK}Ivoire", "Côte d'Ivoire"),
-        ("vietnam", "Viet Nam"),
-        ("UAE", "United Arab Emirates"),
-        ("UK", "United Kingdom"),
-        ("PL", "Poland"),
-        ("st lucia", "Saint Lucia"),
-        ("niger", "Niger"),
-    ],
-)
-def test_the_search_knows_everyday_names(reader, wheat, typed, meant):
+def test_the_search_knows_everyday_names(reader, wheat):
+    meanings = {
+        "turkey": "Türkiye",
+        "ivory coast": "Côte d'Ivoire",
+        "vietnam": "Viet Nam",
+        "Cote d\N{RIGHT SINGLE QUOTATION MARK}Ivoire": "Côte d'Ivoire",
+        "UAE": "United Arab Emirates",
+        "UK": "United Kingdom",
+        "PL": "Poland",
+        "st lucia": "Saint Lucia",
+        "niger": "Niger",
+    }
     reader.open(wheat)
-    reader.look_up(typed)
-    assert reader.text("#country h2") == meant
+    for typed, meant in meanings.items():
+        reader.look_up(typed)
+        assert reader.text("#country h2") == meant
 
 
 def test_the_search_suggests_as_one_types(reader, wheat):

@@ -79,7 +79,7 @@ export function quantityColumn(label, unit, quantity, share) {
   const value = (row) => quantity(row).value;
   const show = (row) => {
     const { text, caveat, amount } = quantity(row);
-    const part = share && html("span.share", !caveat && share(row) && percent(share(row)));
+    const part = share && html("span.share", !caveat && share(row) && ` ${percent(share(row))}`);
     return [
       html("span", { class: amount ? null : "absent" }, text),
       part,
