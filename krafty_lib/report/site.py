@@ -1,7 +1,7 @@
 """One warehouse's reports in one folder: what is there, and drawing what should be."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.periods import Period
 from krafty_lib.progress import progress
-from krafty_lib.report.findings.comparison import comparison_findings
 from krafty_lib.report.folder import ReportFolder, Stamp
 from krafty_lib.report.pages import assets
 from krafty_lib.report.pages.brief_page import briefs_page
@@ -18,7 +17,7 @@ from krafty_lib.report.pages.drawings import BRIEFS, INDEX, ChangeDrawing, Links
 from krafty_lib.report.pages.index_page import index_page
 from krafty_lib.report.pages.item_page import ItemData, item_page
 from krafty_lib.report.pages.picture import change_picture
-from krafty_lib.report.queries.change import read_change
+from krafty_lib.report.pages.stories import Story, reading_ahead
 from krafty_lib.report.queries.columns import read_columns, read_item_tables
 from krafty_lib.report.queries.site import Item, read_items, read_source
 from krafty_lib.warehouse.connection import file_of
@@ -75,17 +74,13 @@ class Site:
             item for item in items if force or not all(map(self._is_current, self._stamps(item)))
         ]
         self._prepare(due)
-        reports = []
-        if due:
-            with progress("Drawing reports", total=len(due)) as advance:
-                for data in self._read(due):
-                    reports += [
-                        self._draw_change(data, drawing)
-                        for drawing in self.changes[data.item.item_code].values()
-                        if force or not all(map(self._is_current, self._change_stamps(drawing)))
-                    ]
-                    self._draw_item(data)
-                    advance(1)
+        drawings = [
+            drawing
+            for item in due
+            for drawing in self.changes[item.item_code].values()
+            if force or not all(map(self._is_current, self._change_stamps(drawing)))
+        ]
+        reports = self._draw_items(due, drawings) if due else []
         if is_whole:
             self._draw_briefs(force=force)
             self._remove_obsolete()
@@ -96,9 +91,7 @@ class Site:
         """Its item's page is redrawn too, since each links to the other."""
         self.feature(drawing.item, [drawing])
         self._prepare([drawing.item])
-        (data,) = self._read([drawing.item])
-        report = self._draw_change(data, drawing)
-        self._draw_item(data)
+        (report,) = self._draw_items([drawing.item], [drawing])
         self._draw_index(force=False)
         return report
 
@@ -123,25 +116,30 @@ class Site:
             files[assets.shared_name("css")] = assets.read_asset("page.css")
         return files
 
-    def _read(self, items: Sequence[Item]) -> Iterator[ItemData]:
-        areas = read_columns(self.con, "areas")
-        for code, tables in read_item_tables(self.con, [item.item_code for item in items]):
-            item = self.items[code]
-            yield ItemData(self.source.behind(item), item, tables, areas, self.links)
+    def _draw_items(
+        self, items: Sequence[Item], drawings: Sequence[ChangeDrawing]
+    ) -> list[ChangeReport]:
+        areas, reports = read_columns(self.con, "areas"), []
+        with (
+            progress("Drawing reports", total=len(items)) as advance,
+            reading_ahead(self.con, drawings) as stories,
+        ):
+            for code, tables in read_item_tables(self.con, [item.item_code for item in items]):
+                item = self.items[code]
+                data = ItemData(self.source.behind(item), item, tables, areas, self.links)
+                reports += [self._draw_change(data, story.result()) for story in stories[code]]
+                stamp, changes = self._page_stamp(item), self._drawn_changes(code)
+                page = item_page(data, changes, is_standalone=stamp.is_standalone)
+                self.folder.write(stamp, page)
+                advance(1)
+        return reports
 
-    def _draw_item(self, data: ItemData) -> None:
-        stamp = self._page_stamp(data.item)
-        changes = self._drawn_changes(data.item.item_code)
-        self.folder.write(stamp, item_page(data, changes, is_standalone=stamp.is_standalone))
-
-    def _draw_change(self, data: ItemData, drawing: ChangeDrawing) -> ChangeReport:
-        item, periods = data.item, (drawing.earlier, drawing.later)
-        change = read_change(self.con, item, *periods)
-        findings = comparison_findings(self.con, item.item_code, *periods, change.verdicts)
+    def _draw_change(self, data: ItemData, story: Story) -> ChangeReport:
+        item, drawing, findings = data.item, story.drawing, story.findings
         page, markdown, picture = self._change_stamps(drawing)
-        self.folder.write(picture, change_picture(data, change))
-        self.folder.write(markdown, change_markdown(data, drawing, change, findings))
-        self.folder.write(page, change_page(data, drawing, change, findings))
+        self.folder.write(picture, change_picture(data, story.change))
+        self.folder.write(markdown, change_markdown(data, story))
+        self.folder.write(page, change_page(data, story))
         return ChangeReport(
             item_code=item.item_code,
             item=item.name,

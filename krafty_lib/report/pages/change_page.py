@@ -1,15 +1,15 @@
 """A change report, as a page and as Markdown."""
 
-from krafty_lib.report.findings.comparison import Findings
-from krafty_lib.report.pages.drawings import ChangeDrawing, page_name
+from krafty_lib.report.pages.drawings import page_name
 from krafty_lib.report.pages.item_page import ItemData
 from krafty_lib.report.pages.picture import paired_clusters
 from krafty_lib.report.pages.rendering import pack, render
-from krafty_lib.report.queries.change import Change
+from krafty_lib.report.pages.stories import Story
 from krafty_lib.report.queries.columns import rows_of
 
 
-def change_page(data: ItemData, drawing: ChangeDrawing, change: Change, findings: Findings) -> str:
+def change_page(data: ItemData, story: Story) -> str:
+    change = story.change
     compared = {
         "periods": [[period.first, period.last] for period in change.periods],
         "compared_moves": change.moves,
@@ -18,7 +18,7 @@ def change_page(data: ItemData, drawing: ChangeDrawing, change: Change, findings
     }
     return render(
         "change.html",
-        **_common(data, drawing, findings),
+        **_common(data, story),
         links=data.links,
         item_page=page_name(data.item),
         blocks=[data.packed, pack(compared)],
@@ -26,14 +26,13 @@ def change_page(data: ItemData, drawing: ChangeDrawing, change: Change, findings
     )
 
 
-def change_markdown(
-    data: ItemData, drawing: ChangeDrawing, change: Change, findings: Findings
-) -> str:
-    years = (drawing.earlier.last, drawing.later.last)
+def change_markdown(data: ItemData, story: Story) -> str:
+    change = story.change
+    years = [period.last for period in change.periods]
     shocks = rows_of(data.tables["shocks"])
     return render(
         "change.md",
-        **_common(data, drawing, findings),
+        **_common(data, story),
         change=change,
         names=dict(zip(data.areas["code"], data.areas["name"], strict=True)),
         clusters=paired_clusters(data, change),
@@ -43,11 +42,11 @@ def change_markdown(
     )
 
 
-def _common(data: ItemData, drawing: ChangeDrawing, findings: Findings) -> dict[str, object]:
+def _common(data: ItemData, story: Story) -> dict[str, object]:
     return {
         "source": data.source,
         "item": data.item,
-        "drawing": drawing,
-        "findings": findings,
-        "statements": data.statements(drawing.earlier.last, drawing.later.last),
+        "drawing": story.drawing,
+        "findings": story.findings,
+        "statements": data.statements(story.drawing.earlier.last, story.drawing.later.last),
     }

@@ -46,8 +46,8 @@ def read_verdicts(
     con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period
 ) -> Verdicts:
     pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
-    stored = fetch(con, Move, "report/change/stored_moves", **pair)
+    stored = "stored_" if fetch(con, Link, "report/change/stored_events", **pair) else ""
     return Verdicts(
-        moves=stored or fetch(con, Move, "report/change/moves", **pair),
-        links=fetch(con, Link, "report/change/events", **pair),
+        moves=fetch(con, Move, f"report/change/{stored}moves", **pair),
+        links=fetch(con, Link, f"report/change/{stored}events", **pair),
     )

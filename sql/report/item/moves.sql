@@ -11,5 +11,7 @@ select
     is_large,
     is_lasting
 from country_changes
-where item_code in (select unnest($items)) and (change <> 'stayed' or trade_change is not null)
+where item_code in (select unnest($items))
+    -- Small traders change partners all the time: their sentences would be a quarter of the site.
+    and (change <> 'stayed' or (trade_change is not null and world_share >= 0.005))
 order by item_code, to_year, country_code;
