@@ -69,7 +69,9 @@ def _block(address: str, notice: Notice) -> NotificationBlock:
         fields = {"event": notice.event, "warehouse": "{{name}}", "subject": "{{subject}}"}
         # Chat services show the field `text`.
         fields |= {"body": "{{body}}", "text": "{{subject}}\n{{body}}"}
-        return CustomWebhookNotificationBlock(name=str(notice.db), url=address, json_data=fields)
+        return CustomWebhookNotificationBlock(
+            name=str(notice.db), url=address, json_data=fields, headers=None, cookies=None
+        )
     if not _SAVED_BLOCK.fullmatch(address):
         return AppriseNotificationBlock(url=SecretStr(address))
     saved = Block.load(address)

@@ -5,7 +5,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from prefect import Task
 from prefect.client.schemas.objects import State, TaskRun
-from prefect.runtime import deployment
+from prefect.context import FlowRunContext
 
 from krafty_lib.errors import KraftyError, TransientError
 from krafty_lib.patience import SECONDS_BY_HAND, announce_retry, waits_within
@@ -36,7 +36,9 @@ def with_network_retries(task: Task[P, R]) -> Task[P, R]:
 def _seconds_to_go_on() -> float:
     hours = os.environ.get("KRAFTY_RETRY_HOURS")
     if not hours:
-        return HOURS_ON_A_SCHEDULE * 3600 if deployment.id else SECONDS_BY_HAND
+        context = FlowRunContext.get()
+        is_deployed = context and context.flow_run and context.flow_run.deployment_id
+        return HOURS_ON_A_SCHEDULE * 3600 if is_deployed else SECONDS_BY_HAND
     try:
         return float(hours) * 3600
     except ValueError:

@@ -7,8 +7,7 @@ import os
 import socket
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib import import_module
@@ -109,12 +108,6 @@ def _check_users_server() -> None:
             f"Can't reach the Prefect server at {url}: {cause}. Start it, or unset "
             "PREFECT_API_URL to let krafty run its own."
         ) from None
-
-
-@contextmanager
-def prefect_server() -> Iterator[None]:
-    ensure_server()
-    yield
 
 
 def _listen(port: int | None, *, prefers_default: bool) -> socket.socket:
