@@ -16,7 +16,7 @@ FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
 # A cluster whose members overlap this much with last year's keeps any name that still fits most.
 SAME_MEMBERS = 0.75
-# One that changed more, or was mixed, keeps it unless another name scores this much more.
+# One that changed more, or whose name says little, keeps it unless another scores this much more.
 NAME_LOYALTY = 0.2
 MOST_LEADERS = 3
 # A member is named as a leader with this share of the largest's trade. Leaders stay in the name
@@ -80,7 +80,9 @@ class Namer:
         best, scores = facts.best_claims(labels, self._only_role)
         old = [claim or new for claim, new in zip(earlier, best, strict=True)]
         old_scores = facts.judge(old, labels, bool(self._only_role)).scores
-        may_stay = np.array(are_settled) & [not claim.is_mixed for claim in old]
+        may_stay = np.array(are_settled) & [
+            not (claim.is_mixed or _is_vague(claim)) for claim in old
+        ]
         keeps = old_scores > np.where(may_stay, -np.inf, scores - NAME_LOYALTY)
         return [kept if keep else new for kept, new, keep in zip(old, best, keeps, strict=True)]
 

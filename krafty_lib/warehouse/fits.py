@@ -31,7 +31,7 @@ def store_fit(con: DuckDBPyConnection, fit: ItemFit, run_id: int) -> None:
     else:
         _take_down(con, code, stored - set(fit.published_years), run_id, "year_removed")
         _take_down(con, code, stored & set(fit.outdated_years), run_id, "refitted")
-    if not fit.years:
+    if not fit.outdated_years:
         return
 
     def insert(table: str, rows_of: Callable[[YearFit], Rows], years: Iterable[YearFit]) -> None:

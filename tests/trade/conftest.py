@@ -2,28 +2,47 @@ from functools import cache
 
 import pytest
 
-from krafty_lib.fao.sources import SourceRequest, obtain
-from krafty_lib.trade.fit import fit_year
+from krafty_lib.ingest.sources import SourceRequest, obtain
+from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe
 from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.load import load
-from krafty_lib.warehouse.matrices import read_matrices
-from tests.trade.matrices import CHICKEN, WHEAT, YEARS
+from krafty_lib.warehouse.matrices import to_matrices
+from krafty_lib.warehouse.routes import judge_reports, settle_item
+from krafty_lib.warehouse.subjects import known_subjects
+from tests.trade.matrices import CHICKEN, WHEAT
 
 
 @pytest.fixture(scope="session")
-def sample(tmp_path_factory):
-    """The bundled sample's matrices, by item and year."""
+def loaded(tmp_path_factory):
+    """A warehouse that holds the sample and no analysis. Roll back what you change."""
     with open_for_writing(tmp_path_factory.mktemp("matrices") / "sample.duckdb") as con:
         load(con, obtain(SourceRequest("sample")))
-        return {
-            (item, matrix.year): matrix
-            for item in (CHICKEN, WHEAT)
-            for matrix in read_matrices(con, item, list(YEARS))
-        }
+        judge_reports(con)
+        yield con
+
+
+@pytest.fixture(scope="session")
+def settled(loaded):
+    subjects = known_subjects(loaded)
+    return {item: settle_item(loaded, subjects[item]) for item in (CHICKEN, WHEAT)}
+
+
+@pytest.fixture(scope="session")
+def sample(loaded, settled):
+    """Each item's matrices, by year."""
+    return {
+        item: {matrix.year: matrix for matrix in to_matrices(loaded, each.routes)}
+        for item, each in settled.items()
+    }
 
 
 @pytest.fixture(scope="session")
 def fitted(sample):
     """Gives an item and year's matrix with its default fit."""
-    return cache(lambda item, year: (sample[item, year], fit_year(sample[item, year], Recipe())))
+
+    @cache
+    def fits(item):
+        return {fit.year: fit for fit in fit_years(list(sample[item].values()), Recipe())}
+
+    return lambda item, year: (sample[item][year], fits(item)[year])

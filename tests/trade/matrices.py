@@ -5,24 +5,24 @@ from dataclasses import astuple, is_dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from krafty_lib.trade.matrix import TradeMatrix
+from krafty_lib.trade.fit import fit_years
+from krafty_lib.trade.matrix import Recipe, TradeMatrix, Trader
 
-CHICKEN, WHEAT, SOYA = 1058, 15, 236
+CHICKEN, WHEAT = 1058, 15
 YEARS = range(2010, 2024)
 
 
-def matrix_of(routes, year=2020):
+def matrix_of(routes, year=2020, regions=None):
     """A matrix from {(exporter, importer): amount}, where countries are names."""
-    names = sorted({name for route in routes for name in route})
-    ends = np.array([[names.index(name) for name in route] for route in sorted(routes)])
-    return TradeMatrix(
-        year=year,
-        countries=np.array([int.from_bytes(name.encode()[:7].ljust(7)) for name in names]),
-        names=tuple(names),
-        exporters=ends[:, 0],
-        importers=ends[:, 1],
-        amounts=np.array([float(routes[route]) for route in sorted(routes)]),
-    )
+    codes = {name: int.from_bytes(name.encode()[:7].ljust(7)) for ends in routes for name in ends}
+    traders = {code: Trader(name, region=(regions or {}).get(name)) for name, code in codes.items()}
+    ends = np.array([[codes[name] for name in route] for route in routes]).T
+    return TradeMatrix.of_routes(year, ends, np.array(list(routes.values()), float), traders)
+
+
+def fit_last(*years, name="default", k=None, seed=0):
+    """The fit of the last of these matrices."""
+    return list(fit_years(years, Recipe(name, k, seed)))[-1]
 
 
 def three_markets():
@@ -32,12 +32,15 @@ def three_markets():
 
 
 @st.composite
-def matrices(draw):
+def matrices(draw, year=2020):
     """Up to 12 countries, with amounts that often tie or differ by many orders."""
     country = st.sampled_from("ABCDEFGHIJKL")
     route = st.tuples(country, country).filter(lambda ends: ends[0] != ends[1])
     amount = st.sampled_from([1, 2, 1e6]) | st.floats(1e-3, 1e9)
-    return matrix_of(draw(st.dictionaries(route, amount, min_size=1, max_size=40)))
+    return matrix_of(draw(st.dictionaries(route, amount, min_size=1, max_size=40)), year)
+
+
+histories = st.tuples(matrices(2001), matrices(2002), matrices(2005))
 
 
 def mates(matrix, fit, country):

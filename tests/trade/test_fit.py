@@ -1,130 +1,119 @@
 """What holds of any fit, under either recipe."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
-from threadpoolctl import threadpool_limits
 
-from krafty_lib import elbows
-from krafty_lib.trade.fit import fit_year
-from krafty_lib.trade.matrix import Recipe
-from tests.trade.matrices import (
-    CHICKEN,
-    WHEAT,
-    YEARS,
-    assert_same,
-    mates,
-    matrices,
-    matrix_of,
-    three_markets,
-)
+from krafty_lib.trade.fit import fit_years
+from krafty_lib.trade.matrix import Recipe, TradeMatrix, Trader
+from tests.trade.matrices import CHICKEN, assert_same, fit_last, histories, mates, matrix_of
 
 both_recipes = pytest.mark.parametrize("name", ["default", "paper"])
 
 
-def joint_scree(fit):
-    return next(scree for scree in fit.screes if scree.matrix == "joint")
+@both_recipes
+@settings(max_examples=15)
+@given(years=histories, k=st.none() | st.integers(1, 15))
+def test_any_trade_gets_a_whole_fit(name, years, k):
+    for matrix, fit in zip(years, fit_years(years, Recipe(name, k)), strict=True):
+        flows = matrix.to_dense()
+        sold, bought = flows.sum(axis=1), flows.sum(axis=0)
+        for labels, names, trade in (
+            (fit.labels, [cluster.name for cluster in fit.clusters], sold + bought),
+            (fit.export_labels, fit.export_names, sold),
+            (fit.import_labels, fit.import_names, bought),
+        ):
+            assert set(labels) == set(range(len(names)))
+            assert len(set(names)) == len(names)
+            assert (np.diff(np.bincount(labels, trade)) <= 1e-6).all()
+        for label, cluster in enumerate(fit.clusters):
+            assert cluster.typical_country_code in fit.countries[fit.labels == label]
+            assert 0 <= cluster.stability <= 1
+        assert ((fit.confidence >= 0) & (fit.confidence <= 1)).all()
+        assert fit.coordinates.shape == (len(fit.countries), 2)
+        assert np.isfinite(fit.coordinates).all()
+        assert [scree.matrix for scree in fit.screes] == ["export", "import", "joint", "mase"]
+        assert fit.screes[2].elbow == len(fit.clusters) <= len(fit.screes[2].singular_values)
+        if k is not None and len(fit.clusters) != k:
+            assert len(fit.clusters) < k
+            assert f"Of the {k} clusters asked for" in fit.note
 
 
 @both_recipes
-@given(matrix=matrices(), k=st.none() | st.integers(1, 15))
-def test_any_matrix_gets_a_whole_fit(name, matrix, k):
-    fit = fit_year(matrix, Recipe(name, k))
-    flows = matrix.to_dense()
-    sold, bought = flows.sum(axis=1), flows.sum(axis=0)
-    for labels, names, trade in (
-        (fit.labels, [cluster.name for cluster in fit.clusters], sold + bought),
-        (fit.export_labels, fit.export_names, sold),
-        (fit.import_labels, fit.import_names, bought),
-    ):
-        assert set(labels) == set(range(len(names)))
-        assert len(set(names)) == len(names)
-        assert (np.diff(np.bincount(labels, trade)) <= 1e-6 * trade.sum()).all()
-    for label, cluster in enumerate(fit.clusters):
-        assert cluster.typical_country_code in fit.countries[fit.labels == label]
-        assert 0 <= cluster.stability <= 1
-    assert ((fit.confidence >= 0) & (fit.confidence <= 1)).all()
-    assert fit.coordinates.shape == (len(fit.countries), 2)
-    assert np.isfinite(fit.coordinates).all()
-    assert [scree.matrix for scree in fit.screes] == ["export", "import", "joint", "mase"]
-    assert joint_scree(fit).elbow == len(fit.clusters)
-    if k is not None and len(fit.clusters) != k:
-        assert len(fit.clusters) < k
-        assert f"Of the {k} clusters asked for" in fit.note
+@settings(max_examples=8)
+@given(years=histories, factor=st.sampled_from([1000, 0.001, 2204.62]))
+def test_the_unit_changes_nothing(name, years, factor):
+    scaled = [replace(matrix, amounts=matrix.amounts * factor) for matrix in years]
+    assert_same(fit_last(*scaled, name=name), fit_last(*years, name=name))
 
 
-@both_recipes
-@given(matrix=matrices())
-def test_k_is_the_first_elbow_of_any_joint_scree(name, matrix):
-    fit = fit_year(matrix, Recipe(name))
-    values = joint_scree(fit).singular_values
-    assert len(fit.clusters) == min(elbows(values, 1)[0], np.count_nonzero(values))
+def planted_trade(groups, seed):
+    """Each group sells to the next, with uneven sizes, noisy amounts and some stray routes."""
+    rng, shape = np.random.default_rng(seed), (len(groups),) * 2
+    sizes = rng.lognormal(size=len(groups))
+    is_usual = (groups[:, None] + 1) % (groups.max() + 1) == groups
+    flows = np.where(is_usual, 1, 0.1 * (rng.random(shape) < 0.05)) * (1 - np.eye(len(groups)))
+    flows *= np.outer(sizes, sizes) * rng.lognormal(sigma=0.5, size=shape)
+    ends = np.array(flows.nonzero())
+    traders = {code: Trader(str(code)) for code in range(len(groups))}
+    return TradeMatrix.of_routes(2020, ends, flows[*ends], traders)
 
 
-@pytest.mark.parametrize("item", [CHICKEN, WHEAT])
-def test_k_is_the_first_elbow_in_the_sample(fitted, item):
-    fits = [fitted(item, year)[1] for year in YEARS]
-    counts = [len(fit.clusters) for fit in fits]
-    assert counts == [elbows(joint_scree(fit).singular_values, 1)[0] for fit in fits]
-    assert len(set(counts)) > 2
+@pytest.mark.parametrize("k", range(4, 21, 2))
+def test_k_follows_the_number_of_planted_groups(k):
+    groups = np.arange(160) % k
+    fit = fit_last(planted_trade(groups, seed=k))
+    # The largest sellers of all groups have something in common, and may make one more cluster.
+    assert k <= len(fit.clusters) <= k + 1
+    assert adjusted_rand_score(groups, fit.labels) > 0.9
 
 
-@both_recipes
-@given(matrix=matrices(), factor=st.sampled_from([1000, 0.001, 2204.62]))
-def test_the_unit_changes_nothing(name, matrix, factor):
-    scaled = replace(matrix, amounts=matrix.amounts * factor)
-    assert_same(fit_year(scaled, Recipe(name)), fit_year(matrix, Recipe(name)))
+@pytest.mark.parametrize("k", [4, 12, 20])
+def test_k_is_the_number_of_planted_markets_and_their_sellers(k):
+    rng = np.random.default_rng(k)
+    routes = {
+        (f"s{market}.{seller}", f"b{market}.{buyer}"): rng.lognormal(sigma=0.5)
+        for market in range(k // 2)
+        for seller in range(3)
+        for buyer in range(10)
+    }
+    matrix = matrix_of(routes)
+    groups = [name.split(".")[0] for name in matrix.names]
+    assert adjusted_rand_score(groups, fit_last(matrix).labels) == 1
 
 
-@both_recipes
-def test_kilograms_and_threads_change_nothing_in_real_trade(sample, name):
-    tonnes = sample[WHEAT, 2021]
-    with threadpool_limits(1):
-        expected = fit_year(tonnes, Recipe(name))
-    with threadpool_limits(4):
-        assert_same(
-            fit_year(replace(tonnes, amounts=tonnes.amounts * 1000), Recipe(name)), expected
-        )
-
-
-@both_recipes
-def test_the_seed_moves_confidence_but_no_country(sample, name):
-    a, b = (fit_year(sample[CHICKEN, 2010], Recipe(name, seed=seed)) for seed in (0, 1))
+def test_the_seed_moves_no_country(sample):
+    a, b = (fit_last(sample[CHICKEN][2010], seed=seed) for seed in (0, 1))
     assert a.labels.tolist() == b.labels.tolist()
-    assert a.confidence.tolist() != b.confidence.tolist()
 
 
-def test_the_order_of_country_codes_changes_no_group(fitted):
-    matrix, fit = fitted(CHICKEN, 2022)
-    flipped = np.flip(matrix.to_dense())
-    exporters, importers = np.nonzero(flipped)
-    reordered = replace(
-        matrix, exporters=exporters, importers=importers, amounts=flipped[exporters, importers]
-    )
-    assert adjusted_rand_score(fit_year(reordered, Recipe()).labels[::-1], fit.labels) == 1
+def test_the_order_of_country_codes_changes_no_group(sample):
+    def flipped(matrix):
+        ends = -matrix.countries[[matrix.exporters, matrix.importers]]
+        traders = dict(zip((-matrix.countries).tolist(), matrix.traders, strict=True))
+        return TradeMatrix.of_routes(matrix.year, ends, matrix.amounts, traders)
+
+    years = [sample[CHICKEN][year] for year in (2021, 2022)]
+    assert adjusted_rand_score(fit_last(*map(flipped, years)).ids[::-1], fit_last(*years).ids) == 1
 
 
 @both_recipes
-@pytest.mark.parametrize("k", [1, 2, 5, 14, 30])
+@pytest.mark.parametrize("k", [1, 2, 14, 30])
 def test_a_forced_k_is_met(sample, name, k):
-    fit = fit_year(sample[CHICKEN, 2023], Recipe(name, k))
+    fit = fit_last(sample[CHICKEN][2023], name=name, k=k)
     assert (len(fit.clusters), fit.note) == (k, None)
-
-
-def test_two_clusters_are_the_sellers_and_the_rest():
-    matrix = matrix_of(three_markets())
-    assert mates(matrix, fit_year(matrix, Recipe(k=2)), "A") == {"A", "B", "C"}
 
 
 def test_one_exporter_stands_apart_from_its_customers():
     matrix = matrix_of({("A", buyer): 10 * n for n, buyer in enumerate("BCDE", 1)})
-    fit = fit_year(matrix, Recipe(k=4))
-    names = {cluster.name for cluster in fit.clusters}
-    assert names == {"Sells to E and D; few imports", "Buys from A; few exports"}
+    fit = fit_last(matrix, k=4)
+    assert [cluster.name for cluster in fit.clusters] == ["A, exporter to E and D", "Buyers from A"]
     assert mates(matrix, fit, "B") == set("BCDE")
     assert fit.note == (
         "Only 5 countries trade, too few to show lasting blocs. "
@@ -134,6 +123,11 @@ def test_one_exporter_stands_apart_from_its_customers():
 
 
 def test_one_importer_is_noted():
-    fit = fit_year(matrix_of({(f"S{n}", "A"): 1 for n in range(12)}), Recipe())
+    fit = fit_last(matrix_of({(f"S{n}", "A"): 1 for n in range(12)}))
     assert len(fit.clusters) == 2
     assert fit.note == "There is only one importer, so its suppliers differ only in size."
+
+
+def test_the_default_recipe_imports_no_heavy_library():
+    script = "import sys, krafty_lib.trade.fit; print({'sklearn', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

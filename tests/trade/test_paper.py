@@ -4,11 +4,9 @@ import duckdb
 import numpy as np
 import pytest
 
-from krafty_lib.trade.fit import fit_year
-from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.paper import fit_spectral_views
-from krafty_lib.trade.sides import SideFlows
-from tests.trade.matrices import CHICKEN, matrix_of
+from krafty_lib.trade.matrix import TradeMatrix, Trader
+from krafty_lib.trade.paper import spectral_views
+from tests.trade.matrices import CHICKEN, fit_last, matrix_of
 
 AUTHORS_RESULTS = [
     (2010, [1010930, 654318, 433595, 347971, 164789], 3),
@@ -28,14 +26,16 @@ def matrix_as_in_the_paper(path, year):
     )
     kept = flows.query("year == @year and exporter_code in @both and importer_code in @both")
     ends = np.searchsorted(both, [kept.exporter_code, kept.importer_code])
-    return TradeMatrix(year, both, tuple(map(str, both)), *ends, kept.tonnes.to_numpy())
+    return TradeMatrix(
+        year, both, tuple(Trader(str(code)) for code in both), *ends, kept.tonnes.to_numpy()
+    )
 
 
 @pytest.mark.parametrize(("year", "singular_values", "k"), AUTHORS_RESULTS)
 def test_the_authors_singular_values_and_k(shared_data, year, singular_values, k):
     matrix = matrix_as_in_the_paper(shared_data / "fao_exports.parquet", year)
     assert len(matrix.countries) == 189
-    fits = [fit_year(matrix, Recipe("paper", seed=seed)) for seed in range(5)]
+    fits = [fit_last(matrix, name="paper", seed=seed) for seed in range(5)]
     for scree in fits[0].screes[:2]:
         in_tonnes = np.array(scree.singular_values[:5]) * matrix.amounts.sum()
         np.testing.assert_allclose(in_tonnes, singular_values, atol=1)
@@ -45,18 +45,24 @@ def test_the_authors_singular_values_and_k(shared_data, year, singular_values, k
     assert len({tuple(fit.labels) for fit in fits}) == 1
 
 
-def test_views_are_the_rows_of_u_root_s(sample):
-    sold, bought = SideFlows.both_sides(sample[CHICKEN, 2010])
-    left, values, right = np.linalg.svd(sold.table)
-    for view, vectors in zip(fit_spectral_views(sold, bought, 0), (left, right.T), strict=True):
-        k = view.scree.elbow
-        expected = vectors[:, :k] * np.sqrt(values[:k])
-        np.testing.assert_allclose(abs(view.flows.table @ view.axes.T), abs(expected), atol=1e-12)
+def test_views_are_the_directions_of_u_root_s(sample):
+    matrix = sample[CHICKEN][2010]
+    left, values, right = np.linalg.svd(matrix.to_dense())
+    for view, vectors in zip(spectral_views(matrix, 0), (left, right.T), strict=True):
+        rows = vectors[:, : view.scree.elbow] * np.sqrt(values[: view.scree.elbow])
+        lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+        np.testing.assert_allclose(view.points * lengths, rows, atol=1e-9)
+
+
+def test_each_year_is_clustered_by_itself(sample):
+    years = [sample[CHICKEN][year] for year in (2021, 2022)]
+    alone, after = fit_last(years[1], name="paper"), fit_last(*years, name="paper")
+    assert alone.labels.tolist() == after.labels.tolist()
 
 
 def test_rounding_error_gives_no_country_a_direction():
     """Those that export nothing, or only outside the kept vectors, are all one point."""
     giants = {("A", "X"): 900, ("A", "Y"): 500, ("B", "Y"): 400, ("B", "Z"): 900}
     matrix = matrix_of(giants | {(f"s{n}", f"b{n}"): 1 + n / 7 for n in range(9)})
-    labels = dict(zip(matrix.names, fit_year(matrix, Recipe("paper")).export_labels, strict=True))
+    labels = dict(zip(matrix.names, fit_last(matrix, name="paper").export_labels, strict=True))
     assert len({label for name, label in labels.items() if name not in "AB"}) == 1

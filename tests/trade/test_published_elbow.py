@@ -1,9 +1,10 @@
-"""K, recomputed from the warehouse's `scree` rows by the documented rule and no code of ours."""
+"""K, recomputed from the published scree by the documented rule and no code of ours."""
 
 import numpy as np
+import pytest
 from scipy.stats import norm
 
-from krafty_lib.warehouse.connection import open_for_reading
+from tests.trade.matrices import CHICKEN, WHEAT, YEARS
 
 
 def first_elbow(values):
@@ -17,18 +18,13 @@ def first_elbow(values):
     return max(range(1, len(values) + 1), key=log_likelihood)
 
 
-def test_k_is_the_first_elbow_of_the_published_joint_scree(refreshed_sample):
-    with open_for_reading(refreshed_sample / "krafty.duckdb") as con:
-        years = con.sql(
-            """
-            select list(singular_value order by rank), list(rank) filter (is_elbow), any_value(k)
-            from scree
-            join (select item_code, year, count(*) as k from clusters group by all)
-                using (item_code, year)
-            where matrix = 'joint'
-            group by item_code, year
-            """
-        ).fetchall()
-    assert len(years) >= 28
-    for values, marked, k in years:
-        assert [first_elbow(np.array(values))] == marked == [k]
+@pytest.mark.parametrize("item", [CHICKEN, WHEAT])
+def test_k_is_the_elbow_of_the_logarithms_of_the_joint_scree(fitted, item):
+    counts = []
+    for year in YEARS:
+        _, fit = fitted(item, year)
+        values = np.array(fit.screes[2].singular_values)
+        elbow = first_elbow(np.log(np.maximum(values, 0.08 * values[0])))
+        assert elbow == fit.screes[2].elbow == len(fit.clusters)
+        counts.append(elbow)
+    assert len(set(counts)) > 1

@@ -1,4 +1,4 @@
-"""Fits and flows written by hand, for tests of what comes after a fit."""
+"""Fits written by hand, for tests of what comes after a fit."""
 
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,7 +7,6 @@ import numpy as np
 
 from krafty_lib.method.tracking.lineage import Lineage
 from krafty_lib.trade.results import Claim, Cluster, CrossYearFit, ItemFit, Scree, YearFit
-from krafty_lib.warehouse.changes import rebuild_changes
 from krafty_lib.warehouse.fits import fitted_digests, store_fit
 from krafty_lib.warehouse.precedents import first_free_id, read_precedents
 
@@ -69,32 +68,6 @@ def store(con, *fits, run_id=1, item=ITEM):
     digests = {fit.year: f"{fit.countries}{fit.ids}" for fit in years}
     outdated = tuple(dict(digests.items() - fitted_digests(con, item).items()))
     store_fit(con, ItemFit(item, years, digests, tuple(digests), outdated), run_id)
-
-
-def publish(con, *fits, run_id=1):
-    store(con, *fits, run_id=run_id)
-    rebuild_changes(con, ITEM)
-
-
-def add_flows(con, year, flows, silent=()):
-    """`flows` maps (exporter, importer) to both sides' tonnes: one figure, or a pair."""
-    for (exporter, importer), tonnes in flows.items():
-        by_exporter, by_importer = tonnes if isinstance(tonnes, tuple) else (tonnes, tonnes)
-        con.execute(
-            "insert into krafty_internal.reported_flows (item_code, year, exporter_code, "
-            "importer_code, exporter_tonnes, importer_tonnes) values (?, ?, ?, ?, ?, ?)",
-            [
-                *(ITEM, year, exporter, importer),
-                None if exporter in silent else by_exporter,
-                None if importer in silent else by_importer,
-            ],
-        )
-    con.execute(
-        "insert into krafty_internal.reporters select range, ?, true, true from range(1, 100) "
-        "where not list_contains(?::integer[], range)",
-        [year, list(silent)],
-    )
-    con.execute("insert into krafty_internal.source_years values (?, 99, false)", [year])
 
 
 def rows(con, query):

@@ -5,9 +5,13 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from krafty_lib.method.arrays import Floats
+from krafty_lib.method.tracking.space import MAX_SIDE
 from krafty_lib.method.views.kmeans import squared_distances
 
 Likeness: TypeAlias = Literal["distance", "cosine", "inner"]
+
+# How Python, NumPy and pandas print a missing value.
+MISSING = {"None", "nan", "<NA>", "NaT"}
 
 # The Gaussian kernel is approximated from this many rows (Nyström's method).
 MAX_LANDMARKS = 200
@@ -53,6 +57,12 @@ def _indicators(labels: Any, name: str) -> Floats:
         )
     positions: dict[object, int] = {}
     codes = np.array([positions.setdefault(label, len(positions)) for label in labels.tolist()])
+    if any(not isinstance(label, str) and str(label) in MISSING for label in positions):
+        raise ValueError(f"{name} has a missing label; leave such rows out of this update.")
+    if len(positions) > MAX_SIDE:
+        raise ValueError(
+            f"{name} has {len(positions):,} labels, and may have at most {MAX_SIDE:,}."
+        )
     indicators: Floats = (codes[:, None] == np.arange(len(positions))).astype(float)
     return indicators
 

@@ -18,17 +18,19 @@ CLIFF = 0.7
 class RunningScree:
     """The singular values of one space after another, as a mean in which the older fade."""
 
-    def __init__(self, memory: float) -> None:
-        self._memory = memory
+    def __init__(self, memory: float, least_length: int = 1) -> None:
+        self._memory, self._least_length = memory, least_length
         self._time: float | None = None
-        self._mean = np.zeros(LENGTH)
+        self._mean = np.zeros(max(LENGTH, least_length))
 
     def update(self, space: JointSpace, weights: Floats, time: float) -> Floats:
         """The scree so far. It ends at the first zero, or where clusters would average two rows."""
         kept = 0 if self._time is None else self._memory ** (time - self._time)
-        self._mean = kept * self._mean + (1 - kept) * space.singular_values(weights, LENGTH)
+        values = space.singular_values(weights, len(self._mean))
+        self._mean = kept * self._mean + (1 - kept) * values
         self._time = time
-        return self._mean[: 1 + min(_count_above_floor(self._mean), len(space) // 2)]
+        length = 1 + min(_count_above_floor(self._mean), len(space) // 2)
+        return self._mean[: max(length, min(self._least_length, len(space)))]
 
 
 def count_clusters(scree: Floats) -> int:

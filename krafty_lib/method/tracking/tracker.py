@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -15,6 +16,9 @@ from krafty_lib.method.tracking.lineage import Lineage
 from krafty_lib.method.tracking.scree import RunningScree, count_clusters
 from krafty_lib.method.tracking.search import Search
 from krafty_lib.method.tracking.space import JointSpace
+
+# Noise alone moves the elbow of a smooth scree by this share, so a revision keeps its K within it.
+ELBOW_PLAY = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +91,7 @@ class KraftyTracker:
         self._likeness, self._loyalty, self._memory = likeness, loyalty, memory
         self._join = JointSpace.side_by_side if joint == "mase" else JointSpace.product_of
         self._lineage = Lineage(check_count("first_id", first_id))
-        self._scree = RunningScree(memory)
+        self._scree = RunningScree(memory, least_length=(self._n_clusters or 0) + 1)
         self._time: float | None = None
         self._last_seen: dict[Hashable, tuple[int, float]] = {}
 
@@ -118,12 +122,16 @@ class KraftyTracker:
         if not weights.all():
             raise ValueError("sample_weight must be above zero; leave the other rows out.")
         weights = weights / weights.sum()
+        if published and not all(
+            isinstance(i, Integral) and i > 0 for i in set(published.values())
+        ):
+            raise ValueError("The published ids must be positive integers.")
         start, hold = self._start(keys, time, published)
         if is_final and (not published or start.min() < 0):
             raise ValueError("With is_final, published must have an id for every row.")
 
         scree = self._scree.update(space, weights, time)
-        k = self._n_clusters or count_clusters(scree)
+        k = self._n_clusters or _count(scree, published)
         labels = start if is_final else Search(space, weights, start, loyalties * hold).run(k)
         ids = self._lineage.advance(keys, labels, published)
         self._time = time
@@ -174,6 +182,11 @@ class KraftyTracker:
             ids, times = zip(*(self._last_seen.get(row, (-1, time)) for row in keys), strict=True)
             absences = np.maximum(time - np.array(times) - 1, 0)
         return np.array([label_of.get(id_, -1) for id_ in ids]), self._memory**absences
+
+
+def _count(scree: Floats, published: Mapping[Hashable, int] | None) -> int:
+    elbow, before = count_clusters(scree), len(set((published or {}).values()))
+    return before if abs(elbow - before) <= ELBOW_PLAY * before and before <= len(scree) else elbow
 
 
 def _per_row(name: str, values: ArrayLike, keys: Sequence[Hashable]) -> Floats:

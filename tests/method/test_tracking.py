@@ -1,0 +1,151 @@
+"""Following clusters through time."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from sklearn.metrics import adjusted_rand_score
+
+from krafty_lib import KraftyTracker
+from krafty_lib.method.tracking.lineage import matches
+from krafty_lib.method.tracking.space import JointSpace
+
+CENTRES = np.random.default_rng(0).normal(size=(2, 4, 10))
+
+
+def crossing_views(groups, seed, sigma=0.2):
+    """Two noisy views with four clusters each, whose cells are the groups."""
+    rng = np.random.default_rng(seed)
+    return [
+        centres[labels] + rng.normal(scale=sigma, size=(len(groups), 10))
+        for centres, labels in zip(CENTRES, np.divmod(groups * 7 % 16, 4), strict=True)
+    ]
+
+
+@pytest.mark.parametrize("k", [2, 4, 9, 14])
+def test_k_is_found_beyond_the_views_own(k):
+    groups = np.arange(210) % k
+    found = KraftyTracker().update(crossing_views(groups, k))
+    assert found.n_clusters == k
+    assert adjusted_rand_score(groups, found.ids) == 1
+
+
+def test_mase_cannot_count_past_the_sum_of_the_views():
+    views = list(np.divmod(np.arange(160) % 16, 4))
+    assert KraftyTracker().update(views).n_clusters == 16
+    assert KraftyTracker(joint="mase").update(views).n_clusters <= 8
+
+
+def test_ids_last_while_rows_come_go_and_move():
+    rng, groups, tracker = np.random.default_rng(1), np.arange(150) % 6, KraftyTracker()
+    id_of = {}
+    for time in range(6):
+        groups[time] = (groups[time] + 1) % 6
+        rows = rng.permutation(150)[:110]
+        found = tracker.update(crossing_views(groups[rows], time), rows=rows.tolist())
+        for group, id_ in zip(groups[rows], found.ids, strict=True):
+            assert id_of.setdefault(group, id_) == id_
+    assert sorted(id_of.values()) == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_split_gets_a_new_id_and_an_ended_id_is_never_reused():
+    tracker = KraftyTracker(memory=0)
+    years = "aaaaaabbbbbb", "aaaaccbbbbbb", "aaaaaabbbbbb", "aaaaccbbbbbb"
+    assert [sorted(tracker.update([list(year)]).stability) for year in years] == [
+        [1, 2],
+        [1, 2, 3],
+        [1, 2],
+        [1, 2, 4],
+    ]
+
+
+def test_one_row_among_many_continues_no_cluster():
+    old = dict.fromkeys("abcdef", 1) | dict.fromkeys("xy", 2)
+    assert matches(old, "apqrstxy", np.array([0] * 6 + [1] * 2)) == {1: 2}
+
+
+def wavering(tracker, time, **options):
+    """Whether a row that leans a little to the second cluster stays in the first."""
+    views = [[[1, 0]] * 20 + [[0, 1]] * 20]
+    tracker.update([[[1, 0], *views[0]]], time=0)
+    ids = tracker.update([[[1, 1.1], *views[0]]], time=time, **options).ids
+    return ids[0] == ids[1]
+
+
+def test_loyalty_holds_a_wavering_row_and_fades_with_time():
+    assert wavering(KraftyTracker(2, likeness="cosine"), time=1)
+    assert not wavering(KraftyTracker(2, likeness="cosine"), time=1, loyalty=0)
+    assert not wavering(KraftyTracker(2, likeness="cosine"), time=10)
+
+
+def test_a_revision_starts_from_what_was_published():
+    groups = np.arange(60) % 3
+    published = dict(enumerate((groups + 7).tolist())) | {0: 8}
+    views = crossing_views(groups, 0)
+    assert KraftyTracker().update(views, published=published).ids.tolist() == list(groups + 7)
+    assert KraftyTracker().update(views, published=published, is_final=True).to_dict() == published
+
+
+def test_a_row_between_clusters_or_far_from_all_has_low_confidence():
+    rows = [[1, 0, 0]] * 30 + [[0, 1, 0]] * 30 + [[1, 1, 0], [0, 0, 1]]
+    confidence = KraftyTracker(2, likeness="cosine").update([rows]).confidence
+    assert confidence[:60].min() > 0.95
+    assert confidence[60:].max() < 0.5
+
+
+@given(st.integers(0, 99), st.sampled_from([5, 40]))
+def test_gram_matrices_give_what_the_product_itself_does(seed, n_rows):
+    rng = np.random.default_rng(seed)
+    a, b = rng.normal(size=(n_rows, 3)), rng.normal(size=(n_rows, 4))
+    product = np.array([np.kron(*pair) for pair in zip(a, b, strict=True)])
+    space, weights = JointSpace.product_of([a, b]), rng.dirichlet(np.ones(n_rows))
+    assert space.is_gram == (n_rows == 5)
+    values = np.linalg.svd(product * np.sqrt(weights)[:, None], compute_uv=False)
+    np.testing.assert_allclose(space.singular_values(weights, 5), values[:5], atol=1e-7)
+    distances = np.square(product - weights @ product).sum(axis=1)
+    np.testing.assert_allclose(space.squared_distances(weights[None])[0], distances, atol=1e-9)
+
+
+def test_many_rows_of_narrow_views_need_no_gram_matrix():
+    groups = np.arange(20_000) % 6
+    assert adjusted_rand_score(groups, KraftyTracker().update([groups % 2, groups % 3]).ids) == 1
+
+
+def test_frames_name_the_rows_and_sparse_equals_dense():
+    groups = np.arange(40) % 4
+    views = crossing_views(groups, 0)
+    frames = [pd.DataFrame(view, index=range(100, 140)) for view in views]
+    found = KraftyTracker().update(frames)
+    assert found.rows == tuple(range(100, 140))
+    assert KraftyTracker().update(list(map(csr_array, views))).ids.tolist() == found.ids.tolist()
+    with pytest.raises(ValueError, match="indexes differ"):
+        KraftyTracker().update([frames[0], frames[1][::-1]])
+
+
+@pytest.mark.parametrize(
+    ("views", "options", "message"),
+    [
+        ([[1, 2], [1, 2, 3]], {}, "must have 2 rows"),
+        ([[[1.0], [np.nan]]], {}, r"views\[0\] contains NaN"),
+        ([[0.5, 1.5]], {}, "must hold labels"),
+        ([["a", None]], {}, "missing label"),
+        ([[[1], ["x"]]], {}, "must hold numbers"),
+        (np.eye(2), {}, "must be a list"),
+        ([[1, 2]], {"rows": "aa"}, "must differ"),
+        ([[1, 2]], {"time": 0}, "0 follows 0"),
+        ([[1, 2]], {"sample_weight": [1, 0]}, "above zero"),
+        ([[1, 2]], {"loyalty": -1}, "not below zero"),
+        ([[1, 2]], {"published": {0: 1}, "is_final": True}, "an id for every row"),
+        ([[1, 2]], {"published": {0: -1, 1: "a"}}, "positive integers"),
+        ([np.arange(6000)], {}, "at most 5,000"),
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(views, options, message):
+    tracker = KraftyTracker()
+    tracker.update([[1, 2]])
+    with pytest.raises(ValueError, match=message):
+        tracker.update(views, **options)
+    again = tracker.update([[1, 2]])
+    assert (again.time, again.ids.tolist()) == (1, [1, 2])
