@@ -17,10 +17,10 @@ def rebuild_changes(con: DuckDBPyConnection, *item_codes: int) -> None:
     """Call once the items' routes and fits are stored. Several items at once cost least."""
     items = {"items": item_codes}
     delete_changes(con, *item_codes)
-    con.execute(read_sql("changes/store/pairs"), items)
-    con.execute(read_sql("changes/store/moves"))
-    con.execute(read_sql("changes/store/shocks"))
-    con.execute(read_sql("changes/store/structure"), items)
+    con.execute(read_sql("changes/stored/list_pairs"), items)
+    con.execute(read_sql("changes/stored/store_moves"))
+    con.execute(read_sql("changes/stored/store_shocks"))
+    con.execute(read_sql("changes/stored/store_structure"), items)
 
 
 def delete_changes(con: DuckDBPyConnection, *item_codes: int) -> None:

@@ -11,7 +11,7 @@ summed as (
         to_year,
         krafty_internal.summary(
             from_cluster_id, to_cluster_id, change, verdict,
-            amount_redirected, amount_compared, amount_observed, amount_unobserved
+            amount_redirected, compared, seen, unseen
         ) as measures
     from krafty_internal.judge_countries((from asked))
     where change is not null

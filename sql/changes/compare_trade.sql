@@ -1,4 +1,4 @@
--- One row per country and side with trade in either year or period: as published, and like for like.
+-- One row per country and side with trade in either period: as published, and like for like.
 create or replace macro compare_trade(for_item, year_a, year_b) as table
 with asked as materialized (
     from krafty_internal.asked_pair(for_item, year_a, year_b)
@@ -22,7 +22,8 @@ traders as (
         krafty_internal.known_sum(to_amount) as to_total,
         krafty_internal.exact_sum(from_comparable) as from_like,
         krafty_internal.exact_sum(to_comparable) as to_like,
-        krafty_internal.exact_sum(case when compared_by is null then from_amount end) as from_unlike,
+        krafty_internal.exact_sum(case when compared_by is null then from_amount end)
+            as from_unlike,
         krafty_internal.exact_sum(case when compared_by is null then to_amount end) as to_unlike,
         krafty_internal.exact_sum(from_unseen) as from_carried_amount,
         krafty_internal.exact_sum(to_unseen) as to_carried_amount,
@@ -59,7 +60,7 @@ select
     trader.iso3,
     trader.country,
     traders.side,
-    unit,
+    item_measures.unit,
     traders.from_total as from_amount,
     traders.to_total as to_amount,
     traders.from_total / sum(traders.from_total::decimal(38, 9)) over world as from_world_share,

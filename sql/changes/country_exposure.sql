@@ -90,10 +90,12 @@ select
             krafty_internal.sentence(krafty_internal.lapse(trader.short_name, year, is_suspect))
         end,
         case when sold.is_short then
-            'About ' || krafty_internal.quantity(sold.unobserved, unit) || ' of exports are unseen.'
+            'About ' || krafty_internal.quantity(sold.unobserved, unit)
+                || ' of exports are unseen.'
         end,
         case when bought.is_short then
-            'About ' || krafty_internal.quantity(bought.unobserved, unit) || ' of imports are unseen.'
+            'About ' || krafty_internal.quantity(bought.unobserved, unit)
+                || ' of imports are unseen.'
         end
     ), '') as silence,
     trader.short_name,

@@ -8,13 +8,14 @@ with reports as materialized (
 worlds as (
     select
         pair,
+        unit,
         max(world_amount) as world,
         max(coalesce(usd_per_unit, case unit when 't' then usd_per_tonne end)) as price
     from krafty_internal.pair_years(pairs)
     join krafty_internal.settled_years using (item_code, year)
     join krafty_internal.item_measures using (item_code)
     cross join krafty_internal.limits
-    group by pair
+    group by pair, unit
 ),
 
 sized as (
@@ -38,6 +39,8 @@ select
         and coalesce(amount_changed * price >= material_usd, true) as is_material,
     larger_total > 0 and larger_total >= sharp_ratio * amount_compared as has_resized,
     to_total > 0 and coalesce(partner_shift, 1) >= ordinary_change as has_shifted,
+    case when has_shifted and list_min(shifts)['by'] < 0 then list_min(shifts) end as fall,
+    case when has_shifted and list_max(shifts)['by'] > 0 then list_max(shifts) end as rise,
     case
         when unobserved_share >= notable_share then format(
             '{} of its {}s can''t be compared: {}.',
@@ -48,7 +51,7 @@ select
                 when unobserved > 2 * uncompared then 'their partners are unspecified'
                 when theirs.lapse is not null then theirs.lapse
                 else 'its trade with ' || krafty_internal.with_article(short_name)
-                    || ' is known for only one year, or from different reporters'
+                    || ' comes from a different reporter each time'
             end
         )
         else krafty_internal.sentence(sized.lapse)

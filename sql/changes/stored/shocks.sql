@@ -1,4 +1,4 @@
--- One row per item, analysed year, country and side with an unusual change: see store/shocks.sql.
+-- One row per item, analysed year, country and side with an unusual change: store_shocks' result.
 create table if not exists krafty_internal.shocks (
     item_code integer not null,
     year integer not null,

@@ -30,7 +30,8 @@ ends as (
 
 select
     *,
-    from_amount / nullif(sum(from_amount::decimal(38, 9)) over trader, 0)::double as from_share,
+    sum(from_amount::decimal(38, 9)) over trader::double as from_all,
+    from_amount / nullif(from_all, 0) as from_share,
     to_amount / nullif(sum(to_amount::decimal(38, 9)) over trader, 0)::double as to_share
 from ends
 window trader as (partition by pair, country_code, side);

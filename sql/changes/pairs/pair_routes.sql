@@ -1,6 +1,6 @@
 -- One row per comparison and route, with its yearly amounts as published and like for like.
 -- Like for like, it is compared on one side's figures, so that a change of reporter is no change of
--- trade. That side must have seen the route when there was one, and have reported when there wasn't.
+-- trade. That side must have seen the route when there was one, and else have reported.
 create or replace macro krafty_internal.pair_routes(pairs) as table
 with successions as materialized (
     from krafty_internal.pair_successions(pairs)
@@ -16,7 +16,8 @@ watched as (
         figures.*,
         coalesce(origin.territory_code, exporter_code) as exporter_territory_code,
         coalesce(destination.territory_code, importer_code) as importer_territory_code,
-        coalesce(origin.territory_code, destination.territory_code) is not null as has_state_changed,
+        coalesce(origin.territory_code, destination.territory_code) is not null
+            as has_state_changed,
         -- The years in which each end would have reported the route, had there been one.
         seller.has_begun and buyer.has_begun and not from_has_gap as from_is_open,
         (is_seen_by_exporter and from_is_open)::integer * seller.from_n_reported as from_n_sold,
@@ -53,10 +54,12 @@ means as (
 weighed as (
     select
         *,
-        case when (from_by_exporter > 0) = (from_amount > 0) and (to_by_exporter > 0) = (to_amount > 0)
+        case when (from_by_exporter > 0) = (from_amount > 0)
+            and (to_by_exporter > 0) = (to_amount > 0)
             then abs(from_by_exporter - from_amount) + abs(to_by_exporter - to_amount)
         end as exporter_error,
-        case when (from_by_importer > 0) = (from_amount > 0) and (to_by_importer > 0) = (to_amount > 0)
+        case when (from_by_importer > 0) = (from_amount > 0)
+            and (to_by_importer > 0) = (to_amount > 0)
             then abs(from_by_importer - from_amount) + abs(to_by_importer - to_amount)
         end as importer_error
     from means
@@ -88,7 +91,9 @@ select
     case compared_by when 'importer' then to_by_importer when 'exporter' then to_by_exporter end
         as to_comparable,
     greatest(
-        from_unseen, to_unseen, case when compared_by is null then greatest(from_amount, to_amount) end
+        from_unseen,
+        to_unseen,
+        case when compared_by is null then greatest(from_amount, to_amount) end
     ) as unobserved,
     -- The part of its published change that isn't there like for like.
     coalesce(abs(to_amount - from_amount - to_comparable + from_comparable), 0) as artefact

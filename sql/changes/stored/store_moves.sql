@@ -26,7 +26,7 @@ from (
         to_year,
         krafty_internal.summary(
             from_cluster_id, to_cluster_id, change, verdict,
-            amount_redirected, amount_compared, amount_observed, amount_unobserved
+            amount_redirected, compared, seen, unseen
         ) as measures
     from judged
     where is_of_clusters and change is not null
@@ -36,7 +36,9 @@ order by item_code, to_year;
 
 insert into krafty_internal.successive_cluster_changes by name
 with to_compare as materialized (
-    select list(successive_pairs order by item_code, to_year) from successive_pairs where is_of_clusters
+    select list(successive_pairs order by item_code, to_year)
+    from successive_pairs
+    where is_of_clusters
 )
 
 from krafty_internal.cluster_events((from to_compare))

@@ -1,4 +1,4 @@
--- One row per analysed item and year with trade: see store/structure.sql.
+-- One row per analysed item and year with trade: store_structure's result.
 create table if not exists krafty_internal.yearly_structure (
     item_code integer not null,
     year integer not null,

@@ -18,8 +18,10 @@ concentration as (
     select
         item_code,
         year,
-        krafty_internal.exact_sum(case side when 'export' then share ^ 2 end) as export_concentration,
-        krafty_internal.exact_sum(case side when 'import' then share ^ 2 end) as import_concentration,
+        krafty_internal.exact_sum(case side when 'export' then share ^ 2 end)
+            as export_concentration,
+        krafty_internal.exact_sum(case side when 'import' then share ^ 2 end)
+            as import_concentration,
         krafty_internal.exact_sum(case when side = 'export' and place <= 3 then share end)
             as top_three_export_share
     from shares

@@ -5,9 +5,14 @@ with partners as (
         *,
         to_amount - from_amount as gain,
         to_share - coalesce(from_share, 0) as shift,
-        {'gain': gain, 'partner_code': partner_code, 'was': from_amount, 'now': to_amount} as route,
-        greatest(from_amount, to_amount) >= sharp_ratio * least(from_amount, to_amount) as is_sharp
+        greatest(from_amount, to_amount) >= sharp_ratio * least(from_amount, to_amount) as is_sharp,
+        {'by': gain, 'partner_code': partner_code, 'was': from_amount, 'now': to_amount} as route,
+        -- After a collapse, the shares of what little is left say nothing.
+        shift <= -notable_share or shift >= notable_share and to_amount >= notable_share * from_all
+            as is_notable
     from krafty_internal.pair_partners(pairs)
+    join (select country_code as partner_code, short_name from krafty_internal.areas)
+        using (partner_code)
     cross join krafty_internal.limits
 )
 
@@ -18,9 +23,7 @@ select
     krafty_internal.exact_sum(from_amount) as from_total,
     krafty_internal.exact_sum(to_amount) as to_total,
     -- What was gained with some partners, or lost with others, whichever is more.
-    greatest(
-        krafty_internal.exact_sum(greatest(gain, 0)), krafty_internal.exact_sum(greatest(-gain, 0))
-    ) as amount_changed,
+    (krafty_internal.exact_sum(abs(gain)) + abs(to_total - from_total)) / 2 as amount_changed,
     greatest(
         krafty_internal.exact_sum(case when is_sharp and gain > 0 then gain else 0 end),
         krafty_internal.exact_sum(case when is_sharp and gain < 0 then -gain else 0 end)
@@ -28,8 +31,13 @@ select
     round(krafty_internal.exact_sum(abs(to_share - from_share)) / 2, 6) as partner_shift,
     max(route) filter (gain > 0) as gainer,
     min(route) filter (gain < 0) as loser,
-    list({'by': shift, 'partner_code': partner_code, 'was': coalesce(from_share, 0), 'now': to_share})
-        filter (abs(shift) >= notable_share) as shifts,
+    list({
+        'by': shift,
+        'partner_code': partner_code,
+        'partner': short_name,
+        'was': coalesce(from_share, 0),
+        'now': to_share
+    }) filter (is_notable) as shifts,
     krafty_internal.exact_sum(artefact) as artefact,
     krafty_internal.exact_sum(unobserved) as uncompared,
     arg_max(partner_code, (unobserved, -partner_code)) filter (unobserved > 0)

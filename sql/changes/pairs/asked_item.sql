@@ -3,7 +3,8 @@ create or replace macro krafty_internal.asked_item(for_item) as table
 with named as (
     select
         list(item_code order by item_code) filter (is_analysed) as analysed,
-        string_agg(item_code || ' ' || item, '; ' order by item_code) filter (is_analysed) as choices,
+        string_agg(item_code || ' ' || item, '; ' order by item_code) filter (is_analysed)
+            as choices,
         min(item_code) as known_code
     from (
         select *, item_code in (select item_code from krafty_internal.fit_years) as is_analysed
@@ -17,9 +18,10 @@ select
     case
         when len(analysed) = 1 then analysed[1]
         -- FAO's code wins over a CPC code that is written the same.
-        when list_contains(analysed, try_cast(for_item as integer)) then try_cast(for_item as integer)
+        when list_contains(analysed, try_cast(for_item as integer))
+            then try_cast(for_item as integer)
         when len(analysed) > 1
-            then error(format('{} fits several items; give one by its code: {}.', for_item, choices))
+            then error(for_item || ' fits several items; give one by its code: ' || choices)
         else error(format(
             'Item {} has no clusters. The table analyses lists those that do; add it with: '
             || 'krafty refresh --item {}',

@@ -1,4 +1,4 @@
--- Finds the shocks among the yearly changes that moves.sql left in `judged`.
+-- Finds the shocks among the yearly changes that store_moves left in `judged`.
 insert into krafty_internal.shocks by name
 with changes as (
     select
@@ -6,7 +6,7 @@ with changes as (
         least(from_total, to_total) as smaller_total,
         greatest(from_total, to_total) as larger_total,
         -- A year mostly out of sight says nothing of what is usual.
-        case when larger_total >= over_unobserved * unobserved then amount_changed end as seen_change
+        case when larger_total > over_unobserved * unobserved then amount_changed end as seen_change
     from (
         select item_code, from_year, to_year as year, country_code, unnest(sides, max_depth := 2)
         from judged
@@ -21,7 +21,8 @@ measured as (
         *,
         greatest(
             median(seen_change) over earlier,
-            coalesce(median(seen_change / larger_total) over earlier, ordinary_change) * smaller_total
+            coalesce(median(seen_change / larger_total) over earlier, ordinary_change)
+                * smaller_total
         ) as usual_change
     from changes
     window earlier as (
@@ -38,7 +39,7 @@ found as (
             when to_total > from_total then 'surge'
             else 'collapse'
         end as kind,
-        coalesce(gainer['gain'], 0) + coalesce(loser['gain'], 0) > 0 as is_gain_first,
+        coalesce(gainer['by'], 0) + coalesce(loser['by'], 0) > 0 as is_gain_first,
         case when is_gain_first then gainer else loser end as first_route,
         case when is_gain_first then loser else gainer end as second_route
     from measured
@@ -77,7 +78,7 @@ select
         krafty_internal.sentence(concat_ws(
             ', while those ',
             'Those ' || krafty_internal.route_movement(first_route, side, one.short_name, unit),
-            case when abs(second_route['gain']) >= notable_share * amount_changed
+            case when abs(second_route['by']) >= notable_share * amount_changed
                 then krafty_internal.route_movement(second_route, side, other.short_name, unit)
             end
         )),

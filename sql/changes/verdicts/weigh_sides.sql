@@ -1,0 +1,53 @@
+-- One row per comparison, country and side: its change, its move, and the cause of that if it lies
+-- on this side. A state that ended or succeeded one has a row without a side, as the figures of a
+-- territory are no one state's.
+create or replace macro krafty_internal.weigh_sides(pairs) as table
+with moves as materialized (
+    from krafty_internal.country_moves(pairs)
+),
+
+widened as materialized (
+    from krafty_internal.with_drifts(pairs)
+),
+
+sides as materialized (
+    select
+        * exclude (pair, of_pair, from_year),
+        of_pair as pair,
+        from_year as since_year,
+        larger_total + unobserved as size,
+        size / sum(size) over (partition by changed.pair, country_code) as own_share
+    from krafty_internal.pair_sides((from widened)) as changed
+    join (select pair, of_pair, from_year, is_drift from krafty_internal.pair_list((from widened)))
+        using (pair)
+    anti join krafty_internal.pair_successions((from widened)) using (pair, country_code)
+),
+
+candidates as (
+    select
+        pair, item_code, since_year, from_year, to_year, unit,
+        country_code, from_cluster_id, to_cluster_id,
+        side, from_total, to_total, has_shifted, has_resized, shifts
+    from sides
+    join moves using (pair, country_code)
+    join krafty_internal.pair_list(pairs) using (pair)
+    cross join krafty_internal.limits
+    where change = 'moved' and is_material and is_in_sight
+        -- A buyer's first sales can move it, but a seller's few purchases can't.
+        and (side = 'export' or own_share >= weighty_side)
+)
+
+select
+    *,
+    is_in_sight and (has_resized or has_shifted) and (is_material or own_share >= weighty_side)
+        as has_changed,
+    own_share >= weighty_side and unobserved + artefact >= ordinary_change * size as is_distorted,
+    case when larger_total > 0 and (has_changed or change <> 'stayed') then
+        case when unobserved_share < notable_share then 'Its ' else 'Its comparable ' end
+        || krafty_internal.describe_change(side, from_total, to_total, unit, fall, rise)
+    end as change_text
+from (from sides where not is_drift)
+full join moves using (pair, country_code)
+left join krafty_internal.move_causes((select list(candidates) from candidates))
+    using (pair, country_code, side)
+cross join krafty_internal.limits;
