@@ -38,7 +38,7 @@ select
 
     -- Changes
 
-    -- Halving or doubling. Noise of 10% on a route reaches it about once in a million years.
+    -- Halving or doubling. That is five standard deviations of 10% noise in each of two years.
     2 as sharp_ratio,
     -- An ordinary year changes about this much of a trader's trade; noise of 10% changes less.
     0.15 as ordinary_change,
@@ -49,7 +49,7 @@ select
 
     -- Shocks
 
-    -- A shock changes this share of an item's world trade, which leaves about five a year.
+    -- A shock changes this share of an item's world trade, which leaves about six a year.
     0.005 as shock_share,
     -- It is this many times the country's usual change: the median of so many earlier years, which
     -- is enough to pass over one or two earlier shocks.

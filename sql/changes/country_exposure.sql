@@ -1,13 +1,6 @@
 -- One row per item, analysed year and country.
 create or replace view country_exposure as
-with partnered as (
-    select *, amount / sum(amount::decimal(38, 9)) over trader::double as share
-    from krafty_internal.clustered_sides
-    where amount > 0
-    window trader as (partition by item_code, year, country_code, side)
-),
-
-spread as (
+with spread as (
     select
         item_code,
         year,
@@ -15,10 +8,12 @@ spread as (
         side,
         count(*)::integer as n_partners,
         arg_max(partner_code, (amount, -partner_code)) as top_code,
-        max(share) as top_share,
-        krafty_internal.exact_sum(share ^ 2) as concentration,
+        max(amount) as top_amount,
+        -- Sorted, so that the sum doesn't depend on the order of the rows.
+        list_dot_product(list_sort(list(amount)), list_sort(list(amount))) as squares,
         krafty_internal.exact_sum(case when is_in_cluster then amount else 0 end) as in_cluster
-    from partnered
+    from krafty_internal.clustered_sides
+    where amount > 0
     group by all
 ),
 
@@ -30,7 +25,7 @@ traders as (
         bool_or(is_carried) as is_carried,
         bool_or(is_silent) as is_silent,
         bool_or(is_suspect) as is_suspect,
-        sum(in_cluster) / nullif(sum(amount), 0) as in_cluster_share,
+        coalesce(sum(in_cluster), 0) / nullif(sum(amount), 0) as in_cluster_share,
         first(figures) filter (side = 'export') as sold,
         first(figures) filter (side = 'import') as bought
     from (
@@ -43,8 +38,8 @@ traders as (
                 'is_short': unobserved_amount > notable_share * (amount + unobserved_amount),
                 'n_partners': n_partners,
                 'top_code': top_code,
-                'top_share': top_share,
-                'concentration': concentration
+                'top_share': top_amount / amount,
+                'concentration': squares / amount ^ 2
             } as figures
         from krafty_internal.trader_sides
         left join spread using (item_code, year, country_code, side)

@@ -6,6 +6,7 @@ Argentina sells to North Africa and Brazil to the Andes. In most cases Morocco t
 from enum import IntEnum, auto
 
 from benchmarks.changes.made_sources import MadeSource
+from krafty_lib.warehouse.analyses import Analysis, save_current
 from krafty_lib.warehouse.changes import rebuild_changes
 from krafty_lib.warehouse.routes import settle_item, store_routes
 from krafty_lib.warehouse.subjects import known_subjects
@@ -106,6 +107,7 @@ def build(con, folder):
         store_routes(con, settled)
         fits = [fit_of(settled.routes, year, groups) for year, (_, groups) in years.items()]
         store(con, *fits, item=case.value)
+        save_current(con, Analysis(case.value, case.name), run_id=1, inputs_digest="")
     rebuild_changes(con, *items)
 
 

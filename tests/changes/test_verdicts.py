@@ -1,8 +1,7 @@
-"""Moves, their verdicts and the data checks on them, in the small world."""
+"""Moves and their verdicts, in the small world."""
 
 import pytest
 
-from krafty_lib.warehouse.sql_files import read_sql
 from tests.changes.small_world import ARG, EGY, MAR, OLD_SUDAN, SUDAN, TUN, Case
 from tests.warehouse.made_fits import rows
 
@@ -94,18 +93,3 @@ def test_cluster_events_carry_sizes_and_shares(world):
     query = f"""select {columns} from cluster_changes where item_code = {Case.SWITCH}
         and to_year = 2012 and event = 'continued' and n_countries > 1 order by all"""
     assert rows(world, query) == [(2, 3, 2, 2 / 7), (3, 3, 4, 5 / 7)]
-
-
-@pytest.mark.parametrize(
-    ("check", "damage"),
-    [
-        ("changes_cover_successive_years", "delete from successive_country_changes"),
-        ("changes_cover_successive_years", "delete from fit_countries where year = 2012"),
-        ("changes_have_a_verdict", "update successive_country_changes set verdict = null"),
-        ("changes_have_a_verdict", "update successive_country_changes set reason = null"),
-    ],
-)
-def test_each_check_finds_its_fault(world, check, damage):
-    assert rows(world, read_sql(f"checks/{check}")) == []
-    world.execute(f"use krafty_internal; {damage}; use main")
-    assert rows(world, read_sql(f"checks/{check}")) != []

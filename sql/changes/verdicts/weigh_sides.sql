@@ -2,12 +2,17 @@
 -- on this side. A state that ended or succeeded one has a row without a side, as the figures of a
 -- territory are no one state's.
 create or replace macro krafty_internal.weigh_sides(pairs) as table
+with wanted as (select pairs)
+
+-- DuckDB 1.2 doesn't see `materialized` in a macro that a later version stored, and would plan
+-- every use of each step anew, for minutes. It does see it in text that it parses itself.
+from query($$
 with moves as materialized (
-    from krafty_internal.country_moves(pairs)
+    from krafty_internal.country_moves((from wanted))
 ),
 
 widened as materialized (
-    from krafty_internal.with_drifts(pairs)
+    from krafty_internal.with_drifts((from wanted))
 ),
 
 sides as materialized (
@@ -30,7 +35,7 @@ candidates as (
         side, from_total, to_total, has_shifted, has_resized, shifts
     from sides
     join moves using (pair, country_code)
-    join krafty_internal.pair_list(pairs) using (pair)
+    join krafty_internal.pair_list((from wanted)) using (pair)
     cross join krafty_internal.limits
     where change = 'moved' and is_material and is_in_sight
         -- A buyer's first sales can move it, but a seller's few purchases can't.
@@ -50,4 +55,5 @@ from (from sides where not is_drift)
 full join moves using (pair, country_code)
 left join krafty_internal.move_causes((select list(candidates) from candidates))
     using (pair, country_code, side)
-cross join krafty_internal.limits;
+cross join krafty_internal.limits
+$$);
