@@ -97,7 +97,7 @@ def _bring_up_to_date(
     plan, finished, updates = planning.result(), FinishedFits(state.fits), []
     if plan.outdated:
         with start_workers(plan, n_workers, dask) as workers:
-            updates = Updater(edit.con, workers, finished, loaded.run_id).update(plan, planning)
+            updates = Updater(edit.con, workers, finished, loaded.run_id, planning).update(plan)
     outcome = Outcome(
         loaded,
         plan.named,

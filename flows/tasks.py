@@ -88,7 +88,7 @@ def cluster(item: str, job: clustering.ClusterJob, pool: Executor | None) -> clu
 
 @stage("refuse {item}")
 def refuse(item: str, reason: str) -> NoReturn:
-    """Shows as a failed task an item that failed anywhere but in `cluster`."""
+    """Shows as a failed task an item whose new flows can't be used."""
     raise KraftyError(f"{item}: {reason}")
 
 
@@ -105,7 +105,8 @@ def store(
 
 @stage("changes")
 def changes(con: DuckDBPyConnection, stored: storing.Stored) -> None:
-    comparing.changes(con, [item.item_code for item in stored.updated])
+    if stored.updated:
+        comparing.changes(con, [item.item_code for item in stored.updated])
     get_run_logger().info("Compared the years of %s.", counted(len(stored.updated), "item"))
 
 

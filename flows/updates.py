@@ -3,13 +3,13 @@
 They go in batches, so that one batch is stored while the next is fitted, in bounded memory.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
 
-from duckdb import DuckDBPyConnection
+import duckdb
 from prefect import allow_failure, get_run_logger
 from prefect.client.schemas.objects import State
 from prefect.futures import PrefectFuture
@@ -24,8 +24,10 @@ from krafty_lib.pipeline.prepare import Failure, Prepared, prepare, what_is_aske
 from krafty_lib.pipeline.store import Clustered, Stored
 from krafty_lib.progress import progress
 
-# Large enough that a batch's two tasks cost little, small enough that workers soon have work.
-ITEMS_PER_WORKER_IN_A_BATCH = 8
+# Enough to share the fixed cost of the SQL and keep workers supplied; two batches are in memory.
+BATCH_SIZE = 16
+# Faults in one item's figures. A full disk ends the whole refresh instead.
+_ITEM_FAULTS = (duckdb.DataError, duckdb.IntegrityError, duckdb.InvalidInputException)
 
 
 @dataclass(frozen=True)
@@ -47,51 +49,44 @@ _Started = _Submitted | Clustered | Failure
 
 @dataclass(frozen=True)
 class Updater:
-    con: DuckDBPyConnection
+    """`planning` is the plan's task, which every item's first task follows."""
+
+    con: duckdb.DuckDBPyConnection
     workers: Workers
     finished: FinishedFits
     run_id: int
+    planning: State[Any]
 
-    def update(self, plan: Plan, planning: State[Any]) -> list[Update]:
-        items, size = plan.outdated, ITEMS_PER_WORKER_IN_A_BATCH * self.workers.count
+    def update(self, plan: Plan) -> list[Update]:
+        items, size = plan.outdated, max(BATCH_SIZE, self.workers.count)
         batches = [items[first : first + size] for first in range(0, len(items), size)]
-        started = (list(self._start(batch, planning)) for batch in batches)
+        started = (list(self._start(batch)) for batch in batches)
         title, updates = items[0].wanted.item if len(items) == 1 else f"{len(items)} items", []
         with progress(f"Clustering {title}", len(batches)) as advance:
-            # Pairing starts each batch before the one ahead of it is waited for.
+            # Pairing starts the next batch before this one is waited for.
             for batch, _ in pairwise(chain(started, [[]])):
-                if batch:
-                    updates.append(self._finish(batch, planning))
+                updates += self._finish(batch) if batch else []
                 advance(1)
         if not (updates or plan.n_current):
             raise KraftyError(f"No item has {what_is_asked(items[0].wanted)}.")
         return updates
 
-    def _start(self, batch: tuple[OutdatedItem, ...], planning: State[Any]) -> Iterator[_Started]:
+    def _start(self, batch: Sequence[OutdatedItem]) -> Iterator[_Started]:
         for item in batch:
             prepared, name = prepare(self.con, item), item.wanted.item
             if isinstance(prepared, Failure):
+                tasks.refuse(name, prepared.reason, wait_for=[self.planning], return_state=True)
                 yield prepared
             elif prepared and (fit := self.finished.get(prepared.job.digest)):
                 get_run_logger().info("%s is kept from an interrupted run.", name)
                 yield Clustered(prepared, fit, is_resumed=True)
             elif prepared:
-                yield _Submitted(prepared, self.workers.submit(name, prepared.job, after=planning))
+                yield _Submitted(prepared, self.workers.submit(name, prepared.job, self.planning))
 
-    def _finish(self, batch: list[_Started], planning: State[Any]) -> Update:
+    def _finish(self, batch: Sequence[_Started]) -> list[Update]:
         outcomes = [self._await(each) if isinstance(each, _Submitted) else each for each in batch]
-        submitted = [each for each in batch if isinstance(each, _Submitted)]
-        upstream: list[Any] = [allow_failure(each.future) for each in submitted] or [planning]
-        stored = tasks.store(self.con, tasks.unsearched(outcomes), self.run_id, wait_for=upstream)
-
-        failed_tasks = {each.prepared.item for each in submitted if each.future.state.is_failed()}
-        for failure in stored.failures:
-            if failure.item not in failed_tasks:
-                name = failure.item.wanted.item
-                tasks.refuse(name, failure.reason, wait_for=[planning], return_state=True)
-        compared = tasks.changes(self.con, stored, return_state=True)
-        compared.result()
-        return Update(stored, compared)
+        fitting = [allow_failure(each.future) for each in batch if isinstance(each, _Submitted)]
+        return self._store(outcomes, after=[*fitting] or [self.planning])
 
     def _await(self, submitted: _Submitted) -> Clustered | Failure:
         prepared, future = submitted.prepared, submitted.future
@@ -105,6 +100,27 @@ class Updater:
         if isinstance(fit, BrokenExecutor) or is_interrupt(fit) or not future.state.is_failed():
             raise _lost_worker(fit) from fit
         return Failure(prepared.item, f"Clustering failed. {explain(fit)}")
+
+    def _store(self, outcomes: Sequence[Clustered | Failure], after: list[Any]) -> list[Update]:
+        """All of the items or none. After a fault each is tried alone, to find whose it is."""
+        self.con.begin()
+        try:
+            stored = tasks.store(self.con, tasks.unsearched(outcomes), self.run_id, wait_for=after)
+            compared = tasks.changes(self.con, stored, return_state=True)
+            compared.result()
+        except _ITEM_FAULTS as error:
+            if is_interrupt(error):
+                raise
+            self.con.rollback()
+            match outcomes:
+                case [Clustered(prepared)]:
+                    reason = f"Storing its results failed. {explain(error)}"
+                    return self._store([Failure(prepared.item, reason)], after)
+                case [Failure()]:
+                    raise
+            return [update for each in outcomes for update in self._store([each], after)]
+        self.con.commit()
+        return [Update(stored, compared)]
 
 
 def _lost_worker(cause: BaseException) -> KraftyError:

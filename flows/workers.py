@@ -22,6 +22,8 @@ from krafty_lib.pipeline.processes import count_cores, process_pool
 
 # A process takes about as long to start as this many item-years take to fit.
 FITS_TO_PAY_FOR_A_PROCESS = 30
+# More would only wait for the one process that reads and stores.
+MOST_PROCESSES = 8
 _SCHEDULER_TIMEOUT_SECONDS = 10
 
 
@@ -66,7 +68,7 @@ def start_workers(plan: Plan, count: int | None, dask: str | None) -> Iterator[W
 
 def _count_for(plan: Plan, asked: int | None) -> int:
     useful = min(len(plan.outdated), asked or plan.n_item_years // FITS_TO_PAY_FOR_A_PROCESS)
-    return max(useful, 1) if asked or useful < 2 else min(useful, count_cores())
+    return max(useful, 1) if asked or useful < 2 else min(useful, count_cores(), MOST_PROCESSES)
 
 
 @contextmanager

@@ -157,7 +157,7 @@ refresh = together(
         "--workers",
         type=click.IntRange(1, 1024),
         metavar="N",
-        help="Processes to fit in.  [default: every core, if the job is large]",
+        help="Processes to fit in.  [default: one a core, up to 8]",
     ),
     option("--dask", metavar="ADDRESS", help="Fit on the Dask cluster of this scheduler."),
     reports,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.fetch import held_source
 from krafty_lib.pipeline.request import Request
@@ -28,7 +29,9 @@ class Loaded:
 
 def load(edit: Edit, source: Source, request: Request) -> Loaded:
     run_id = analyses.next_run_id(edit.con)
-    if not flows.needs_loading(edit.con, source, replace=request.replace, reading=request.reading):
+    # None reads the source as it was read before, which --replace forgets.
+    reading = request.reading or (ReadingOptions() if request.replace else None)
+    if not flows.needs_loading(edit.con, source, replace=request.replace, reading=reading):
         summary = f"Nothing to load: the warehouse already holds {source.description}."
         return Loaded(run_id, source.description, is_new_source=False, summary=summary)
 
@@ -41,7 +44,7 @@ def load(edit: Edit, source: Source, request: Request) -> Loaded:
         # Only now can the names still be read as they were meant.
         known = known_subjects(con)
         pins.pin(con, request.items, among=[known[code] for code in analyses.stored_analyses(con)])
-    loaded = flows.load(con, source, allow_shrink=request.allow_shrink, reading=request.reading)
+    loaded = flows.load(con, source, allow_shrink=request.allow_shrink, reading=reading)
 
     if request.allow_shrink or not is_new_version:
         analyses.allow_shrinking(con)

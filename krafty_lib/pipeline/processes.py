@@ -30,6 +30,8 @@ def process_pool(count: int) -> Iterator[Executor]:
 
 def _set_up(parent: int) -> None:
     exit_with_parent(parent)
+    # The parent reads and stores every item, so all wait when it doesn't get a core.
+    os.nice(3)
     # A limit holds only for the libraries that are loaded.
     import_module("krafty_lib.trade.fit")
     threadpool_limits(1)

@@ -1,21 +1,16 @@
-"""The store stage: each item's routes, fits and settings replace its old ones together."""
+"""The store stage: each item's routes, fits and settings take the place of its old ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.errors import explain, is_interrupt
 from krafty_lib.pipeline.cluster import ItemFit
 from krafty_lib.pipeline.prepare import Failure, Prepared
 from krafty_lib.warehouse import analyses
 from krafty_lib.warehouse.fits import store_fit
 from krafty_lib.warehouse.routes import store_routes
 from krafty_lib.warehouse.subjects import remember
-
-# Faults in one item's results. A full disk or an interrupt ends the whole refresh instead.
-_ITEM_FAULTS = (duckdb.DataError, duckdb.IntegrityError, duckdb.InvalidInputException)
 
 
 @dataclass(frozen=True)
@@ -41,31 +36,21 @@ class Stored:
 
 
 def store(con: DuckDBPyConnection, outcomes: Sequence[Clustered | Failure], run_id: int) -> Stored:
-    results = [
-        _replace(con, each, run_id) if isinstance(each, Clustered) else each for each in outcomes
-    ]
-    failures = tuple(result for result in results if isinstance(result, Failure))
+    """The caller holds a transaction, which also covers the items' changes."""
+    failures = tuple(each for each in outcomes if isinstance(each, Failure))
     for failure in failures:
         if failure.item.previous is None:
             remember(con, failure.item.subject)
         analyses.save_failure(con, failure.item.wanted, run_id, failure.reason)
-    return Stored(tuple(result for result in results if isinstance(result, Updated)), failures)
+    updated = (_replace(con, each, run_id) for each in outcomes if isinstance(each, Clustered))
+    return Stored(tuple(updated), failures)
 
 
-def _replace(con: DuckDBPyConnection, clustered: Clustered, run_id: int) -> Updated | Failure:
+def _replace(con: DuckDBPyConnection, clustered: Clustered, run_id: int) -> Updated:
     prepared, fit = clustered.prepared, clustered.fit
-    item = prepared.item
-    con.begin()
-    try:
-        store_fit(con, fit, run_id)
-        store_routes(con, prepared.settled)
-        analyses.save_current(con, item.wanted, run_id, item.inputs_digest)
-    except _ITEM_FAULTS as error:
-        if is_interrupt(error):
-            raise
-        con.rollback()
-        return Failure(item, f"Storing its clusters failed. {explain(error)}")
-    con.commit()
+    store_fit(con, fit, run_id)
+    store_routes(con, prepared.settled)
+    analyses.save_current(con, prepared.item.wanted, run_id, prepared.item.inputs_digest)
     return Updated(
-        item.wanted.item_code, fit.n_fitted, clustered.is_resumed, fit.is_new_method, prepared.fall
+        fit.item_code, fit.n_fitted, clustered.is_resumed, fit.is_new_method, prepared.fall
     )

@@ -13,10 +13,10 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.flows import updates
-from krafty_lib.pipeline import cluster, store
+from krafty_lib.pipeline import changes, cluster, store
 from krafty_lib.warehouse.state import StateFolder
 from tests.processes import wait_until
-from tests.trade_tables import groups, published_tables, query, trade_rows, write_table
+from tests.trade_tables import published_tables, query, trade_rows, write_table
 
 GRAPH = {
     "fetch": set(),
@@ -67,6 +67,13 @@ def fail_seeds(monkeypatch, error):
     monkeypatch.setattr(cluster, "cluster", fit)
 
 
+def assert_only_nuts_have_2022(db):
+    for table_name in ("clusters", "export_view"):
+        latest = f"""select item, is_stale, max(year)
+            from {table_name} join analyses using (item) group by all order by item"""
+        assert query(db, latest) == [("nuts", False, 2022), ("seeds", True, 2021)]
+
+
 def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refresh, table, tmp_path):
     state = refresh(source=table, all_items=True, reports=tmp_path / "reports", return_state=True)
     runs = task_runs(state)
@@ -99,28 +106,31 @@ def test_a_failed_fit_is_a_failed_task_and_the_rest_is_published(refresh, db, ta
     assert state.is_failed()
     assert "seeds: Clustering failed. FloatingPointError: planted" in state.message
     assert failed(task_runs(state)) == ["cluster seeds"]
-    for table_name in ("clusters", "export_view"):
-        latest = f"""select item, is_stale, max(year)
-            from {table_name} join analyses using (item) group by all order by item"""
-        assert query(db, latest) == [("nuts", False, 2022), ("seeds", True, 2021)]
+    assert_only_nuts_have_2022(db)
     assert refresh().n_fitted == 1
     assert query(db, "select bool_or(is_stale) from analyses") == [(False,)]
 
 
 @pytest.mark.slow
-def test_an_item_that_cannot_be_stored_is_rolled_back_whole(refresh, db, table, monkeypatch):
+def test_an_item_whose_changes_fail_is_taken_back_whole(refresh, db, table, monkeypatch):
     refresh(source=table, all_items=True)
-    before = groups(db)
-    write_table(table, trade_rows(("nuts", "seeds"), switched=[2021]))
+    write_table(table, trade_rows(("nuts", "seeds"), range(2019, 2023)))
 
-    def store_routes(con, settled, original=store.store_routes):
-        original(con, settled)
-        con.execute("select 'planted'::integer")
+    def compare(con, item_codes, original=changes.changes):
+        original(con, item_codes)
+        con.execute("select ?::integer", ["planted" if SEEDS in item_codes else 0])
 
-    monkeypatch.setattr(store, "store_routes", store_routes)
-    state = refresh(return_state=True)
-    assert sorted(failed(task_runs(state))) == ["refuse nuts", "refuse seeds"]
-    assert groups(db) == before
+    monkeypatch.setattr(changes, "changes", compare)
+    with pytest.raises(KraftyError, match=r"seeds: Storing its results failed.*planted"):
+        refresh()
+    assert_only_nuts_have_2022(db)
+
+
+@pytest.mark.slow
+def test_an_item_that_is_refused_is_a_failed_task(refresh, table):
+    refresh(source=table, all_items=True)
+    write_table(table, trade_rows(("nuts", "twigs")))
+    assert failed(task_runs(refresh(return_state=True))) == ["refuse seeds"]
 
 
 @pytest.mark.slow
@@ -166,6 +176,6 @@ def test_the_users_threads_fit_the_items_side_by_side(prefect_api, db, table, mo
 def test_batches_give_the_same_tables(refresh, db, table, tmp_path, monkeypatch):
     write_table(table, trade_rows(["nuts", "seeds", "twigs"], switched=[2021]))
     refresh(source=table, all_items=True)
-    monkeypatch.setattr(updates, "ITEMS_PER_WORKER_IN_A_BATCH", 1)
+    monkeypatch.setattr(updates, "BATCH_SIZE", 1)
     refresh(db=tmp_path / "batched.duckdb", source=table, all_items=True)
     assert published_tables(tmp_path / "batched.duckdb") == published_tables(db)
