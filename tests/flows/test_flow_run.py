@@ -96,6 +96,7 @@ def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refresh, t
     assert all("nuts" in text.lower() or "seeds" in text.lower() for text in findings)
 
 
+@pytest.mark.slow
 def test_a_failed_fit_is_a_failed_task_and_the_rest_is_published(refresh, db, table, monkeypatch):
     refresh(source=table, all_items=True)
     write_table(table, trade_rows(("nuts", "seeds"), range(2019, 2023)))

@@ -25,6 +25,7 @@ def test_the_sample_gives_its_check_values_and_every_year(refreshed_sample):
     assert query(db, "select command, n_items, n_fitted from runs") == [("refresh", 2, 76)]
 
 
+@pytest.mark.slow
 def test_row_order_changes_no_table(refresh, db, table, tmp_path):
     rows = trade_rows(items=BOTH, switched=[2021])
     refresh(source=write_table(table, rows), all_items=True)
@@ -44,6 +45,7 @@ def test_an_unchanged_source_leaves_the_file_untouched(refresh, db, table):
     assert (db.stat().st_ino, db.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
 
 
+@pytest.mark.slow
 def test_only_new_and_revised_years_are_fitted(refresh, db, table, tmp_path):
     refresh(source=table, all_items=True)
     untouched = f"{IDS} where year < 2021 order by all"
@@ -61,6 +63,7 @@ def test_only_new_and_revised_years_are_fitted(refresh, db, table, tmp_path):
     assert groups(db) == groups(tmp_path / "scratch.duckdb")
 
 
+@pytest.mark.slow
 def test_items_and_years_add_to_what_is_there(refresh, db, table):
     fitted = "select item, list(distinct year order by year) from clusters group by 1 order by 1"
     refresh(source=table, items="NUTS", years=2021)
@@ -69,6 +72,7 @@ def test_items_and_years_add_to_what_is_there(refresh, db, table):
     assert query(db, fitted) == [("nuts", [2019, 2021]), ("seeds", [2020])]
 
 
+@pytest.mark.slow
 def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table):
     refresh(source=table, all_items=True)
     ids = "select distinct cluster_id from clusters where item = 'nuts'"
@@ -81,6 +85,7 @@ def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table)
     assert refresh(k="auto").n_fitted == 3
 
 
+@pytest.mark.slow
 def test_a_new_method_version_refits_everything(refresh, table, monkeypatch):
     refresh(source=table, all_items=True)
     for module in (plan, cluster):
@@ -88,6 +93,7 @@ def test_a_new_method_version_refits_everything(refresh, table, monkeypatch):
     assert refresh().n_fitted == 6
 
 
+@pytest.mark.slow
 def test_a_source_that_lost_a_year_needs_leave(refresh, db, table):
     refresh(source=table, all_items=True)
     write_table(table, trade_rows(BOTH, years=[2019, 2020]))
@@ -98,6 +104,7 @@ def test_a_source_that_lost_a_year_needs_leave(refresh, db, table):
     assert query(db, "select max(year) from clusters") == [(2020,)]
 
 
+@pytest.mark.slow
 def test_the_users_own_tables_views_and_files_survive(refresh, db, table, tmp_path):
     reports = tmp_path / "reports"
     refresh(source=table, items="nuts", reports=reports)
@@ -112,6 +119,7 @@ def test_the_users_own_tables_views_and_files_survive(refresh, db, table, tmp_pa
     assert (reports / "notes.html").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_any_source_replaces_the_sample_and_its_results(refresh, db, table):
     refresh(sample=True, years=2023)
     refresh(source=write_table(table, trade_rows()))
@@ -119,6 +127,7 @@ def test_any_source_replaces_the_sample_and_its_results(refresh, db, table):
         assert query(db, f"select distinct item from {relation}") == [("nuts",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parameters", "message"),
     [
@@ -135,6 +144,7 @@ def test_a_request_that_cannot_be_met_publishes_nothing(refresh, db, table, para
     assert not db.exists()
 
 
+@pytest.mark.slow
 def test_fao_is_the_default_source_and_is_downloaded_once(refresh, db, monkeypatch, tmp_path):
     with FaoServer() as fao:
         monkeypatch.setenv("KRAFTY_FAO_URL", fao.url)

@@ -47,6 +47,7 @@ def test_answers_stay_those_of_one_release_until_the_item_is_refreshed(refresh, 
     assert answers(db, krafty, "nuts") != old["nuts"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keeps", "fall"),
     [
@@ -114,6 +115,7 @@ def test_a_scheduled_name_neither_slides_nor_stops_the_others(refresh, db, table
     assert query(db, latest) == [("pine nuts", 2022), ("seeds", 2023)]
 
 
+@pytest.mark.slow
 def test_an_item_keeps_its_years_until_it_is_given_all(refresh, db, table):
     years = "select list(distinct year order by year) from clusters"
     refresh(source=table, items="nuts", years="2019,2021")

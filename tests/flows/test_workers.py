@@ -27,6 +27,15 @@ def test_a_plain_script_fits_in_a_pool_and_gives_the_same_tables(tmp_path, db, e
     assert published_tables(db) == expected
 
 
+def test_the_users_process_pool_gives_the_same_tables(prefect_api, db, expected):
+    from prefect.task_runners import ProcessPoolTaskRunner
+
+    from krafty_lib.flows import refresh
+
+    refresh.with_options(task_runner=ProcessPoolTaskRunner(1))(db, **SAMPLE, reports=None)
+    assert published_tables(db) == expected
+
+
 def test_a_dask_cluster_gives_the_same_tables(refresh, db, expected):
     from distributed import Client, LocalCluster, get_task_stream
 
