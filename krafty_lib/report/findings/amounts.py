@@ -47,22 +47,16 @@ def volume(news: News) -> list[str]:
 
 def shares(news: News) -> list[str]:
     told = _interim(news.interim) if news.interim else []
-    in_sight = [
-        trader
-        for trader in news.traders
-        if trader.unobserved_share <= news.terms.most_unobserved_for_trend
-        and not trader.has_state_changed
-        # A share that only another's silence lifted is no gain.
-        and trader.like_gain * (trader.to_share - trader.from_share) > 0
-    ]
+    believed = [trader for trader in news.traders if _is_believed(news, trader)]
     named: list[Trader] = []
     for side in ("export", "import"):
-        on_side = [trader for trader in in_sight if trader.side == side]
-        if ends := _extremes(on_side):
+        on_side = [trader for trader in believed if trader.side == side]
+        ends: list[Trader] = _extremes(on_side)
+        if ends:
             among = f"among {side}ers"
-            if news.interim and not named:
-                among = f"from {news.earlier} to {news.later}, {among} in sight"
-            told.append(sentence(f"{among}, {listed(map(_shift, ends))}"))
+            if news.silent_giants and not named:
+                among = f"from {news.earlier} to {news.later}, like for like {among}"
+            told.append(sentence(f"{among}, {listed(_change(news, each) for each in ends)}"))
             named += ends
     if hubs := list(dict.fromkeys(with_article(t.short_name) for t in named if t.is_likely_hub)):
         told.append(sentence(f"much of the trade of {listed(hubs)} may only pass through"))
@@ -134,6 +128,28 @@ def _extremes(rows: list[Row]) -> list[Row]:
     gains = [row for row in ranked if row.to_share - row.from_share >= NOTABLE_GAIN]
     losses = [row for row in ranked if row.from_share - row.to_share >= NOTABLE_GAIN]
     return gains[:1] + losses[-1:]
+
+
+def _is_believed(news: News, trader: Trader) -> bool:
+    """Whether its share moved by its own trade, and by more than missing reports could explain."""
+    change, seen = trader.to_like - trader.from_like, max(trader.from_like, trader.to_like)
+    hidden = trader.unobserved_share
+    return (
+        not trader.has_state_changed
+        and trader.like_gain * (trader.to_share - trader.from_share) > 0
+        and abs(change) * (1 - hidden) >= news.terms.over_unobserved * hidden * seen
+        and hidden <= news.terms.most_unobserved_for_trend
+        and (trader.like_gain * change > 0 or not news.silent_giants)
+    )
+
+
+def _change(news: News, trader: Trader) -> str:
+    """A giant's silence lifts everyone else's share, so amounts then tell it better."""
+    if not news.silent_giants:
+        return _shift(trader)
+    verb = "gained" if trader.like_gain > 0 else "lost"
+    before, after = (amount(each, news.terms.unit) for each in (trader.from_like, trader.to_like))
+    return f"{with_article(trader.short_name)} {verb} most ({before} to {after})"
 
 
 def _shift(row: Trader | Leader) -> str:

@@ -18,6 +18,7 @@ class Terms:
     is_whole_world: bool
     provisional_years: list[int]
     large_share: float
+    over_unobserved: float
     most_unobserved_for_trend: float
 
 
