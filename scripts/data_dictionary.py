@@ -15,16 +15,16 @@ INTRODUCTION = """\
 
 Generated from the warehouse's comments by `python scripts/data_dictionary.py > docs/tables.md`.
 
-Everything here is in schema `main` and keeps its name; `krafty_internal` may change. Rows carry
-names beside codes, and no column mixes units within an item. [sql/examples/](../sql/examples) has
-worked queries: run one with `krafty sql -f FILE`. From Python, open the file read-only, so that it
-never blocks a refresh:
+Everything here is in schema `main` and keeps its name; `krafty_internal` may change. Columns that
+several tables have are described [once, at the end](#shared-columns), and `describe clusters` gives
+a table's types. [sql/examples/](../sql/examples) has worked queries: run one with
+`krafty sql -f FILE`. From Python, open the file read-only, so that it never blocks a refresh:
 
 ```python
 import duckdb
 
 with duckdb.connect("krafty.duckdb", read_only=True) as con:
-    moves = con.sql("from compare_years(1058, 2010, 2023) where verdict = 'confirmed'").df()
+    moves = con.sql("from compare_years('chicken', 2010, 2023) where verdict = 'confirmed'").df()
 ```
 
 After `attach 'krafty.duckdb' (read_only)`, the macros need `use krafty`.
@@ -38,22 +38,32 @@ def describe(con: DuckDBPyConnection) -> str:
         union all select view_name, comment from duckdb_views() where {OURS}
         order by 1
     """).fetchall()
-    macros = con.sql(f"""
-        select function_name || '(' || array_to_string(parameters, ', ') || ')', comment
-        from duckdb_functions() where {OURS} order by 1
+    macros = con.sql(f"select comment from duckdb_functions() where {OURS} order by 1").fetchall()
+    columns = con.sql(f"""
+        select
+            table_name,
+            column_name,
+            comment,
+            count(*) over (partition by column_name, comment) > 1 as is_shared
+        from duckdb_columns() where {OURS}
+        order by table_name, column_index
     """).fetchall()
 
-    lines = [INTRODUCTION, "| relation | what it holds |", "|---|---|"]
-    lines += [f"| [`{name}`](#{name}) | {comment} |" for name, comment in relations]
-    lines += [f"| `{call}` | {comment} |" for call, comment in macros]
-    for name, _ in relations:
-        columns = con.execute(
-            f"select column_name, lower(data_type), comment from duckdb_columns() "
-            f"where {OURS} and table_name = ? order by column_index",
-            [name],
-        ).fetchall()
-        lines += ["", f"## {name}", "", "| column | type | meaning |", "|---|---|---|"]
-        lines += [f"| `{column}` | {kind} | {comment} |" for column, kind, comment in columns]
+    lines = [INTRODUCTION, "## Macros", ""]
+    lines += ["- `{}`:{}".format(*comment.split(":", 1)) for (comment,) in macros]
+    for relation, description in relations:
+        own = [row[1:] for row in columns if row[0] == relation]
+        shared = ", ".join(f"`{name}`" for name, _, is_shared in own if is_shared)
+        lines += [
+            "",
+            f"## {relation}",
+            "",
+            f"{description} It has {shared}." if shared else description,
+        ]
+        if described := [f"- `{name}`: {text}" for name, text, is_shared in own if not is_shared]:
+            lines += ["", *described]
+    lines += ["", "## Shared columns", ""]
+    lines += sorted({f"- `{name}`: {text}" for _, name, text, is_shared in columns if is_shared})
     return "\n".join(lines)
 
 
