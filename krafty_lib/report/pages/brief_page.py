@@ -1,7 +1,6 @@
 """Country briefs as a page: all of them for the site, or one to forward."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 
 from duckdb import DuckDBPyConnection
 
@@ -10,8 +9,13 @@ from krafty_lib.report.findings.provenance import site_provenance
 from krafty_lib.report.pages.drawings import Links
 from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.queries.columns import read_columns
-from krafty_lib.report.queries.country import Brief, Trade, read_briefs
+from krafty_lib.report.queries.country import Brief, read_briefs
 from krafty_lib.report.queries.site import Item, Source, read_items, read_source
+
+_SCRIPT_FIELDS = (
+    *("side", "item_code", "item", "amount", "unit", "unobserved_amount", "world_share"),
+    *("trend", "trend_since", "main_partners", "concentration", "cluster_name"),
+)
 
 
 def briefs_page(
@@ -61,9 +65,14 @@ def _as_data(brief: Brief) -> dict[str, object]:
         "country": brief.country_code,
         "year": brief.year,
         "title": words.title(brief),
-        "trade": {f.name: [getattr(row, f.name) for row in trade] for f in fields(Trade)},
+        "trade": {name: [_short(getattr(row, name)) for row in trade] for name in _SCRIPT_FIELDS},
         "shocks": [vars(news) for news in brief.shocks],
         "moves": [vars(news) for news in brief.moves],
         "similar": [vars(other) for other in brief.similar],
         "silences": words.silences(brief),
     }
+
+
+def _short(value: object) -> object:
+    """Digits that nobody reads would be half of the page."""
+    return round(value, 6) if isinstance(value, float) else value

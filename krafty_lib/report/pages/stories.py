@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.report.findings.comparison import Findings, comparison_findings
 from krafty_lib.report.pages.drawings import ChangeDrawing
 from krafty_lib.report.queries.change import Change, read_change
+from krafty_lib.warehouse.connection import another_connection
 
 # As many as an item has standing reports.
 N_READERS = 3
@@ -31,22 +32,20 @@ def reading_ahead(
     con: DuckDBPyConnection, drawings: Sequence[ChangeDrawing]
 ) -> Iterator[dict[int, list[Future[Story]]]]:
     """Each item's stories by its code, begun in the order of the codes."""
-    ((catalog,),) = con.execute("select current_database()").fetchall()
     stories = defaultdict(list)
     readers = ThreadPoolExecutor(N_READERS)
     try:
         for drawing in sorted(drawings, key=lambda drawing: drawing.item.item_code):
-            story = readers.submit(_read_story, con.cursor(), catalog, drawing)
+            story = readers.submit(_read_story, another_connection(con), drawing)
             stories[drawing.item.item_code].append(story)
         yield stories
     finally:
         readers.shutdown(cancel_futures=True)
 
 
-def _read_story(con: DuckDBPyConnection, catalog: str, drawing: ChangeDrawing) -> Story:
+def _read_story(con: DuckDBPyConnection, drawing: ChangeDrawing) -> Story:
     item, periods = drawing.item, (drawing.earlier, drawing.later)
     with con:
-        con.execute("set schema = ?", [f'"{catalog}".main'])
         change = read_change(con, item, *periods)
         return Story(
             drawing, change, comparison_findings(con, item.item_code, *periods, change.verdicts)

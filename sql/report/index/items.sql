@@ -4,7 +4,9 @@ with asked as (
 ),
 
 trends as (
-    select item_code, list(round(world_amount, 3) order by settled_years.year)[-20:] as trend
+    select
+        item_code,
+        list(round(world_amount + unobserved_amount, 3) order by settled_years.year)[-20:] as trend
     from krafty_internal.settled_years
     join asked using (item_code)
     where settled_years.year <= asked.year

@@ -49,7 +49,7 @@ def test_the_search_suggests_as_one_types(reader, wheat):
 def test_a_country_that_did_not_exist_yet_gets_its_predecessors_figures(reader, wheat, sample_db):
     reader.open(wheat, "2005")
     reader.look_up("sudan")
-    assert "for 2005 are those of Sudan (former), its predecessor" in reader.text("#country")
+    assert "2005 are those of Sudan (former), its predecessor" in reader.text("#country")
     assert "No trade is recorded" not in reader.text("#country")
     ((imports,),) = query(
         sample_db,

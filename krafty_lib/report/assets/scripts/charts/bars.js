@@ -7,9 +7,9 @@ import { box, canvas, hatching, label, wrapped } from "./marks.js";
 
 const RANKED_BAR_HEIGHT = 12;
 
-/** `bars` have a `name` and a `quantity`, whose unreported part is hatched. */
-export function rankedBars(bars, width) {
-  const scale = width / Math.max(...bars.map(({ quantity }) => quantity.whole));
+/** `bars` have a `name` and a `quantity`, whose unreported part is hatched; `most` fills the width. */
+export function rankedBars(bars, most, width) {
+  const scale = width / (most || 1);
   const stripes = hatching();
   let y = 0;
   const rows = bars.map(({ name, quantity }) => {
@@ -22,7 +22,7 @@ export function rankedBars(bars, width) {
     const row = svg(
       "g",
       lines,
-      box(0, top, seen, RANKED_BAR_HEIGHT, { fill: theme.accent }),
+      box(0, top, seen && Math.max(seen, 1), RANKED_BAR_HEIGHT, { fill: theme.accent }),
       box(seen, top, scale * quantity.missing, RANKED_BAR_HEIGHT, { fill: stripes.fill }),
     );
     return withTooltip(row, () => [name, quantity.fullText]);

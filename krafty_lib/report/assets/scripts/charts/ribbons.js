@@ -10,16 +10,15 @@ const BAR_WIDTH = 12;
 const BAR_GAP = 5;
 const HEADING_HEIGHT = 26;
 const LINE_HEIGHT = 13;
+// The chosen name is bold, and so much wider.
+const BOLD_WIDTH = 1.15;
 
 /** The lines of each name beside a column, and the width that they need. */
 function nameLines(column, room) {
   const size = room < 130 ? 11 : 12;
   const lines = column.bars.map(({ name }) => wrapped(name, room, size));
-  return {
-    lines,
-    size,
-    width: Math.max(0, ...lines.flat().map((line) => textWidth(line, size))) + 10,
-  };
+  const widest = Math.max(0, ...lines.flat().map((line) => textWidth(line, size)));
+  return { lines, size, width: BOLD_WIDTH * widest + 10 };
 }
 
 const nameHeights = ({ lines }) => lines.map((name) => name.length * LINE_HEIGHT + 2);
@@ -48,7 +47,7 @@ function sideNames(column, names, places, height, isLeft) {
  */
 export function ribbonChart({ columns, links, hasNames = true }, width) {
   const outer = [columns[0], columns.at(-1)];
-  const names = outer.map((column) => nameLines(column, Math.min(width * 0.29, 250)));
+  const names = outer.map((column) => nameLines(column, Math.min(width * 0.27, 230)));
   const [left, right] = hasNames ? names.map((side) => Math.max(side.width, 34)) : [14, 14];
   const mostBars = Math.max(...columns.map(({ bars }) => bars.length));
   const needed = hasNames ? Math.max(...names.map((side) => sum(nameHeights(side)))) : 0;

@@ -15,6 +15,8 @@ const routeKey = (route) => `${route.exporter} ${route.importer}`;
 const sideKey = (code, side) => `${code} ${side}`;
 
 export class Period {
+  #totals = new Map();
+
   constructor(trade, first, last) {
     const years = trade.sourceYears.filter((year) => year >= first && year <= last);
     const rows = (table) => years.flatMap((year) => table.get(year) ?? []);
@@ -80,9 +82,13 @@ export class Period {
   }
 
   total(code, side) {
-    const amount = sum(this.routesOf[side].get(code) ?? [], (route) => route.amount);
-    const missing = this.gaps.get(sideKey(code, side))?.missing;
-    return new Quantity(this.trade.item.unit, amount, missing, this.isSilent(code, side));
+    const key = sideKey(code, side);
+    if (!this.#totals.has(key)) {
+      const amount = sum(this.routesOf[side].get(code) ?? [], (route) => route.amount);
+      const { missing, is_silent: isSilent } = this.gaps.get(key) ?? {};
+      this.#totals.set(key, new Quantity(this.trade.item.unit, amount, missing, isSilent));
+    }
+    return this.#totals.get(key);
   }
 
   totalOfAll(codes, side) {
@@ -158,6 +164,6 @@ export class Period {
   /** The country itself, or the former state or group under which its trade is recorded. */
   standIn(code) {
     const isPresent = (other) => this.members.has(other) || this.size(other) > 0;
-    return [code, ...this.trade.atlas.wholes(code)].find(isPresent) ?? code;
+    return isPresent(code) ? code : (this.trade.atlas.wholes(code).find(isPresent) ?? code);
   }
 }

@@ -8,7 +8,7 @@ import { keyed, rowsOf } from "../parts/lists.js";
 import { runPage } from "../parts/page.js";
 import { countrySearch } from "../parts/search.js";
 import { table } from "../parts/table.js";
-import { capital, percent, signed } from "../parts/wording.js";
+import { capital, growth } from "../parts/wording.js";
 import { Atlas } from "../model/atlas.js";
 import { Quantity } from "../model/quantity.js";
 import { HATCHED_ENTRY, badge, quantityColumn, shareText, siteLink } from "../sections/cells.js";
@@ -36,8 +36,13 @@ const itemLink = ({ atlas, pages }, brief, row) =>
     row.item,
   );
 
-function mainTrade(brief, side, rows) {
-  // Bars can only compare amounts in one unit.
+function mainTrade(brief, side, bothSides) {
+  const rows = bothSides[side];
+  // Both sides share a scale, so that slight exports look slight beside large imports.
+  const alike = Object.values(bothSides)
+    .flat()
+    .filter(({ unit }) => unit === rows[0]?.unit);
+  const most = Math.max(...alike.map((row) => quantityOf(row).whole));
   const bars = rows
     .filter(({ unit }) => unit === rows[0].unit)
     .slice(0, MOST_RANKED_BARS)
@@ -48,7 +53,7 @@ function mainTrade(brief, side, rows) {
     figure({
       id: `main-${side}s`,
       title: `Main ${side}s: ${brief.title}`,
-      draw: (width) => ({ chart: rankedBars(bars, width), legend }),
+      draw: (width) => ({ chart: rankedBars(bars, most, width), legend }),
     })
   );
 }
@@ -58,7 +63,7 @@ function tradeTable(site, brief, side, rows) {
   const trend = (row) =>
     row.trend == null
       ? html("span.absent", "not known")
-      : [signed(row.trend, percent), html("small", `since ${row.trend_since}`)];
+      : [growth(row.trend), html("small", `since ${row.trend_since}`)];
   const share = `Share of ${site.scope} ${side}s`;
   return table({
     id: `${side}s`,
@@ -121,7 +126,7 @@ function briefSections(site, brief) {
       brief.silences.map((text) => html("p.warning", html("b", "Not reported. "), text)),
       html(
         "div.pair",
-        BRIEF_SIDES.map((side) => mainTrade(brief, side, rows[side])),
+        BRIEF_SIDES.map((side) => mainTrade(brief, side, rows)),
       ),
     ),
     news("shocks", "Its shocks", brief.shocks),
@@ -131,6 +136,8 @@ function briefSections(site, brief) {
       "Item by item",
       note(
         "Concentration is 1 when all trade is with one partner, and 0.1 when it is spread evenly over ten.",
+        rowsOf(brief.trade).some((row) => row.main_partners?.includes("*")) &&
+          " A partner with a star is not reported for this year; its share is that of its last known amount.",
       ),
       BRIEF_SIDES.map((side) => tradeTable(site, brief, side, rows[side])),
     ),

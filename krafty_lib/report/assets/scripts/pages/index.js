@@ -85,7 +85,7 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
   ];
 }
 
-function itemColumns(scope) {
+function itemColumns({ scope, mainYear }) {
   const total = (item) => new Quantity(item.unit, item.world_amount ?? 0, item.missing ?? 0);
   const name = (item) => [
     siteLink(item.page, {}, item.name),
@@ -107,7 +107,11 @@ function itemColumns(scope) {
     { label: "Item", value: (item) => item.name, show: name },
     {
       ...number(`${capital(scope)} trade`, "world_amount"),
-      show: (item) => item.main_year && [total(item).text, html("small", `in ${item.main_year}`)],
+      show: (item) =>
+        item.main_year && [
+          total(item).text,
+          item.main_year !== mainYear && html("small", `in ${item.main_year}`),
+        ],
       csv: [
         ["Year", (item) => item.main_year],
         ["Trade", (item) => item.world_amount],
@@ -128,19 +132,19 @@ function itemColumns(scope) {
   ];
 }
 
-function itemSection({ items, scope }) {
+function itemSection(site) {
   const results = html("div");
   const fill = (text) => {
     const fits = (item) =>
       wordsOf(text).every((start) => item.words.some((word) => word.startsWith(start)));
-    const rows = [...items.values()].filter(fits);
-    const title = `${counted(rows.length, "item")}, each in its last complete year`;
+    const rows = [...site.items.values()].filter(fits);
+    const title = `${counted(rows.length, "item")}${site.mainYear ? ` in ${site.mainYear}` : ""}`;
     results.replaceChildren(
       table({
         id: "items",
         title,
         rows,
-        columns: itemColumns(scope),
+        columns: itemColumns(site),
         most: Infinity,
         empty: "No item has that name.",
       }),
@@ -155,7 +159,7 @@ function itemSection({ items, scope }) {
     "all-items",
     "Every item",
     note(
-      "“Changed partner” is the share of trade that went to other partners than the year before, counting only routes reported in both years. Choose a heading to sort.",
+      "“Changed partner” is the share of trade that went to other partners than the year before, counting only routes reported in both years. The trend is that of up to 20 years, with unreported trade at its last known size.",
     ),
     html("input.control", {
       id: "find",
@@ -180,6 +184,7 @@ export function showIndex(data) {
     shocks: rowsOf(data.shocks),
     moves: rowsOf(data.moves),
     scope: data.scope,
+    mainYear: data.main_year,
   };
   const { years } = data;
   const labelOf = (year) =>

@@ -30,6 +30,9 @@ export function percent(share) {
 export const signed = (value, text) =>
   (value > 0 ? "+" : value < 0 ? "−" : "") + text(Math.abs(value));
 
+/** A rise or fall, as a share of what was before. */
+export const growth = (change) => signed(change, (size) => `${wholePercent(100 * size)}%`);
+
 export const counted = (n, one, many = `${one}s`) =>
   `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 

@@ -1,7 +1,7 @@
 // What a page opens with: a few figures, and what to know before quoting them.
 
 import { html } from "../parts/dom.js";
-import { capital, countries, listed, percent, signed } from "../parts/wording.js";
+import { capital, countries, growth, listed, percent } from "../parts/wording.js";
 import { SIDES } from "../model/period.js";
 import { tile } from "./cells.js";
 import { shockCards } from "./shocks.js";
@@ -21,7 +21,7 @@ function totalTile({ trade, now, comparison }) {
     before &&
     (rise == null
       ? `${before.world.text} in ${before.label}`
-      : `${signed(rise / before.world.amount, percent)} on ${before.label}`);
+      : `${growth(rise / before.world.amount)} on ${before.label}`);
   const title = capital(
     `${now.world.isShort ? "recorded " : ""}${trade.scope} trade, ${now.label}`,
   );
