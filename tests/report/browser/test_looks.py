@@ -27,7 +27,7 @@ def emulate(reader):
     if not isinstance(reader, Chromium):
         pytest.skip("Firefox can't be told to emulate a medium")
     yield reader.page.emulate_media
-    reader.page.emulate_media(media="screen", color_scheme="light", forced_colors="none")
+    reader.page.emulate_media(media="null", color_scheme="light", forced_colors="none")
 
 
 def cut_texts(reader):

@@ -25,6 +25,7 @@ export class Trade {
       this[name] = byYear(name);
     }
     this.item = data.item;
+    this.hasGaps = this.gaps.size > 0;
     this.links = data.links;
     this.palette = data.palette;
     // "world" or "total": a user's own table may hold only a part of the world.

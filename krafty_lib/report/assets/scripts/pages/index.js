@@ -159,7 +159,7 @@ function itemSection(site) {
     "all-items",
     "Every item",
     note(
-      "“Changed partner” is the share of trade that went to other partners than the year before, counting only routes reported in both years. The trend is that of up to 20 years, with unreported trade at its last known size.",
+      "“Changed partner” is the share of trade that went to other partners than the year before, on routes that are known in both years. The trend covers up to 20 years, with any unknown trade at its last known size.",
     ),
     html("input.control", {
       id: "find",

@@ -21,7 +21,7 @@ import {
 } from "./cells.js";
 import { tradeLines } from "./maps.js";
 import { shockBadge, shocksIn } from "./shocks.js";
-import { LINE_LEGEND, countryPoints, timeAxis } from "./trends.js";
+import { countryPoints, lineLegend, timeAxis } from "./trends.js";
 
 /** `about(period)` may give a sentence as a function of when; periods with the same one share it. */
 function periodWarnings(periods, about) {
@@ -189,7 +189,10 @@ function countryTrend(view) {
     }));
     return {
       chart: lineChart({ ...timeAxis(view), series, details, format: compact }, width),
-      legend: [LINE_LEGEND, { ...HATCHED_ENTRY, label: "Last known size of what is not reported" }],
+      legend: [
+        lineLegend(trade),
+        trade.hasGaps && { ...HATCHED_ENTRY, label: "Last known size of what is not reported" },
+      ],
     };
   };
   const span = `${trade.sourceYears[0]} to ${trade.sourceYears.at(-1)}`;

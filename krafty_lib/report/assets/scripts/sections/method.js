@@ -41,7 +41,10 @@ function routeMatrix(view, width) {
   const clusters = distinct([...rows, ...columns].map(({ cluster }) => cluster));
   return {
     chart: gridChart({ rows, columns, cell }, width),
-    legend: [clusters.map((cluster) => clusterEntry(view, cluster)), HATCHED_ENTRY],
+    legend: [
+      clusters.map((cluster) => clusterEntry(view, cluster)),
+      trade.hasGaps && HATCHED_ENTRY,
+    ],
   };
 }
 

@@ -14,9 +14,10 @@ import { HATCHED_ENTRY, clusterEntry, isFaded, shareText } from "./cells.js";
 const MOST_LINES = 7;
 // A cluster gets its own part of the bars if it ever had this share of trade.
 const CHARTED_SHARE = 0.03;
-export const LINE_LEGEND = [
-  { label: "Shock", shape: "diamond" },
-  { label: "Partly not reported; a gap is wholly not reported", shape: "ring" },
+
+export const lineLegend = (trade) => [
+  trade.shocks.length && { label: "Shock", shape: "diamond" },
+  trade.hasGaps && { label: "Partly not reported; a gap is wholly not reported", shape: "ring" },
 ];
 
 export const timeAxis = ({ trade, periods, isFixed }, years = trade.sourceYears) => ({
@@ -78,7 +79,7 @@ function byCountry(view, side, isShare) {
     ];
   };
   const spec = { ...timeAxis(view), series, details, format: isShare ? percent : compact };
-  return (width) => ({ chart: lineChart(spec, width), legend: LINE_LEGEND });
+  return (width) => ({ chart: lineChart(spec, width), legend: lineLegend(trade) });
 }
 
 function byCluster(view, side, isShare) {
