@@ -69,7 +69,9 @@ class TradeMatrix:
     def shares(self) -> NDArray[np.float64]:
         """Each route's share of world trade."""
         fractions, exponents = np.frexp(self.amounts / self.amounts.sum())
-        return np.ldexp(np.round(np.ldexp(fractions, SHARE_BITS)), exponents - SHARE_BITS)
+        digits = np.round(np.ldexp(fractions, SHARE_BITS))
+        shares: NDArray[np.float64] = np.ldexp(digits, exponents - SHARE_BITS)
+        return shares
 
     def to_dense(self) -> NDArray[np.float64]:
         """Those shares, with exporters in rows and importers in columns."""

@@ -87,7 +87,7 @@ def join(
     kind: Literal["joint", "mase"], first: SpectralView, second: SpectralView, k: int | None = None
 ) -> tuple[Ints, Scree]:
     """Cut the scree at its first elbow, or at `k`, and agglomerate."""
-    n_clusters = min(k, _count_cells(first, second)) if k else "auto"
+    n_clusters: int | Literal["auto"] = min(k, _count_cells(first, second)) if k else "auto"
     if kind == "mase":
         model = Mase(n_clusters, elbow=1, final_step="agglomerative")
     else:

@@ -177,11 +177,11 @@ class KraftyTracker:
         known = published or self._lineage.latest
         label_of = {id_: label for label, id_ in enumerate(sorted(set(known.values())))}
         if published:
-            ids, absences = [published.get(row, -1) for row in keys], np.zeros(len(keys))
+            seen = [(published.get(row, -1), time) for row in keys]
         else:
-            ids, times = zip(*(self._last_seen.get(row, (-1, time)) for row in keys), strict=True)
-            absences = np.maximum(time - np.array(times) - 1, 0)
-        return np.array([label_of.get(id_, -1) for id_ in ids]), self._memory**absences
+            seen = [self._last_seen.get(row, (-1, time)) for row in keys]
+        absences = np.maximum(time - 1 - np.array([when for _, when in seen]), 0)
+        return np.array([label_of.get(id_, -1) for id_, _ in seen]), self._memory**absences
 
 
 def _count(scree: Floats, published: Mapping[Hashable, int] | None) -> int:
