@@ -15,6 +15,14 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
+# `krafty load` goes on to judge the reports for silences and errors, which is no part of reading.
+UNJUDGED = """
+from krafty_lib.cli import main
+from krafty_lib.pipeline import commands
+assert commands.reconcile
+commands.reconcile = lambda con: None
+main()
+"""
 RELATIONS = ["trade_flows", "export_view", "import_view", "coverage"]
 
 
@@ -70,22 +78,23 @@ def main() -> None:
     parser.add_argument("bulk", type=Path)
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
-    krafty, peer = (
-        Path(sys.executable).with_name("krafty"),
-        Path(__file__).with_name("peer.py"),
-    )
-
-    ours, theirs = [], []
     with TemporaryDirectory() as scratch:
         warehouse = Path(scratch, "krafty.duckdb")
+        load = ["load", "--source", arguments.bulk, "--db", warehouse]
+        peer = [Path(__file__).with_name("peer.py"), arguments.bulk, Path(scratch, "out.parquet")]
+        commands = {
+            "the peer": [sys.executable, *peer],
+            "krafty load, without its reconcile stage": [sys.executable, "-c", UNJUDGED, *load],
+            "krafty load": [Path(sys.executable).with_name("krafty"), *load],
+        }
+        runs = {name: [] for name in commands}
         for _ in range(arguments.runs):
-            warehouse.unlink(missing_ok=True)
-            ours.append(timed(krafty, "load", "--source", arguments.bulk, "--db", warehouse))
-            theirs.append(timed(sys.executable, peer, arguments.bulk, Path(scratch, "out.parquet")))
-        ratio = report("pyarrow to Parquet", theirs) / report("krafty load", ours)
-        print(
-            f"{ratio:.2f} times as fast; the warehouse has {warehouse.stat().st_size / 1e6:.0f} MB"
-        )
+            for name, command in commands.items():
+                warehouse.unlink(missing_ok=True)
+                runs[name].append(timed(*command))
+        theirs, *ours = [report(name, each) for name, each in runs.items()]
+        print(f"Times as fast as the peer: {' and '.join(f'{theirs / x:.2f}' for x in ours)}")
+        print(f"The warehouse has {warehouse.stat().st_size / 1e6:.0f} MB")
         time_queries(warehouse)
 
 
