@@ -79,20 +79,4 @@ where traders.year is not null
     or year between coalesce(first_year, year) and coalesce(last_year, year)
 order by country_code, year;
 
-delete from krafty_internal.reporters;
-
--- Short of a release, a country with no rows on one side may just have had no such trade.
-insert into krafty_internal.reporters by name
-select
-    country_code,
-    year,
-    case when is_release then has_export_reports else bool_or(has_export_reports) over () end
-        as reported_exports,
-    case when is_release then has_import_reports else bool_or(has_import_reports) over () end
-        as reported_imports
-from krafty_internal.country_years
-cross join krafty_internal.current_source
-where reported is not false
-order by country_code, year;
-
 drop table traders;

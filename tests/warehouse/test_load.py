@@ -25,7 +25,14 @@ from tests.ingest.reading import write
 BRAZIL, CHILE, CUBA, PERU = 21, 40, 49, 170
 WHEAT = [Report(BRAZIL, CHILE, 15, 5910, year, 10) for year in (2020, 2021)]
 PLAIN = "exporter,importer,year,amount\nPeru,Chile,2020,1\nPeru,Cuba,2021,2\nCuba,Peru,2021,3\n"
-STORED = ["areas", "catalogue", "reported_flows", "reporters", "country_years", "source_years"]
+STORED = [
+    "areas",
+    "catalogue",
+    "reported_flows",
+    "unspecified_flows",
+    "country_years",
+    "source_years",
+]
 
 
 @pytest.fixture(scope="module")
@@ -205,8 +212,6 @@ def test_a_source_calls_silent_only_those_it_can_speak_for(
 
     assert where("not reported") == silent
     assert where("reported is null") == unknown
-    listed = "select country_code, year from krafty_internal.reporters where reported_exports"
-    assert where(f"(country_code, year) not in ({listed})") == silent
 
 
 @pytest.mark.parametrize(("n_reporters", "is_provisional"), [(9, False), (8, True)])
@@ -238,7 +243,7 @@ def test_fao_replaces_the_sample_and_its_own_older_release(con, file, tmp_path, 
             load(con, source)
             assert not needs_loading(con, source, replace=True)
             assert rows(con, "select count(*) from trade_flows") == [(len(reports),)]
-    assert rows(con, "select count(*) from krafty_internal.reporters") == [(2,)]
+    assert rows(con, "select count(*) from reporting where reported") == [(2,)]
 
 
 def test_a_release_fetched_by_hand_replaces_only_an_older_one(con, file):
