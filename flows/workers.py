@@ -38,7 +38,10 @@ class Workers:
     pool: Executor | None = None
 
     def submit(self, item: str, job: ClusterJob, after: State[Any]) -> PrefectFuture[ItemFit]:
-        parameters = {"item": item, "job": tasks.unsearched(job), "pool": self.pool}
+        # Dask would turn the annotation into a plain tuple.
+        is_local = isinstance(self.runner, ThreadPoolTaskRunner)
+        sent = tasks.unsearched(job) if is_local else job
+        parameters = {"item": item, "job": sent, "pool": self.pool}
         assert after.state_details.task_run_id is not None
         upstream: set[RunInput] = {TaskRunResult(id=after.state_details.task_run_id)}
         # Threads and processes started from here inherit the mask, so Ctrl-C reaches only the flow.

@@ -51,8 +51,8 @@ class Outcome:
         if self.failures:
             reasons = [f"{each.item.wanted.item}: {each.reason}" for each in self.failures]
             raise KraftyError(
-                f"{counted(len(reasons), 'item')} kept the old results, marked stale in "
-                "`analyses`; the rest was published.\n  " + "\n  ".join(_first_few(reasons))
+                f"{counted(len(reasons), 'item')} failed, and the rest was published. Old results "
+                "stay, marked stale in `analyses`.\n  " + "\n  ".join(_first_few(reasons))
             )
 
 
