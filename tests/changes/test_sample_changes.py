@@ -44,6 +44,7 @@ def test_successive_clusters_match_exactly_when_they_keep_their_id(sample):
     assert rows(sample, query) == []
 
 
+@pytest.mark.slow
 def test_threads_change_no_bit(sample):
     relations = ["compare_periods(15, 1989, 1991, 2021, 2023)", "country_exposure"]
     results = []
@@ -83,6 +84,11 @@ def test_nothing_mostly_hidden_or_suspect_is_a_confirmed_move(sample):
     query = """from country_changes where verdict = 'confirmed' and (unobserved_share > 0.5
         or item_code = 15 and (iso3 = 'LCA' or iso3 = 'AUS' and to_year between 1992 and 1996))"""
     assert rows(sample, query) == []
+
+
+def test_a_partner_that_ended_is_named_with_its_successors(sample):
+    query = "select trade_change from compare_years(15, 1991, 1992) where iso3 = 'DEU'"
+    assert "the USSR with its successors rose" in one(sample, query)[0]
 
 
 def test_hubs_are_entrepots_and_not_growers_that_also_buy(sample):

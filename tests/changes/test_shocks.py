@@ -1,12 +1,17 @@
 """Shocks: in the small world, on the sample, and from the command line."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from krafty_lib.warehouse.changes import rebuild_changes
+from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.routes import settle_item, store_routes
+from krafty_lib.warehouse.subjects import OwnGroups, find_subjects
 from tests.changes.small_world import Case
-from tests.warehouse.made_fits import rows
+from tests.warehouse.made_fits import made_fit, rows, store
 
 
 def test_each_kind_is_found_and_neither_a_habit_nor_a_ripple_is(world):
@@ -54,6 +59,22 @@ def test_silence_and_errors_of_the_source_are_no_shocks(sample):
         or iso3 = 'AUS' and year between 1992 and 1996
     )"""
     assert rows(sample, query) == []
+
+
+def test_one_members_gap_is_no_shock_of_a_group(sample_path, tmp_path):
+    """Australia's wheat is withheld from 1992 to 1995, while its chicken is reported."""
+    with open_for_writing(Path(shutil.copy(sample_path, tmp_path))) as con:
+        (group,) = find_subjects(con, ["both"], [], OwnGroups.parse({"both": ["15", "1058"]}, None))
+        settled = settle_item(con, group)
+        store_routes(con, settled)
+        store(con, made_fit(1992, (10,)), made_fit(1996, (10,)), item=group.code)
+        rebuild_changes(con, group.code)
+        query = (
+            f"select country_code, partner_code from trade_shocks where item_code = {group.code}"
+        )
+        involved = {code for shock in rows(con, query) for code in shock}
+    assert involved
+    assert 10 not in involved
 
 
 def test_the_command_lists_shocks_by_size(krafty, sample_path):

@@ -19,7 +19,7 @@ def test_a_switch_of_supplier_is_confirmed_by_the_partner_of_its_new_cluster(wor
     )
     assert judged(world, Case.SWITCH, "reason") == (
         "Its imports rose from 100 t to 200 t; the share of Brazil rose from 10% to 80%. "
-        "That share is 100% in the rest of its new cluster, and was 0% in its old one."
+        "That share is 100% in the rest of its new cluster, and was 0% in the old cluster."
     )
 
 
@@ -27,7 +27,8 @@ def test_a_buyer_that_starts_to_sell_is_confirmed_by_size(world):
     assert judged(world, Case.SELLER, "cause, reason") == (
         "export_size",
         "Its exports rose from nothing to 300 t. "
-        "The mean per country is 300 t in the rest of its new cluster, and was 0 t in its old one.",
+        "The mean per country is 300 t in the rest of its new cluster, "
+        "and was 0 t in the old cluster.",
     )
 
 

@@ -1,18 +1,29 @@
 -- One row per comparison, territory and side: how its trade changed, like for like.
 create or replace macro krafty_internal.pair_changes(pairs) as table
-with partners as (
+with territories as (
+    select
+        pair,
+        country_code as partner_code,
+        name || case when last_year < to_year then ' with its successors' else '' end as partner
+    from krafty_internal.pair_list(pairs)
+    cross join (
+        select *, krafty_internal.with_article(short_name) as name from krafty_internal.areas
+    )
+),
+
+partners as (
     select
         *,
         to_amount - from_amount as gain,
         to_share - coalesce(from_share, 0) as shift,
         greatest(from_amount, to_amount) >= sharp_ratio * least(from_amount, to_amount) as is_sharp,
-        {'by': gain, 'partner_code': partner_code, 'was': from_amount, 'now': to_amount} as route,
+        struct_pack("by" := gain, partner_code, partner, was := from_amount, now := to_amount)
+            as route,
         -- After a collapse, the shares of what little is left say nothing.
         shift <= -notable_share or shift >= notable_share and to_amount >= notable_share * from_all
             as is_notable
     from krafty_internal.pair_partners(pairs)
-    join (select country_code as partner_code, short_name from krafty_internal.areas)
-        using (partner_code)
+    join territories using (pair, partner_code)
     cross join krafty_internal.limits
 )
 
@@ -34,7 +45,7 @@ select
     list({
         'by': shift,
         'partner_code': partner_code,
-        'partner': short_name,
+        'partner': partner,
         'was': coalesce(from_share, 0),
         'now': to_share
     }) filter (is_notable) as shifts,

@@ -4,12 +4,12 @@ with yearly as (
     select
         *,
         nullif(amount, 0) as settled,
-        -- A suspect figure gives way to the believed one, and the part of a group that nobody saw
-        -- stays at its last known amount.
-        case when amount > 0 and exporter_amount > 0 then
+        -- A suspect figure gives way to the believed one, and the lesser part of a group's route
+        -- that nobody saw stays at its last known amount.
+        case when amount > unobserved_amount and exporter_amount > 0 then
             case when is_suspect then amount else exporter_amount end + unobserved_amount
         end as by_exporter,
-        case when amount > 0 and importer_amount > 0 then
+        case when amount > unobserved_amount and importer_amount > 0 then
             case when is_suspect then amount else importer_amount end + unobserved_amount
         end as by_importer
     from krafty_internal.pair_years(pairs)

@@ -33,6 +33,8 @@ select
     sized.*,
     coalesce(partner_shift * amount_compared, 0) as amount_redirected,
     coalesce(unobserved / nullif(unobserved + larger_total, 0), 0) as unobserved_share,
+    case when unobserved_share >= notable_share then 'comparable ' else '' end || sized.side || 's'
+        as trade_in_words,
     larger_total > 0 and amount_changed >= over_unobserved * unobserved as is_in_sight,
     amount_changed >= large_share * world
         or amount_changed >= material_share * world
@@ -50,8 +52,8 @@ select
                 when sized.lapse is not null then sized.lapse
                 when unobserved > 2 * uncompared then 'their partners are unspecified'
                 when theirs.lapse is not null then theirs.lapse
-                else 'its trade with ' || krafty_internal.with_article(short_name)
-                    || ' comes from a different reporter each time'
+                else 'the figures with ' || krafty_internal.with_article(short_name)
+                    || ' are incomplete or in doubt'
             end
         )
         else krafty_internal.sentence(sized.lapse)

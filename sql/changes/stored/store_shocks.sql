@@ -71,15 +71,15 @@ select
         ' ',
         krafty_internal.sentence(
             regexp_replace(krafty_internal.with_article(trader.short_name) || '''s', 's''s$', 's''')
-            || ' ' || side || 's '
+            || ' ' || trade_in_words || ' '
             || case kind when 'switch' then 'changed partners, and in all ' else '' end
             || krafty_internal.movement(from_total, to_total, unit)
         ),
         krafty_internal.sentence(concat_ws(
             ', while those ',
-            'Those ' || krafty_internal.route_movement(first_route, side, one.short_name, unit),
+            'Those ' || krafty_internal.route_movement(first_route, side, unit),
             case when abs(second_route['by']) >= notable_share * amount_changed
-                then krafty_internal.route_movement(second_route, side, other.short_name, unit)
+                then krafty_internal.route_movement(second_route, side, unit)
             end
         )),
         silence
@@ -87,8 +87,6 @@ select
 from found
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas as trader on trader.country_code = found.country_code
-join krafty_internal.areas as one on one.country_code = first_route['partner_code']
-left join krafty_internal.areas as other on other.country_code = second_route['partner_code']
 order by item_code, year, rank;
 
 drop table judged;

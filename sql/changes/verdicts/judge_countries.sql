@@ -29,7 +29,7 @@ with countries as (
             filter (change <> 'stayed' and own_share >= notable_share) as silence,
         list(struct_pack(
             side, from_total, to_total, amount_changed, sharp_change, gainer, loser,
-            unobserved, silence, world, price
+            unobserved, trade_in_words, silence, world, price
         )) filter (larger_total > 0) as sides
     from krafty_internal.weigh_sides(pairs)
     group by pair, country_code, from_cluster_id, to_cluster_id, change

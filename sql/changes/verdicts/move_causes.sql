@@ -92,7 +92,7 @@ select
     concat_ws(
         ' ',
         case when since_year = from_year then 'Its' else 'Since ' || since_year || ', its' end,
-        krafty_internal.describe_change(side, from_total, to_total, unit, telling, null),
+        krafty_internal.describe_change(trade_in_words, from_total, to_total, unit, telling, null),
         case
             when telling is null then krafty_internal.describe_company(
                 'The mean per country',

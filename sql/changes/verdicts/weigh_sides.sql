@@ -32,7 +32,7 @@ candidates as (
     select
         pair, item_code, since_year, from_year, to_year, unit,
         country_code, from_cluster_id, to_cluster_id,
-        side, from_total, to_total, has_shifted, has_resized, shifts
+        side, trade_in_words, from_total, to_total, has_shifted, has_resized, shifts
     from sides
     join moves using (pair, country_code)
     join krafty_internal.pair_list((from wanted)) using (pair)
@@ -48,8 +48,8 @@ select
         as has_changed,
     own_share >= weighty_side and unobserved + artefact >= ordinary_change * size as is_distorted,
     case when larger_total > 0 and (has_changed or change <> 'stayed') then
-        case when unobserved_share < notable_share then 'Its ' else 'Its comparable ' end
-        || krafty_internal.describe_change(side, from_total, to_total, unit, fall, rise)
+        'Its '
+        || krafty_internal.describe_change(trade_in_words, from_total, to_total, unit, fall, rise)
     end as change_text
 from (from sides where not is_drift)
 full join moves using (pair, country_code)

@@ -4,5 +4,5 @@ create or replace macro krafty_internal.describe_company(subject, in_new, in_old
 subject || nullif(concat_ws(
     ', and',
     ' is ' || in_new || ' in the rest of its new cluster',
-    ' was ' || in_old || ' in its old one'
+    ' was ' || in_old || ' in the old cluster'
 ), '') || '.';
