@@ -25,12 +25,14 @@ LEAST_SHARE = 0.05
 ROLE_SHARE = 1 / 3
 # A claim is first made of more than this share of the members, so that it is likely to stay true.
 NEW_CLAIM_FIT = 0.58
+# For the same reason they need this much more than the main share, divided by their number.
+NEW_CLAIM_MARGIN = 0.2
 # Fewer countries than this are called by their own names, and not by a place's.
 FEWEST_FOR_A_PLACE = 3
 
 # What each detail is worth, as the share of its members that a name may cease to fit for it.
-PARTNERS_WORTH = np.array([0.5, 0.47, 0.4])  # for one, two and three partners
-PLACE_WORTH = 0.4
+PARTNERS_WORTH = np.array([0.55, 0.52, 0.45])  # for one, two and three partners
+PLACE_WORTH = 0.14  # times the logarithm of how few traders lie there, up to a partner's
 ROLE_WORTH = np.array([0.15, 0.15, 0])
 MIXED_WORTH = np.array([-0.25, 0, -0.25])
 
@@ -64,8 +66,8 @@ class Facts:
         in_place = np.frombuffer(b"".join(map(lies_in, matrix.traders)), dtype=np.uint8)
         self._in_place = np.column_stack([np.ones(n), in_place.reshape(n, -1)])
         self._by_place = self._shares[:, :, :n] @ self._in_place
-        # A place says less the more of the year's traders it holds.
-        self._place_worths = PLACE_WORTH * (1 - np.sqrt(self._in_place.mean(axis=0)))
+        rarity = np.log(n / np.maximum(self._in_place.sum(axis=0), 1))
+        self._place_worths = np.minimum(PLACE_WORTH * rarity, PARTNERS_WORTH.min())
 
     def judge(self, claims: Sequence[Claim], labels: Ints, is_one_sided: bool) -> Verdicts:
         """Check each cluster's claim. On one side alone, any trade gives a country the role."""
@@ -100,7 +102,8 @@ class Facts:
         by_partners *= np.take_along_axis(is_common, top, axis=2)[:, labels]
 
         # What could be said of their trade: nothing, a place of partners, or the top partners.
-        holds = np.concatenate([self._by_place[roles], by_partners], axis=2) >= MAIN_SHARE
+        needed = (MAIN_SHARE + NEW_CLAIM_MARGIN / sizes)[labels]
+        holds = np.concatenate([self._by_place[roles], by_partners], axis=2) >= needed
         holds &= self._has_role(bool(only_role))[roles, :, None]
         trade_worths = np.tile(np.append(self._place_worths, PARTNERS_WORTH), (len(shares), 1))
         trade_worths[:, 0] = MIXED_WORTH[roles]

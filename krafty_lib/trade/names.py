@@ -61,16 +61,19 @@ class Namer:
         is_idle = 2 * np.bincount(labels, trade > 0) <= np.bincount(labels)
 
         wording, names = _Wording(facts), [""] * len(ids)
+        taken: set[frozenset[str]] = set()
         # Those that keep their claims go first, so that a newcomer gives way in a clash.
         for label in sorted(range(len(ids)), key=lambda label: claims[label] != earlier[label]):
             claim, group = claims[label], members[label]
             if claim.leaders or len(group) == 1 or _is_vague(claim):
                 claim = wording.with_leaders(claim, group)
             text = FEW[claim.role] if is_idle[label] else wording.word(claim, len(group))
-            if text in names:
+            # Names that differ only in the order of their partners would read as the same.
+            if _words(text) in taken:
                 claim = wording.with_leaders(claim, group)
                 text = wording.word(claim, len(group))
             claims[label], names[label] = claim, text
+            taken.add(_words(text))
         self._claims = dict(zip(ids, claims, strict=True))
         return Named(labels, ids, claims, names)
 
@@ -96,6 +99,10 @@ def by_trade(ids: Ints, trade: Floats) -> Ints:
 
 def _overlap(a: set[int], b: set[int]) -> float:
     return len(a & b) / len(a | b)
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(name.replace(",", "").split())
 
 
 def _is_vague(claim: Claim) -> bool:
