@@ -14,10 +14,12 @@ from krafty_lib.words import listed
 PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
 FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
-# A cluster whose members overlap this much with last year's keeps any name that still fits most.
-SAME_MEMBERS = 0.75
-# One that changed more, or whose name says little, keeps it unless another scores this much more.
+# A cluster keeps a name that still fits most of its members, unless another scores this much more.
 NAME_LOYALTY = 0.2
+# If its members overlap this much with last year's, no better name replaces one that says who they
+# are or whom they trade with, and a vaguer one gives way only to a far better.
+SAME_MEMBERS = 0.75
+VAGUE_NAME_LOYALTY = 0.3
 MOST_LEADERS = 3
 # A member is named as a leader with this share of the largest's trade. Leaders stay in the name
 # while each has half of that share, and one has twice it.
@@ -83,10 +85,9 @@ class Namer:
         best, scores = facts.best_claims(labels, self._only_role)
         old = [claim or new for claim, new in zip(earlier, best, strict=True)]
         old_scores = facts.judge(old, labels, bool(self._only_role)).scores
-        may_stay = np.array(are_settled) & [
-            not (claim.is_mixed or _is_vague(claim)) for claim in old
-        ]
-        keeps = old_scores > np.where(may_stay, -np.inf, scores - NAME_LOYALTY)
+        says_little = [claim.is_mixed or not (claim.place or claim.partners) for claim in old]
+        loyalty = np.where(says_little & (np.bincount(labels) > 1), VAGUE_NAME_LOYALTY, np.inf)
+        keeps = old_scores > scores - np.where(are_settled, loyalty, NAME_LOYALTY)
         return [kept if keep else new for kept, new, keep in zip(old, best, keeps, strict=True)]
 
 
