@@ -23,6 +23,7 @@ _COMMENTS = dict.fromkeys((".html", ".md", ".svg"), ("<!--", "-->")) | dict.from
     (".js", ".css"), ("/*", "*/")
 )
 _LEFTOVER = re.compile(r"\.krafty-[0-9a-f]{32}\.tmp")
+_IDENTITY = re.compile("[0-9a-f]{16}")
 _MAX_STAMP_BYTES = 2**16
 
 
@@ -47,9 +48,10 @@ class ReportFolder:
         self.warehouse = _identity(db, path)
         self.path = path
         stamps = _open(path)
-        # Reports of 0.1.0 know their warehouse by its file name alone.
-        names = {self.warehouse, db.name}
-        if stamps and not any(stamp.warehouse in names for stamp in stamps):
+        # Reports of 0.1.0 know their warehouse by its file name alone, which is the weaker claim.
+        names, claims = {self.warehouse, db.name}, {stamp.warehouse for stamp in stamps}
+        owners = set(filter(_IDENTITY.fullmatch, claims)) or claims
+        if owners and not owners & names:
             self.path = path / f"{'-'.join(fold(db.stem).split())}-{self.warehouse[:8]}"
             stamps = _open(self.path)
         self.stamps = {stamp.name: stamp for stamp in stamps if stamp.warehouse in names}

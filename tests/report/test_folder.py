@@ -57,6 +57,8 @@ def test_reports_of_the_first_release_belong_to_the_warehouse_that_they_name(pat
     opening = "<!-- Drawn by krafty, which will redraw it; keep edits in a copy."
     (path / "a.html").write_text(f"{opening} {json.dumps(stamp)} -->\n")
     assert write(path, "a.html", "other.duckdb").parent != path
+    assert write(path, "index.html") == path / "index.html"
+    assert write(path, "a.html", "elsewhere/krafty.duckdb").parent != path
     assert write(path, "a.html") == path / "a.html"
 
 

@@ -6,7 +6,7 @@ select
     cluster_id as cluster,
     export_cluster as export_group,
     import_cluster as import_group,
-    round(confidence, 2) as confidence,
+    floor(1000 * confidence) / 1000 as confidence,
     is_carried,
     round(fastmap_x, 3) as x,
     round(fastmap_y, 3) as y

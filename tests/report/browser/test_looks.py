@@ -14,6 +14,7 @@ PAGES = [
     ("wheat_15.html", "country=EGY&method=shown"),
     ("wheat_15_2010-2023.html", "country=RUS"),
 ]
+A4_WIDTH = 688  # in CSS pixels, between the margins
 IS_CUT = """(() => {
     const box = node.getBoundingClientRect();
     const frame = (node.closest(".plot") ?? document.documentElement).getBoundingClientRect();
@@ -48,10 +49,10 @@ def test_nothing_is_off_the_screen(reader, site, name, address, width):
     assert cut_texts(reader) == []
 
 
-def test_no_name_in_a_chart_is_cut_on_paper(reader, emulate, site):
-    reader.open(site / "wheat_15.html", width=690)
+@pytest.mark.parametrize(("name", "address"), PAGES)
+def test_nothing_is_cut_on_paper(reader, emulate, site, name, address):
     emulate(media="print")
-    reader.wait_for("#matrix text")
+    reader.open(site / name, address, width=A4_WIDTH)
     assert cut_texts(reader) == []
 
 

@@ -109,6 +109,10 @@ function silenceNote({ trade, country }, period) {
   );
 }
 
+/** Whose figures these periods show, so that a saved table or chart is true without the page. */
+const whose = ({ trade, country }, periods) =>
+  listed(distinct(periods.map((period) => trade.name(period.standIn(country)))));
+
 function partnerTable(view, periods, side) {
   const { trade, country } = view;
   const own = (period) => period.standIn(country);
@@ -125,7 +129,7 @@ function partnerTable(view, periods, side) {
       partner == null ? null : between(period, partner).amount / total(period).amount);
   return table({
     id: `${side}-partners`,
-    title: `${capital(side)}s of ${trade.name(country)}, ${listed(periods.map(({ label }) => label))}`,
+    title: `${capital(side)}s of ${whose(view, periods)}, ${listed(periods.map(({ label }) => label))}`,
     rows: partners.length ? [null, ...largestFirst(partners, size)] : [],
     most: 7,
     mostPrinted: 16,
@@ -198,7 +202,10 @@ function countryTrend(view) {
   const span = `${trade.sourceYears[0]} to ${trade.sourceYears.at(-1)}`;
   return figure({
     id: "country-trend",
-    title: `Trade of ${trade.name(country)} (${trade.item.unit}), ${span}`,
+    title: `Trade of ${whose(
+      view,
+      trade.sourceYears.map((year) => trade.period(year)),
+    )} (${trade.item.unit}), ${span}`,
     draw,
   });
 }

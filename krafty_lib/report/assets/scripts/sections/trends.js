@@ -169,7 +169,7 @@ export function trendSection(view) {
     "trends",
     "Trade over time",
     html(
-      "div.switches",
+      "div.switches.control",
       toggle(
         "side",
         "Side of trade",
