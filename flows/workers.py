@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from prefect.client.schemas.objects import RunInput, State, TaskRunResult
 from prefect.context import FlowRunContext
@@ -33,7 +33,7 @@ class DefaultTaskRunner(ThreadPoolTaskRunner[Any]):
 
 @dataclass(frozen=True)
 class Workers:
-    runner: TaskRunner[PrefectFuture[Any]]
+    runner: TaskRunner[Any]
     count: int
     pool: Executor | None = None
 
@@ -47,9 +47,10 @@ class Workers:
         # Threads and processes started from here inherit the mask, so Ctrl-C reaches only the flow.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            return self.runner.submit(tasks.cluster, parameters, dependencies={"job": upstream})
+            future = self.runner.submit(tasks.cluster, parameters, dependencies={"job": upstream})
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return cast(PrefectFuture[ItemFit], future)
 
 
 @contextmanager
