@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import Literal
 
 import numpy as np
 
@@ -58,16 +59,22 @@ def _by_default(
                 rows = np.searchsorted(year.matrix.countries, both)
                 trade = _trade(year.matrix, side)
                 labels[year.matrix.year] = by_trade(ids, trade)[rows]
-                views.append((profiles.partners * (trade > 0)[:, None])[rows])
+                view = year.export_view if side == "export" else year.import_view
+                views.append((view * (trade > 0)[:, None])[rows])
                 sizes += year.sizes[rows]
-        krafty, mase = (
-            by_trade(tracker.update(views, sample_weight=weights_of(sizes)).ids, sizes)
-            for tracker in (
-                KraftyTracker(likeness="cosine"),
-                KraftyTracker(likeness="cosine", joint="mase"),
-            )
-        )
+        krafty, mase = _join(views, sizes, "khatri-rao"), _join(views, sizes, "mase")
         yield labels[years[0]], labels[years[1]], krafty, mase
+
+
+def _join(views: Sequence[Floats], sizes: Floats, joint: Literal["khatri-rao", "mase"]) -> Ints:
+    """Those that trade on the side in only the first year, only the second or neither are apart."""
+    in_first, in_second = (view.any(axis=1) for view in views)
+    ids, active = -in_first.astype(np.intp) - 2 * in_second, in_first & in_second
+    if active.any():
+        tracker = KraftyTracker(likeness="inner", joint=joint)
+        weights = weights_of(sizes[active])
+        ids[active] = tracker.update([view[active] for view in views], sample_weight=weights).ids
+    return by_trade(ids, sizes)
 
 
 def _by_the_paper(a: TradeMatrix, b: TradeMatrix, seed: int) -> Iterator[Labelings]:
