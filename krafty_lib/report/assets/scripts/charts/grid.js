@@ -26,7 +26,7 @@ export function gridChart({ rows, columns, cell }, width) {
       const [x, y] = [left + c * across, top + r * down];
       const shade = 0.1 + 0.9 * Math.sqrt(value / most);
       const square = (look) => box(x, y, across - 1, down - 1, look);
-      if (!value && !isHatched) return square({ fill: theme.blank, opacity: 0.5 });
+      if (!value) return square({ fill: theme.blank, opacity: 0.5 });
       const node = svg(
         "g",
         square(

@@ -4,7 +4,7 @@ import { svg } from "../parts/dom.js";
 import { sum } from "../parts/lists.js";
 import { theme } from "../parts/theme.js";
 import { withTooltip } from "../parts/tooltip.js";
-import { box, canvas, hatching, label, spread, tenths, textWidth, wrapped } from "./marks.js";
+import { box, canvas, hatching, label, tenths, textWidth, wrapped } from "./marks.js";
 
 const BAR_WIDTH = 12;
 const BAR_GAP = 5;
@@ -21,24 +21,43 @@ function nameLines(column, room) {
   return { lines, size, width: BOLD_WIDTH * widest + 10 };
 }
 
-const nameHeights = ({ lines }) => lines.map((name) => name.length * LINE_HEIGHT + 2);
-
-function sideNames(column, names, places, height, isLeft) {
-  const middles = column.bars.map((bar) => places.get(bar).y + places.get(bar).height / 2);
-  const heights = nameHeights(names);
-  const ys = spread(middles, heights, HEADING_HEIGHT + heights[0] / 2, height - heights.at(-1) / 2);
+function sideNames(column, { lines, size }, places, isLeft) {
   return column.bars.map((bar, place) => {
-    const x = places.get(bar).x + (isLeft ? -6 : BAR_WIDTH + 6);
+    const { x, y, height } = places.get(bar);
+    const top = y + (height - (lines[place].length - 1) * LINE_HEIGHT) / 2;
     const look = {
       "text-anchor": isLeft ? "end" : null,
-      "font-size": names.size,
+      "font-size": size,
       "font-weight": bar.isChosen ? 700 : null,
     };
-    const lines = names.lines[place];
-    return lines.map((line, n) =>
-      label(line, x, ys[place] + (n - (lines.length - 1) / 2) * LINE_HEIGHT, look),
+    return lines[place].map((line, n) =>
+      label(line, x + (isLeft ? -6 : BAR_WIDTH + 6), top + n * LINE_HEIGHT, look),
     );
   });
+}
+
+/** Each bar lies in a slot that is tall enough for its name too, so that the two stay level. */
+function layOut(columns, names, xOf) {
+  const mostBars = Math.max(...columns.map(({ bars }) => bars.length));
+  const most = Math.max(...columns.map(({ bars }) => sum(bars, ({ value }) => value)));
+  const scale = Math.min(60 + 26 * mostBars, 380) / most;
+  const slots = columns.map((column) =>
+    column.bars.map(({ value }, n) =>
+      Math.max(scale * value, LINE_HEIGHT * (names.get(column)?.lines[n].length ?? 0)),
+    ),
+  );
+  const height = Math.max(...slots.map((column) => sum(column) + BAR_GAP * column.length));
+  const places = new Map();
+  columns.forEach(({ bars }, place) => {
+    const gap = (height - sum(slots[place])) / bars.length;
+    let top = HEADING_HEIGHT + gap / 2;
+    bars.forEach((bar, n) => {
+      const y = top + (slots[place][n] - scale * bar.value) / 2;
+      places.set(bar, { x: xOf(place), y, height: scale * bar.value, from: y, to: y });
+      top += slots[place][n] + gap;
+    });
+  });
+  return { places, scale, height: HEADING_HEIGHT + height };
 }
 
 /**
@@ -47,26 +66,13 @@ function sideNames(column, names, places, height, isLeft) {
  */
 export function ribbonChart({ columns, links, hasNames = true }, width) {
   const outer = [columns[0], columns.at(-1)];
-  const names = outer.map((column) => nameLines(column, Math.min(width * 0.27, 230)));
-  const [left, right] = hasNames ? names.map((side) => Math.max(side.width, 34)) : [14, 14];
-  const mostBars = Math.max(...columns.map(({ bars }) => bars.length));
-  const needed = hasNames ? Math.max(...names.map((side) => sum(nameHeights(side)))) : 0;
-  const height = HEADING_HEIGHT + Math.max(Math.min(60 + 32 * mostBars, 500), 8 * mostBars, needed);
-  const total = ({ bars }) => sum(bars, ({ value }) => value);
-  const room = (column) => height - HEADING_HEIGHT - BAR_GAP * column.bars.length;
-  const scale = Math.min(...columns.map((column) => room(column) / total(column)));
+  const names = new Map(
+    hasNames ? outer.map((column) => [column, nameLines(column, Math.min(width * 0.27, 260))]) : [],
+  );
+  const [left, right] = outer.map((column) => Math.max(names.get(column)?.width ?? 0, 24));
   const xOf = (place) =>
     left + (place * (width - left - right - BAR_WIDTH)) / (columns.length - 1 || 1);
-
-  const places = new Map();
-  columns.forEach((column, place) => {
-    const gap = BAR_GAP + (room(column) - scale * total(column)) / column.bars.length;
-    let y = HEADING_HEIGHT + gap / 2;
-    for (const bar of column.bars) {
-      places.set(bar, { x: xOf(place), y, height: scale * bar.value, from: y, to: y });
-      y += scale * bar.value + gap;
-    }
-  });
+  const { places, scale, height } = layOut(columns, names, xOf);
 
   const stripes = hatching();
   const filled = (shape, { colour, isHatched }) => [
@@ -111,8 +117,8 @@ export function ribbonChart({ columns, links, hasNames = true }, width) {
       fill: isChosen ? theme.ink : theme.soft,
     }),
   );
-  const sides =
-    hasNames &&
-    outer.map((column, place) => sideNames(column, names[place], places, height, place === 0));
+  const sides = [...names].map(([column, lines], place) =>
+    sideNames(column, lines, places, place === 0),
+  );
   return canvas(width, height, stripes.definition, ribbons, bars, headings, sides);
 }

@@ -117,17 +117,9 @@ export class Period {
 
   route(exporter, importer) {
     const { amount, held } = this.routeAt.get(routeKey({ exporter, importer })) ?? {};
-    const isSilent = {
-      export: this.isSilent(exporter, "export"),
-      import: this.isSilent(importer, "import"),
-    };
-    const isUnseen = this.trade.item.reporting_sides.every((side) => isSilent[side]);
-    return new Quantity(
-      this.trade.item.unit,
-      amount,
-      held,
-      isUnseen && (isSilent.export || isSilent.import),
-    );
+    // The end that still reports may never have seen this route, so its nothing proves little.
+    const isUnseen = this.isSilent(exporter, "export") || this.isSilent(importer, "import");
+    return new Quantity(this.trade.item.unit, amount, held, isUnseen);
   }
 
   /** A country's trade with one partner. */

@@ -53,7 +53,7 @@ function contentsMenu(sections) {
   return (
     titled.length > 2 &&
     html(
-      "select.minor",
+      "select",
       { id: "contents", "aria-label": "Go to a section", onchange },
       html("option", { value: "", hidden: "" }, "Go to …"),
       options,

@@ -85,6 +85,9 @@ function reasons({ trade, now, comparison, country }) {
   const moves = steps
     .flatMap((year) => trade.moves.get(year) ?? [])
     .filter((move) => move.country === code && move.verdict);
+  const hasMoved = comparison.moves.some((move) => move.country === code);
+  if (hasMoved && !moves.length)
+    return html("p", "It moved in no single year: the clusters changed around it.");
   return moves.map((move) =>
     verdictLine(move, [
       `In ${move.year} it ${move.change === "left" ? "left" : "joined "}`,

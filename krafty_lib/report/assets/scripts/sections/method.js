@@ -34,7 +34,7 @@ function routeMatrix(view, width) {
     const route = now.route(from.code, to.code);
     return {
       value: route.whole,
-      isHatched: route.isUnknown,
+      isHatched: route.isUnknown && route.missing > 0,
       details: () => [`${from.name} → ${to.name}`, route.fullText],
     };
   };

@@ -21,13 +21,13 @@ import {
 const NAMED_WIDTH = 700;
 const VERDICT_MEANINGS = {
   confirmed: "a real and material change in the country's own trade explains the move",
-  uncertain: "its own trade changed too little to explain it",
+  uncertain: "its own trade changed too little, or not in a way that explains the move",
   reporting_gap: "the move comes from who reported, not from trade",
 };
 
 /** As many years around the chosen one as fit. */
 function yearsAround({ trade, now }, width) {
-  const n = width < NAMED_WIDTH ? Math.floor(width / 60) : Math.floor((width - 440) / 56);
+  const n = width < NAMED_WIDTH ? Math.floor(width / 60) : Math.floor((width * 0.45) / 48);
   const first = Math.max(
     0,
     Math.min(trade.years.indexOf(now.year) - Math.floor(n / 2), trade.years.length - n),
@@ -95,7 +95,7 @@ function alluvial(view, periods, width) {
       }),
     ),
   );
-  const hasNames = isComparing || width >= NAMED_WIDTH;
+  const hasNames = width >= NAMED_WIDTH;
   const clustersOf = (some) =>
     keyed(
       some.flatMap(({ bars }) => bars.map(({ cluster }) => cluster)),
