@@ -102,7 +102,10 @@ function alluvial(view, periods, width) {
       ({ id }) => id,
     );
   const named = clustersOf(hasNames ? [columns[0], columns.at(-1)] : []);
-  const unnamed = [...clustersOf(columns).values()].filter(({ id }) => !named.has(id));
+  // Of a cluster's names, the last one read counts: the chosen year's.
+  const unnamed = [
+    ...clustersOf(largestFirst(columns, ({ isChosen }) => -isChosen)).values(),
+  ].filter(({ id }) => !named.has(id));
   return {
     chart: ribbonChart({ columns, links, hasNames }, width),
     legend: [

@@ -5,15 +5,15 @@ import { choose, chosenOf } from "../parts/address.js";
 import { toggle } from "../parts/controls.js";
 import { html, section } from "../parts/dom.js";
 import { figure } from "../parts/figure.js";
-import { distinct, keyed, largestFirst, sum } from "../parts/lists.js";
+import { distinct, grouped, largestFirst, sum } from "../parts/lists.js";
 import { theme } from "../parts/theme.js";
 import { capital, compact, percent } from "../parts/wording.js";
 import { SIDES } from "../model/period.js";
 import { HATCHED_ENTRY, clusterEntry, isFaded, shareText } from "./cells.js";
 
 const MOST_LINES = 7;
-// A cluster gets its own part of the bars if it ever had this share of trade.
-const CHARTED_SHARE = 0.03;
+// A cluster gets its own part of the bars with this share of trade, on average or in the chosen year.
+const CHARTED_SHARE = 0.02;
 
 export const lineLegend = (trade) => [
   trade.shocks.length && { label: "Shock", shape: "diamond" },
@@ -82,6 +82,17 @@ function byCountry(view, side, isShare) {
   return (width) => ({ chart: lineChart(spec, width), legend: lineLegend(trade) });
 }
 
+/** Names change: this is the chosen year's, as on the map, with the one that it had when largest. */
+function nameOverLife({ trade, now }, life) {
+  const { name } = life.find(({ year }) => year === now.year) ?? life.at(-1);
+  const [peak] = largestFirst(life, ({ share }) => share);
+  const remarks = [
+    peak.name !== name && `in ${peak.year} “${peak.name}”`,
+    life.at(-1).year < trade.years.at(-1) && `until ${life.at(-1).year}`,
+  ].filter(Boolean);
+  return remarks.length ? `${name} (${remarks.join("; ")})` : name;
+}
+
 function byCluster(view, side, isShare) {
   const { trade } = view;
   const partsIn = (year) => {
@@ -92,25 +103,14 @@ function byCluster(view, side, isShare) {
     });
   };
   const parts = new Map(trade.years.map((year) => [year, partsIn(year)]));
-  const isCharted = ({ id, share }) => share >= CHARTED_SHARE || id === view.cluster;
-  const ids = new Set(
-    [...parts.values()]
-      .flat()
-      .filter(isCharted)
-      .map(({ id }) => id),
+  const lives = [...grouped([...parts.values()].flat(), ({ id }) => id).values()].filter(
+    (life) =>
+      life[0].id === view.cluster ||
+      sum(life, ({ share }) => share) >= CHARTED_SHARE * trade.years.length ||
+      life.some((part) => part.year === view.now.year && part.share >= CHARTED_SHARE),
   );
-  const latest = keyed(
-    [...parts.values()].flat().filter(({ id }) => ids.has(id)),
-    ({ id }) => id,
-  );
-  // A cluster's name can change; the map above has that of the chosen year.
-  const entry = (cluster) => {
-    const { name } = view.now.clusters.find(({ id }) => id === cluster.id) ?? cluster;
-    return clusterEntry(view, {
-      ...cluster,
-      name: name === cluster.name ? name : `${name} (later “${cluster.name}”)`,
-    });
-  };
+  const ids = new Set(lives.map(([{ id }]) => id));
+  const isCharted = ({ id }) => ids.has(id);
 
   const stacks = (year) => {
     const { world } = trade.period(year);
@@ -151,7 +151,7 @@ function byCluster(view, side, isShare) {
   return (width) => ({
     chart: barChart(spec, width),
     legend: [
-      [...latest.values()].map(entry),
+      lives.map((life) => clusterEntry(view, { ...life[0], name: nameOverLife(view, life) })),
       { label: "Other clusters", colour: theme.other },
       !isShare && trade.years.some((year) => trade.period(year).world.missing) && HATCHED_ENTRY,
     ],
