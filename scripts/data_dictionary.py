@@ -50,7 +50,7 @@ def describe(con: DuckDBPyConnection) -> str:
     """).fetchall()
 
     lines = [INTRODUCTION, "## Macros", ""]
-    lines += ["- `{}`:{}".format(*comment.split(":", 1)) for (comment,) in macros]
+    lines += ["- `{}`: {}".format(*comment.split(": ", 1)) for (comment,) in macros]
     for relation, description in relations:
         own = [row[1:] for row in columns if row[0] == relation]
         shared = ", ".join(f"`{name}`" for name, _, is_shared in own if is_shared)
