@@ -52,9 +52,7 @@ def _of_table(record: TableRecord, inventory: Inventory) -> str:
         f"{'the columns of years' if columns.is_wide else quoted(at)} in {listed(sorted(names))}"
         for at, names in sorted(record.units.items())
     ]
-    is_assumed = not (columns.of("unit") or inventory.options.unit) and not all(
-        amount.unit for amount in columns.amounts
-    )
+    is_assumed = columns.lacks_units and not inventory.options.unit
     reporter, partner = (quoted(columns.first_of(side)) for side in SIDES)
     if columns.of("direction"):
         column = quoted(columns.first_of("direction"))

@@ -55,6 +55,10 @@ class Columns:
         return any(amount.year for amount in self.amounts)
 
     @property
+    def lacks_units(self) -> bool:
+        return not self.of("unit") and not all(amount.unit for amount in self.amounts)
+
+    @property
     def read(self) -> set[int]:
         flags = (amount.flag for amount in self.amounts if amount.flag is not None)
         return {*self.roles.values(), *flags, *(each.at for each in self.amounts + self.breakdowns)}

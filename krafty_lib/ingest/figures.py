@@ -126,7 +126,7 @@ class TableReader:
         """With each stand-in replaced by what it stands for."""
         if not self._inventory.stand_ins.values:
             return codes
-        return np.array(self._inventory.area_codes(), np.int32).take(codes, mode="clip")
+        return self._inventory.area_codes().take(codes, mode="clip")
 
     def _hash_of_unread(self, rows: Rows) -> NDArray[np.uint64] | None:
         unread = self.table.columns.unread

@@ -11,7 +11,7 @@ from krafty_lib.ingest.columns import THINGS, Amount, Breakdown, Columns
 from krafty_lib.ingest.countries import area_named
 from krafty_lib.ingest.layouts import Layout, layouts
 from krafty_lib.ingest.options import ReadingOptions
-from krafty_lib.ingest.units import Measure, known_unit
+from krafty_lib.ingest.units import Measure, is_money, is_weight, known_unit, unit_in
 from krafty_lib.ingest.vocabulary import tidy
 from krafty_lib.words import fold, listed
 
@@ -39,15 +39,17 @@ def find_header(
     table: str, rows: Iterable[Sequence[str]], options: ReadingOptions
 ) -> tuple[int, Columns]:
     """The number, from 1, of the first row that names every column needed, and what they hold."""
-    refusals = [NoHeaderError(table)]
+    refusals, titles = [NoHeaderError(table)], ""
     for number, row in enumerate(islice(rows, MAX_ROWS_ABOVE_HEADER + 1), start=1):
         header = tuple(map(tidy, row))
         matches = [_Matcher(layout, header, options).columns() for layout in layouts()]
-        best = min(matches, key=lambda match: (bool(match.lacking()), len(match.unread)))
+        best = min(matches, key=_misfit)
         lacks = _not_found(header, options) or best.lacking()
         if not lacks:
             _refuse_doubtful(table, best, options)
+            _refuse_unit_in_titles(table, best, options, titles)
             return number, best
+        titles = " ".join([titles, *header])
         if len(best.roles) >= 2:
             cause = f"its header, {', '.join(filter(None, header))[:200]}, lacks {listed(lacks)}"
             refusals.append(NoHeaderError(table, cause, len(lacks)))
@@ -68,6 +70,10 @@ def header_key(header: str) -> str:
 
 def _keys(header: Sequence[str]) -> list[str]:
     return [header_key(name or f"column {at + 1}") for at, name in enumerate(header)]
+
+
+def _misfit(columns: Columns) -> tuple[bool, int, int]:
+    return bool(columns.lacking()), len(columns.unread), len(columns.lacking())
 
 
 def _is_matrix(header: Sequence[str]) -> bool:
@@ -143,9 +149,17 @@ class _Matcher:
         if not self._layout.measured:
             return amounts
         measured = {at: unit for at in self._free.values() if (unit := self._unit_in_header(at))}
-        amounts += [Amount(at, unit) for at, unit in sorted(measured.items()) if known_unit(unit)]
-        if not amounts and len(measured) == 1:
-            return [Amount(*measured.popitem())]
+        others = {at: unit for at, unit in measured.items() if not known_unit(unit)}
+        # Any word may follow "quantity", so it is a unit only if nothing else gives a quantity.
+        has_quantity = bool(amounts) or not all(
+            map(is_money, {*measured.values()} - {*others.values()})
+        )
+        is_needed = len(others) == 1 and not has_quantity
+        amounts += [
+            Amount(at, unit)
+            for at, unit in sorted(measured.items())
+            if at not in others or is_needed or is_weight(unit)
+        ]
         if not amounts and has_units and (at := self._take(["value", "weight"])) is not None:
             return [Amount(at)]
         return amounts
@@ -182,7 +196,7 @@ def _refuse_doubtful(table: str, columns: Columns, options: ReadingOptions) -> N
     for at in columns.read:
         if keys.count(keys[at]) > 1:
             raise KraftyError(f"{table}: two columns are named '{columns.name(at)}'. Keep one.")
-    if options.unit and (columns.of("unit") or all(amount.unit for amount in columns.amounts)):
+    if options.unit and not columns.lacks_units:
         raise KraftyError(
             f"{table} gives its own units, so --unit can't. Leave it out, or pass over the column "
             "of units with --column ignore=HEADER."
@@ -199,3 +213,14 @@ def _refuse_doubtful(table: str, columns: Columns, options: ReadingOptions) -> N
                     f"{table}: both '{first}' and '{name}' could be the amount. "
                     f"Choose one, as in --column 'amount={name}'."
                 )
+
+
+def _refuse_unit_in_titles(
+    table: str, columns: Columns, options: ReadingOptions, titles: str
+) -> None:
+    unit = unit_in(titles) if columns.lacks_units and not options.unit else None
+    if unit and not unit.is_one_tonne:
+        raise KraftyError(
+            f"{table}: the text above its header mentions '{unit.name}', and no column gives a "
+            f"unit. Say which the amounts are in, as in --unit '{unit.name}' or --unit t."
+        )

@@ -6,6 +6,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import FIRST_GROUP_CODE, UNSPECIFIED_CODE, Area
 from krafty_lib.fao.items import Item, item_named
@@ -108,9 +111,10 @@ class Inventory:
             return FIRST_GROUP_CODE + self.stand_ins.add(place)
         return place.area.code
 
-    def area_codes(self) -> list[int]:
+    def area_codes(self) -> NDArray[np.int32]:
         """At each code that `add_place` has given, the code of the area."""
-        return [*range(FIRST_GROUP_CODE), *(place.area.code for place in self.stand_ins.values)]
+        stood_for = np.array([place.area.code for place in self.stand_ins.values], np.int32)
+        return np.concatenate([np.arange(FIRST_GROUP_CODE, dtype=np.int32), stood_for])
 
     def add_product(self, product: Product) -> int:
         item = product.item

@@ -10,7 +10,7 @@ from krafty_lib.fao.items import Item
 from krafty_lib.ingest.columns import Amount
 from krafty_lib.ingest.lookup import TOTAL, Cells
 from krafty_lib.ingest.tables import Table
-from krafty_lib.ingest.units import Measure, Unit, is_absent, known_unit, unit_named
+from krafty_lib.ingest.units import Unit, is_absent, is_money, unit_named
 from krafty_lib.ingest.vocabulary import LabelError, read_toml, whole_number
 from krafty_lib.words import fold
 
@@ -152,6 +152,8 @@ class Labels:
                 f"'{text}' may or may not be counted in the exports and imports already. Remove "
                 "such rows, or add them to those"
             )
+        elif self._columns.lacks_units and re.search(r"\bval(ue|eur|or)\b", fold(text)):
+            raise LabelError(f"'{text}' is money, but no column gives each row's unit")
         else:
             side = side_named(text)
         if side is None:
@@ -181,10 +183,8 @@ class Labels:
         columns, amounts = dict(list(self._columns.of("unit").items())[:1]), self._columns.amounts
         if amount.unit is None:
             return columns
-        known = known_unit(amount.unit)
-        is_money = known is not None and known.measure == Measure.VALUE_USD
         is_checked = self._layout.is_own and all(other.unit for other in amounts)
-        return columns if is_checked and not (is_money and len(amounts) > 1) else {}
+        return columns if is_checked and not (is_money(amount.unit) and len(amounts) > 1) else {}
 
     def flag(self, cells: Cells) -> str:
         text = "" if cells["flag"] in read_toml("words")["no_data"] else cells["flag"]

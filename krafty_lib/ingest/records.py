@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from krafty_lib.ingest.figures import Reports
@@ -58,6 +57,15 @@ def in_order(staged: Records) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     return keys.take(order), staged["amount"][order]
 
 
-def ordered_sum(amounts: pl.Expr) -> pl.Expr:
-    """A sum that doesn't depend on the order of the rows."""
-    return amounts.sort().sum()
+def add_up(
+    keys: NDArray[np.int64], amounts: NDArray[np.float64]
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """One sorted key and sum for each figure. Neither depends on the order of the rows."""
+    order = np.lexsort((amounts, keys >> FIGURE.shift))
+    starts = np.flatnonzero(differs_from_previous(keys[order] >> FIGURE.shift))
+    # The greatest key has a flag if any has.
+    return np.maximum.reduceat(keys[order], starts), np.add.reduceat(amounts[order], starts)
+
+
+def differs_from_previous(values: NDArray[np.int64]) -> NDArray[np.bool_]:
+    return np.concatenate(([True], values[1:] != values[:-1]))

@@ -36,13 +36,9 @@ class Repeats:
         has_whole_year = (pl.col("month") == 0).any().over("figure")
         counted = once.filter(is_coarsest & ((pl.col("month") == 0) | ~has_whole_year))
         self.n_rows_within_totals += _n_rows(once) - _n_rows(counted)
-        figures = (
-            counted.group_by("figure")
-            .agg(records.ordered_sum(pl.col("amount")), pl.col("flag").max())
-            .sort("figure")
-        )
-        keys = figures["figure"].to_numpy() << FIGURE.shift
-        return keys | figures["flag"].to_numpy() << FLAG.shift, figures["amount"].to_numpy()
+        keys = counted["figure"].to_numpy() << FIGURE.shift
+        keys |= counted["flag"].to_numpy() << FLAG.shift
+        return records.add_up(keys, counted["amount"].to_numpy())
 
     def _frame(self, staged: Records) -> pl.DataFrame:
         keys, part, row = staged["key"], staged["part"], staged["row"].astype(np.int64)

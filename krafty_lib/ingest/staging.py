@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from krafty_lib.fao.areas import FIRST_GROUP_CODE, UNSPECIFIED_CODE
+from krafty_lib.fao.areas import UNSPECIFIED_CODE
 from krafty_lib.ingest import records
 from krafty_lib.ingest.figures import Reports
 from krafty_lib.ingest.inventory import Inventory
@@ -82,18 +82,20 @@ class Staging:
                 batch[-1] = batch[-1].drop(pl.selectors.ends_with("other_quantity"))
             n_flows += batch[-1].height
             if n_flows >= _FLOWS_AT_ONCE:
-                yield self._as_countries(batch)
+                yield self._split(batch)
                 batch, n_flows = [], 0
         if batch:
-            yield self._as_countries(batch)
+            yield self._split(batch)
 
     def _pair(self, item: int, code: int, staged: Records) -> pl.DataFrame:
         """One row per route and year, with a column for each side's figure in each measure."""
         keys, amounts = records.in_order(staged)
-        if not _differs_from_previous(keys >> FIGURE.shift).all():
+        if not records.differs_from_previous(keys >> FIGURE.shift).all():
             keys, amounts = self.repeats.settle(item, staged)
+        if self._inventory.stand_ins.values:
+            keys, amounts = self._without_stand_ins(keys, amounts)
 
-        is_new = _differs_from_previous(keys >> IMPORTER.shift)
+        is_new = records.differs_from_previous(keys >> IMPORTER.shift)
         routes, flow, figure = keys[is_new], is_new.cumsum() - 1, FIGURE.of(keys)
         figures = np.full((int(figure.max()) + 1, routes.size), np.nan)
         figures.put(figure * routes.size + flow, amounts)
@@ -119,22 +121,19 @@ class Staging:
         texts = pl.Series([None, *self._inventory.flags.values[1:]], dtype=pl.String)
         return [texts.gather(flags[each]).alias(f"{each.name.lower()}_flag") for each in Side]
 
-    def _as_countries(self, batch: list[pl.DataFrame]) -> Flows:
-        """Adds the flows of each stand-in to those of the area that it stands for."""
-        flows, ends = pl.concat(batch, how="diagonal", rechunk=True), pl.col(_ROUTE[2:])
-        if not flows.select(pl.any_horizontal(ends >= FIRST_GROUP_CODE).any()).item():
-            return Flows(flows)
+    def _without_stand_ins(
+        self, keys: NDArray[np.int64], amounts: NDArray[np.float64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Adds the figures of each stand-in to those of the area that it stands for."""
         area_codes = self._inventory.area_codes()
-        amounts, flags = pl.selectors.float(), pl.selectors.string()
-        flows = (
-            flows.with_columns(ends.replace(range(len(area_codes)), area_codes))
-            .group_by(_ROUTE)
-            .agg(pl.when(amounts.count() > 0).then(records.ordered_sum(amounts)), flags.max())
-            .sort(_ROUTE)
-        )
-        is_unspecified = pl.any_horizontal(ends == UNSPECIFIED_CODE)
+        for end in (EXPORTER, IMPORTER):
+            codes = end.of(keys)
+            keys = keys + (area_codes[codes] - codes << end.shift)
+        return records.add_up(keys, amounts)
+
+    def _split(self, batch: list[pl.DataFrame]) -> Flows:
+        flows = pl.concat(batch, how="diagonal", rechunk=True)
+        if UNSPECIFIED_CODE not in self._inventory.areas:
+            return Flows(flows)
+        is_unspecified = pl.any_horizontal(pl.col(_ROUTE[2:]) == UNSPECIFIED_CODE)
         return Flows(flows.filter(~is_unspecified), flows.filter(is_unspecified))
-
-
-def _differs_from_previous(values: NDArray[np.int64]) -> NDArray[np.bool_]:
-    return np.concatenate(([True], values[1:] != values[:-1]))

@@ -25,6 +25,10 @@ class Unit:
     times: int = 1
     per: int = 1
 
+    @property
+    def is_one_tonne(self) -> bool:
+        return self.measure == Measure.TONNES and self.times == self.per
+
     def is_same_as(self, other: "Unit") -> bool:
         is_named_alike = self.measure != Measure.OTHER_QUANTITY or self.name == other.name
         is_as_large = self.times * other.per == other.times * self.per
@@ -35,7 +39,7 @@ def unit_named(name: str) -> Unit:
     """Any unit that isn't a weight, dollars or animals is kept as it is, apart from the rest."""
     if known := known_unit(name):
         return known
-    if re.search(read_toml("units")["weight_words"], fold(name)):
+    if is_weight(name):
         raise LabelError(
             f"the unit '{name}' looks like a weight, but not one that krafty can convert for "
             "certain. Write it as t, kg or lb, with any factor in front, as in '60 kg'"
@@ -62,6 +66,28 @@ def known_unit(name: str) -> Unit | None:
     if base is None or (base.measure == Measure.VALUE_USD and scale % 1000 and scale > 1):
         return None  # "2015 US$" are the dollars of a year.
     return Unit(name, base.measure, base.times * scale, base.per)
+
+
+def unit_in(text: str) -> Unit | None:
+    """The weight or sum of dollars that a sentence mentions in the most words.
+
+    >>> unit_in("Exports, 2020 (thousand tonnes)").name, unit_in("An item")
+    ('thousand tonnes', None)
+    """
+    words = re.findall(r"[\w$]+", re.sub(r"\b((19|20)\d\d|in|of)\b", "", text))
+    names = (" ".join(words[at : at + n]) for n in (3, 2, 1) for at in range(len(words) - n + 1))
+    units = (known_unit(name) for name in names if len(name) > 1)
+    return next((unit for unit in units if unit and unit.measure != Measure.HEAD_COUNT), None)
+
+
+def is_weight(name: str) -> bool:
+    """Also for one that can't be converted."""
+    return bool(re.search(read_toml("units")["weight_words"], fold(name)))
+
+
+def is_money(name: str) -> bool:
+    unit = known_unit(name)
+    return unit is not None and unit.measure == Measure.VALUE_USD
 
 
 def is_absent(name: str) -> bool:

@@ -7,7 +7,7 @@ import polars as pl
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.labels import month_named, side_named
 from krafty_lib.ingest.tables import Rows
-from krafty_lib.ingest.units import known_unit, unit_named
+from krafty_lib.ingest.units import known_unit
 from krafty_lib.ingest.vocabulary import read_toml, tidy
 from krafty_lib.words import fold
 
@@ -55,11 +55,13 @@ def _role_by_values(column: pl.Series) -> str | None:
     values = {tidy(text) for text in distinct.drop_nulls()} - set(read_toml("words")["no_data"])
     if not values:
         return None
-    is_spelt_out = all(re.match(r"(re ?)?(ex|im)p\w*$", fold(text)) for text in values)
+    is_spelt_out = all(
+        re.match(r"(re ?)?(ex|im)p(ort(s|ations?)?)?\b", fold(text)) for text in values
+    )
     if all(side_named(text) is not None for text in values) and (is_spelt_out or len(values) == 2):
         return "direction"
-    units = [known_unit(text) for text in values]
-    if all(units) and not all(unit and unit.is_same_as(unit_named("t")) for unit in units):
+    units = [unit for unit in map(known_unit, values) if unit]
+    if 2 * len(units) >= len(values) and not all(unit.is_one_tonne for unit in units):
         return "unit"
     are_months = all(text.isalpha() and month_named(text) for text in values)
     return "month" if are_months and len(values) > 1 else None

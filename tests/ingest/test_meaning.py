@@ -50,6 +50,8 @@ def test_other_units_are_kept_apart(name):
         ("UOM", ["bags"], "unit"),
         ("currency", ["EUR"], "unit"),
         ("remark", ["kg", "t"], "unit"),
+        ("remark", ["bushels", "kg"], "unit"),
+        ("kind", ["Import quantity"], "direction"),
         ("flowDesc", ["inbound"], "direction"),
         ("kind", ["Imports"], "direction"),
         ("kind", ["X", "M"], "direction"),
@@ -158,12 +160,21 @@ def test_a_unit_belongs_to_the_quantity_and_not_to_the_value(stage):
         (table("unit", "m3") + "Peru,Cuba,2020,1,bags\n", "row 3: 'a' is in both 'm3' and 'bags'"),
         ("reporter,partner,year,amount\nPE,CL,2020,5\n", "lacks trade flow"),
         (",Peru,Chile,Cuba\nPeru,0,1,2\n", "it is a matrix"),
+        ("Exports in thousand tons\n" + table("note", "x"), "mentions 'thousand tons'"),
+        (table("weight (cwt)", 3), "'cwt' looks like a weight"),
+        (table("flow", "Import value"), "'Import value' is money"),
+        ("exporter,importer,year,value\nPE,CL,2020,5\n", "lacks amount"),
         ('{"data": []}', "it is JSON"),
     ],
 )
 def test_a_table_that_could_mean_two_things_is_refused(stage, text, cause):
     with pytest.raises(KraftyError, match=cause):
         stage(text)
+
+
+def test_a_quantity_in_another_unit_is_kept_beside_the_value(stage):
+    staged = stage("exporter,importer,year,quantity_m3,value_usd\nPE,CL,2020,2,4\n")
+    assert (staged.total("exporter_other_quantity"), staged.total("exporter_value_usd")) == (2, 4)
 
 
 def test_options_name_the_columns_and_the_unit(stage):
