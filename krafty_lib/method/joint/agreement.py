@@ -26,6 +26,7 @@ def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Gener
     # Drawn clusters leave independent residuals if the model is right; the likeliest ones don't.
     odds = fit.probabilities(rows).cumsum(axis=1)
     drawn = (odds >= rng.random((len(odds), 1)) * odds[:, -1:]).argmax(axis=1)
+    marks = np.eye(len(fit))[drawn]
     residuals: list[Floats] = []
     seen: list[Floats] = []
     for view, part, labels in zip(fit.views, rows, fit.model.cells[drawn].T, strict=True):
@@ -37,11 +38,10 @@ def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Gener
         seen.append(points)
         offsets = points - view.mixture.centres[labels]
         offsets /= np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-3)
-        residuals.append(_within(labels, offsets))
-        if len(view) < len(fit):  # does the view tell apart joint clusters that it should lump?
-            joint = _within(labels, np.eye(len(fit))[drawn])
-            if _correlate(residuals[-1], joint):
-                return True
+        residuals.append(_within(drawn, offsets))
+        # A view without valleys may still tell the other views' clusters apart.
+        if len(view) == 1 and _correlate(_within(labels, offsets), _within(labels, marks)):
+            return True
     return any(_correlate(first, second) for first, second in combinations(residuals, 2))
 
 

@@ -27,7 +27,12 @@ def plot_scree(values: Floats, k: int, ax: Axes | None = None) -> Axes:
         ax.plot(ranks[k:], shown[k:], "o", color="0.45", mfc="white", label="cut", clip_on=False)
         ax.axvline(k + 0.5, color="0.45", linestyle="--", linewidth=1)
     of_all = f" (first {len(shown):,} of {len(values):,})" if len(shown) < len(values) else ""
-    ax.set(xlabel=f"Rank{of_all}", ylabel="Singular value", ylim=(0, None))
+    ax.set(
+        xlabel=f"Rank{of_all}",
+        ylabel="Singular value",
+    )
+    if shown[-1] < shown[0] / 2:  # a graph's values all lie near the first
+        ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(frameon=False, loc="best")

@@ -56,7 +56,8 @@ class GraphSpectrum:
         """
         drops = self.drops[: 2 * k + 2]
         points = self.vectors[:, : len(drops)] * np.exp(-drops / (drops[k] + 1e-3))
-        return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+        return np.asarray(points)
 
     def cut(self, k: int, weights: Floats, n_init: int, rng: np.random.Generator) -> Ints:
         points = self.points(k)

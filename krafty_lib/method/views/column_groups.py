@@ -24,7 +24,7 @@ def cut_table(table: Any, groups: ColumnGroups) -> list[Any] | dict[str, Any]:
 
 def _cut(table: Any, group: Any) -> Any:
     names = column_names(table) or ()
-    width = table.shape[1]
+    width: int = table.shape[1]
 
     def position(column: Any) -> int:
         if isinstance(column, int | np.integer) and not isinstance(column, bool):

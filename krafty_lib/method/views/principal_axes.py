@@ -110,7 +110,7 @@ def _units(rows: Floats, ordered: Floats) -> Floats:
         return np.ones(len(spreads))
     if 2 < len(spreads) < len(rows) and deviations.all() and _are_components(trimmed, spreads):
         return np.ones(len(spreads))
-    return np.where(spreads > 0, spreads, varied.max())
+    return np.asarray(np.where(spreads > 0, spreads, varied.max()))
 
 
 def _are_components(rows: Floats, spreads: Floats) -> bool:

@@ -63,7 +63,7 @@ def cluster_view(view: Prepared, k: int | None, n_init: int, seed: int) -> ViewM
         )
     chosen, weights = distinct.sample(max(SAMPLE_ROWS, k or 0))
     rows = view.values[chosen] if view.is_text else dense_if_small(view.values[chosen])
-    n_rows = np.count_nonzero(view.weights)
+    n_rows = int(np.count_nonzero(view.weights))
     is_exact = k == len(distinct) or (k is None and _is_free_of_noise(rows, n_rows))
     if is_exact:
         projection = principal_axes(rows, weights, len(chosen), view.may_rescale)
