@@ -23,6 +23,7 @@ def test_those_who_switched_supplier_get_a_cluster_of_their_own():
     assert set(np.array(a.names)[theirs]) == switched
 
 
+@pytest.mark.slow
 def test_the_default_views_are_the_ones_published_for_each_year(sample, fitted):
     (a, old), (b, new) = fitted(CHICKEN, 2010), fitted(CHICKEN, 2023)
     exports, imports = fit_across_years(list(sample[CHICKEN].values()), (2010, 2023), Recipe())

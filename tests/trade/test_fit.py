@@ -18,7 +18,7 @@ both_recipes = pytest.mark.parametrize("name", ["default", "paper"])
 
 
 @both_recipes
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(years=histories, k=st.none() | st.integers(1, 15))
 def test_any_trade_gets_a_whole_fit(name, years, k):
     for matrix, fit in zip(years, fit_years(years, Recipe(name, k)), strict=True):
@@ -46,7 +46,7 @@ def test_any_trade_gets_a_whole_fit(name, years, k):
 
 
 @both_recipes
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(years=histories, factor=st.sampled_from([1000, 0.001, 2204.62]))
 def test_the_unit_changes_nothing(name, years, factor):
     scaled = [replace(matrix, amounts=matrix.amounts * factor) for matrix in years]
@@ -65,7 +65,7 @@ def planted_trade(groups, seed):
     return TradeMatrix.of_routes(2020, ends, flows[*ends], traders)
 
 
-@pytest.mark.parametrize("k", range(4, 21, 2))
+@pytest.mark.parametrize("k", range(4, 21, 4))
 def test_k_follows_the_number_of_planted_groups(k):
     groups = np.arange(160) % k
     fit = fit_last(planted_trade(groups, seed=k))

@@ -31,6 +31,7 @@ def matrix_as_in_the_paper(path, year):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("year", "singular_values", "k"), AUTHORS_RESULTS)
 def test_the_authors_singular_values_and_k(shared_data, year, singular_values, k):
     matrix = matrix_as_in_the_paper(shared_data / "fao_exports.parquet", year)

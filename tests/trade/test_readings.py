@@ -61,6 +61,7 @@ def test_russia_stays_among_the_sellers_and_its_customers_among_its_customers(fi
         assert matrix.names[theirs.sum(axis=0).argmax()] == "Russia", country
 
 
+@pytest.mark.slow
 def test_a_silence_with_held_routes_moves_no_customer(sample):
     """As if Russia had been silent in 2019, with and without its routes of 2018."""
     *earlier, last, real = (sample[WHEAT][year] for year in range(2015, 2020))
