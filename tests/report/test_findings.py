@@ -30,6 +30,7 @@ def test_a_silent_giant_is_compared_up_to_its_last_report(db):
     assert "Russia (14% of exports in 2021) gave no usable report for 2023" in told["Trade"]
     assert "2023 is provisional" in told["Trade"]
     assert told["Shares"].startswith("Russia's share of exports rose from 8.6% in 2010 to 14% in")
+    assert "It was 19% in 2020 and peaked at 23% in 2018." in told["Shares"]
     assert "Russia lost" not in told["Shares"]
     assert "Egypt's imports" in told["Shares"].partition("Missing reports hide")[2]
 

@@ -114,12 +114,22 @@ def _interim(interim: Interim) -> list[str]:
                 f"in {interim.earlier} to {spoken(own.to_share)} in {interim.later}{last}"
             )
         )
-        if (peak := giant.peak_share or 0) >= max(own.from_share, own.to_share) + NOTABLE_PEAK:
-            told.append(f"It peaked at {spoken(peak)} in {giant.peak_year}.")
+        told += _highs(giant, max(own.from_share, own.to_share) + NOTABLE_PEAK)
     if ends := _extremes(others):
         span = f"From {interim.earlier} to {interim.later}, among the other {giant.side}ers"
         told.append(f"{span}, {listed(map(_shift, ends))}.")
     return told
+
+
+def _highs(giant: SilentGiant, least: float) -> list[str]:
+    """A last report is often short already, so the shares before it belong to the story."""
+    highs: dict[int | None, str] = {}
+    if giant.is_silent_later and (before := giant.share_before or 0) >= least:
+        highs[giant.reported_year - 1] = f"was {spoken(before)}"
+    if (peak := giant.peak_share or 0) >= least:
+        highs[giant.peak_year] = f"peaked at {spoken(peak)}"
+    told = listed(f"{high} in {year}" for year, high in highs.items())
+    return [f"It {told}."] if told else []
 
 
 def _extremes(rows: list[Row]) -> list[Row]:
@@ -170,4 +180,5 @@ def _hidden(news: News) -> list[str]:
     ]
     hidden.sort(key=lambda trader: -max(trader.from_share, trader.to_share))
     names = [f"{possessive(with_article(each.short_name))} {each.side}s" for each in hidden]
-    return [f"Missing reports hide how {listed(names, MOST_NAMED)} changed."] if names else []
+    cause = "Missing reports hide" if news.terms.lists_reports else "Unnamed partners hide"
+    return [f"{cause} how {listed(names, MOST_NAMED)} changed."] if names else []

@@ -1,12 +1,13 @@
 """What a change report opens with: two years' or periods' differences in a few plain sentences."""
 
+import re
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.periods import Period
 from krafty_lib.report.findings import amounts, structure
-from krafty_lib.report.findings.wording import movement
+from krafty_lib.report.findings.wording import movement, possessive, sentence, with_article
 from krafty_lib.report.queries.news import News, read_news
 from krafty_lib.report.queries.verdicts import Verdicts
 from krafty_lib.words import counted
@@ -62,5 +63,15 @@ def _shocks(news: News) -> list[str]:
 
 
 def _new_partners(news: News) -> list[str]:
-    changed = [move for move in news.moves if move.is_large and move.trade_change]
-    return [f"{move.short_name}: {move.trade_change}" for move in changed[:MOST_SWITCHES]]
+    changed = [
+        _told_of(move.short_name, move.trade_change)
+        for move in news.moves
+        if move.is_large and move.trade_change
+    ]
+    return changed[:MOST_SWITCHES]
+
+
+def _told_of(country: str, change: str) -> str:
+    """The warehouse's sentence says "its", as it stands beside the country's name there."""
+    whose = possessive(with_article(country))
+    return sentence(re.sub(r"\b[Ii]ts\b", lambda _: whose, change, count=1).removesuffix("."))

@@ -16,6 +16,7 @@ MOST_SHOCKS = 3
 class Terms:
     unit: str
     is_whole_world: bool
+    lists_reports: bool
     provisional_years: list[int]
     large_share: float
     over_unobserved: float
@@ -48,6 +49,7 @@ class SilentGiant:
     is_silent_later: bool
     reported_year: int
     reported_share: float
+    share_before: float | None
     peak_share: float | None
     peak_year: int | None
 

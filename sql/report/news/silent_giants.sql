@@ -4,6 +4,7 @@ with shares as materialized (
     select
         sides.*,
         amount / world_amount as share,
+        lag(share) over (partition by country_code, side order by year) as share_before,
         year between $first_a and $last_a as is_earlier,
         year between $first_b and $last_b as is_later
     from krafty_internal.trader_sides as sides
@@ -51,6 +52,7 @@ select
     is_silent_later,
     reported_year,
     reported.share as reported_share,
+    reported.share_before,
     peak_share,
     peak_year
 from silent

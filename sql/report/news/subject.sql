@@ -2,6 +2,7 @@
 select
     unit,
     is_release or kind = 'sample' as is_whole_world,
+    lists_reports,
     (
         select coalesce(list(year order by year), []) from krafty_internal.settled_years
         where item_code = $item and is_provisional
