@@ -26,8 +26,13 @@ from krafty_lib.progress import progress
 
 # Enough to share the fixed cost of the SQL and keep workers supplied; two batches are in memory.
 BATCH_SIZE = 16
-# Faults in one item's figures. A full disk ends the whole refresh instead.
-_ITEM_FAULTS = (duckdb.DataError, duckdb.IntegrityError, duckdb.InvalidInputException)
+# Faults of one item's figures or size. A full disk ends the whole refresh instead.
+_ITEM_FAULTS = (
+    duckdb.DataError,
+    duckdb.IntegrityError,
+    duckdb.InvalidInputException,
+    duckdb.OutOfMemoryException,
+)
 
 
 @dataclass(frozen=True)
