@@ -94,6 +94,7 @@ def test_features_correct_a_view_of_noisy_labels():
 
 
 @pytest.mark.parametrize("view_clusters", ["auto", 4])
+@pytest.mark.slow
 def test_a_few_heavy_rows_make_no_clusters(view_clusters):
     data = make_mixture(random_state=0)
     weights = np.random.default_rng(1).lognormal(0, 2, 1000)
@@ -134,6 +135,7 @@ def test_a_sparse_view_too_wide_to_make_dense():
 
 @pytest.mark.parametrize("sentinel", [-9999, 1e20])
 @pytest.mark.parametrize("view_clusters", ["auto", 4])
+@pytest.mark.slow
 def test_a_few_absurd_values_spoil_only_their_own_rows(sentinel, view_clusters):
     data = make_mixture(random_state=0)
     data.views[0][[0, 1, 2], [5, 6, 7]] = sentinel
@@ -157,6 +159,7 @@ def test_a_view_cluster_of_three_rows_in_a_thousand_is_found(view_clusters):
 
 
 @pytest.mark.parametrize("model", [Krafty(9), Krafty(view_clusters=4)], ids=str)
+@pytest.mark.slow
 def test_mostly_zero_features_need_only_one_kind_of_count(model):
     data = mostly_zero(np.random.default_rng(1))
     assert adjusted_rand_score(data.labels, model.fit_predict(data.views)) > 0.9

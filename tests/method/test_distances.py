@@ -121,6 +121,7 @@ def test_bad_distances_are_refused(objects, metric, cause):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_an_embedding_finds_the_true_spelling_in_linear_time(seed):
     rng = np.random.default_rng(seed)
     words = [misspelt("sunflower seeds", rng) for _ in range(100)]

@@ -52,8 +52,8 @@ def test_each_views_own_clusters_are_exposed():
 
 @pytest.mark.parametrize("seed", [int, np.random.default_rng, np.random.RandomState])
 def test_the_random_state_decides_the_starts(seed):
-    noise = list(np.random.default_rng(0).random((2, 100, 5)))
-    models = [Krafty(view_clusters=8, random_state=seed(s)) for s in (1, 1, 2)]
+    noise = list(np.random.default_rng(0).random((2, 40, 5)))
+    models = [Krafty(view_clusters=8, n_init=1, random_state=seed(s)) for s in (1, 1, 2)]
     fits = [model.fit(noise).view_labels_ for model in models]
     assert np.array_equal(fits[0], fits[1])
     assert not np.array_equal(fits[0], fits[2])

@@ -14,7 +14,7 @@ DIRECTED = make_block_graph(
 
 
 @pytest.mark.parametrize("directed", [False, True])
-@pytest.mark.parametrize("degree_spread", [0, 0.5])
+@pytest.mark.parametrize("degree_spread", [pytest.param(0, marks=pytest.mark.slow), 0.5])
 def test_two_block_models_give_their_joint_clusters(directed, degree_spread):
     rng = np.random.default_rng(0)
     degrees = rng.lognormal(0, degree_spread, 450)

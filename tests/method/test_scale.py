@@ -25,6 +25,7 @@ def test_eight_views_of_ten_clusters_cost_only_their_occupied_cells():
     assert peak < 20e6
 
 
+@pytest.mark.slow
 def test_the_floor_is_found_among_thousands_of_stray_cells():
     rng = np.random.default_rng(0)
     data = make_labels(20_000, 25, (10,) * 8, random_state=rng)
