@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from krafty_lib.pipeline.report import RefreshResult
     from krafty_lib.report.publish import ChangeReport
 
+_REFRESH_FLOW = "krafty_lib.flows.refresh_flow"
 # In the order of their use. A second core can import them while the server starts.
 REFRESH_IMPORTS = (
-    "krafty_lib.flows.refresh_flow",
+    _REFRESH_FLOW,
     "prefect.flow_engine",
     "prefect.task_engine",
     "prefect.utilities.visualization",
@@ -53,7 +54,7 @@ def run_schedule(parameters: dict[str, Any], cron: str, port: int | None) -> Non
 
     check_cron(cron)
     with _failures_reported(parameters["db"]):
-        server = ensure_server(runs_schedules=True, port=port, meanwhile=REFRESH_IMPORTS)
+        server = ensure_server(runs_schedules=True, port=port, meanwhile=[_REFRESH_FLOW])
         _check_notices()
         with _server_blamed(server):
             serve_refreshes(parameters, cron, server)
