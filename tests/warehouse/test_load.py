@@ -164,6 +164,7 @@ def test_flows_are_the_reports_paired_up(database, tmp_path_factory, figures):
     assert [row[:6] for row in stored] == sorted((*key, *two) for key, two in expected.items())
 
 
+@pytest.mark.slow
 def test_tables_dont_depend_on_row_order_layout_or_batches(con, file, monkeypatch):
     def tables(source):
         load(con, source)
@@ -231,6 +232,7 @@ def test_a_users_table_is_provisional_only_where_its_last_year_lacks_months(con,
     assert rows(con, provisional) == [(2022,)]
 
 
+@pytest.mark.slow
 def test_fao_replaces_the_sample_and_its_own_older_release(con, file, tmp_path, monkeypatch):
     load(con, obtain(SourceRequest("sample")))
     with FaoServer() as fao:
