@@ -69,7 +69,8 @@ def _by_default(
 def _join(views: Sequence[Floats], sizes: Floats, joint: Literal["khatri-rao", "mase"]) -> Ints:
     """Those that trade on the side in only the first year, only the second or neither are apart."""
     in_first, in_second = (view.any(axis=1) for view in views)
-    ids, active = -in_first.astype(np.intp) - 2 * in_second, in_first & in_second
+    ids = np.select([in_first, in_second], [-1, -2])
+    active = in_first & in_second
     if active.any():
         tracker = KraftyTracker(likeness="inner", joint=joint)
         weights = weights_of(sizes[active])
