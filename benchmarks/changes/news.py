@@ -13,10 +13,21 @@ from krafty_lib.warehouse.connection import open_for_reading
 # The items on which the limits of verdicts were chosen.
 TUNED = [15, 16, 56, 58, 122, 236, 237, 388, 403, 486]
 TUNED += [515, 560, 564, 600, 656, 767, 886, 898, 1035, 1058]
+# Drawn at random, so mostly thin: their moves were read while the rules were written.
+READ = [45, 79, 90, 108, 115, 163, 173, 187, 195, 211, 220, 239, 244, 246, 281, 282, 291, 293, 331]
+READ += [402, 414, 450, 513, 514, 626, 628, 635, 654, 693, 720, 754, 769, 777, 850, 857, 859, 867]
+READ += [869, 872, 874, 888, 900, 909, 947, 1009, 1021, 1022, 1038, 1075, 1105, 1146, 1173, 1187]
+READ += [1217, 1276]
 EVENTS = Path(__file__).with_name("events.csv")
 
 _MOVES = """
-    select *, case when list_contains($tuned, item_code) then 'tuned' else 'held out' end as items
+    select
+        *,
+        case
+            when list_contains($tuned, item_code) then 'tuned'
+            when list_contains($read, item_code) then 'read'
+            else 'held out'
+        end as items
     from country_changes
     where change = 'moved' and to_year >= 2000
 """
@@ -60,9 +71,11 @@ def main() -> None:
     parser.add_argument("--draw", type=int, default=0, help="list so many random confirmed moves")
     options = parser.parse_args()
     with open_for_reading(options.db) as con:
-        con.sql(_RATES, params={"tuned": TUNED}).show(max_width=200)
+        con.sql(_RATES, params={"tuned": TUNED, "read": READ}).show(max_width=200)
         con.sql(_RANKS, params={"events": str(EVENTS)}).show(max_width=200)
-        for move in con.execute(_DRAW, {"tuned": TUNED, "n": options.draw}).fetchall():
+        for move in con.execute(
+            _DRAW, {"tuned": TUNED, "read": READ, "n": options.draw}
+        ).fetchall():
             print(*move, sep=" | ")
 
 

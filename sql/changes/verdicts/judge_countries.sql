@@ -16,6 +16,7 @@ with countries as (
         coalesce(max(size / world), 0) as world_share,
         bool_or(is_material) as is_material,
         bool_or(is_distorted) as is_distorted,
+        max(doubt) as doubt,
         nullif(concat_ws(
             ' ',
             max(change_text) filter (has_changed and side = 'export'),
@@ -89,7 +90,7 @@ select
             case
                 when trade_change is null then 'It trades much as before; the clusters changed.'
                 when not is_material then 'Its change is too small to count.'
-                else 'Its own change doesn''t point to its new cluster.'
+                else coalesce(doubt, 'Its own change doesn''t point to its new cluster.')
             end,
             coalesce(trade_change, main['change_text'])
         )

@@ -28,12 +28,33 @@ sides as materialized (
     anti join krafty_internal.pair_successions((from widened)) using (pair, country_code)
 ),
 
+-- Changes in a single year that are mostly a blip, or the end of one.
+doubts as materialized (
+    select
+        pair,
+        country_code,
+        side,
+        case
+            when sharp_ratio * (drift.amount_changed + drift.unobserved) < yearly.amount_changed
+                then 'It only went back to its earlier trade.'
+            when yearly.has_resized and yearly.to_total < yearly.from_total
+                and yearly.size < large_share * yearly.world
+                then 'One year''s fall of a small trade is too little to go by.'
+        end as doubt
+    from (from sides where not is_drift and is_material) as yearly
+    join (from sides where is_drift) as drift using (pair, country_code, side)
+    semi join (from moves where change = 'moved') using (pair, country_code)
+    cross join krafty_internal.limits
+    where yearly.amount_changed * yearly.price < decisive_usd and doubt is not null
+),
+
 candidates as (
     select
         pair, item_code, since_year, from_year, to_year, unit,
         country_code, from_cluster_id, to_cluster_id,
         side, trade_in_words, from_total, to_total, has_shifted, has_resized, shifts
     from sides
+    anti join doubts using (pair, country_code, side)
     join moves using (pair, country_code)
     join krafty_internal.pair_list((from wanted)) using (pair)
     cross join krafty_internal.limits
@@ -53,6 +74,7 @@ select
     end as change_text
 from (from sides where not is_drift)
 full join moves using (pair, country_code)
+left join doubts using (pair, country_code, side)
 left join krafty_internal.move_causes((select list(candidates) from candidates))
     using (pair, country_code, side)
 cross join krafty_internal.limits
