@@ -67,8 +67,8 @@ select
     -- as a large trader's whole trade, it must also be worth this much.
     0.002 as material_share,
     1e6 as material_usd,
-    -- A change worth this much speaks for itself. Of lesser ones, a return to earlier trade mostly
-    -- ends a blip, and more than half of small traders' sudden falls are over a year later.
+    -- A change worth this much speaks for itself, as a large trader's does. Of lesser ones, a return
+    -- to earlier trade mostly ends a blip, and over half of sudden falls are over a year later.
     1e8 as decisive_usd,
     -- Where the source has no values: about the mean price of farm trade.
     1000 as usd_per_tonne,

@@ -18,6 +18,8 @@ OLD_SUDAN, SUDAN, SOUTH_SUDAN = 206, 276, 277
 SILENT = {2012: (CAN, JPN), 2013: (CAN, JPN)}
 
 STEADY = {(ARG, DZA): 100, (ARG, EGY): 100, (BRA, CHL): 100, (BRA, COL): 100, (BRA, PER): 100}
+# Beside this route, Morocco is a small trader.
+GIANT = {(FRA, TUN): 1e6}
 BEFORE = ((ARG,), (BRA,), (DZA, EGY, MAR), (CHL, COL, PER))
 AFTER = ((ARG,), (BRA,), (DZA, EGY), (MAR, CHL, COL, PER))
 
@@ -25,6 +27,7 @@ AFTER = ((ARG,), (BRA,), (DZA, EGY), (MAR, CHL, COL, PER))
 class Case(IntEnum):
     SWITCH = 9001
     BLIP, DRIFT, STILL, WRONG_WAY, TINY, SELLER = (auto() for _ in range(6))
+    RETURN, SLUMP = auto(), auto()
     HIDDEN, OTHER_SIDE, ROUTES, SUCCESSION, AMONG_MANY, SHOCKS = (auto() for _ in range(6))
 
 
@@ -32,10 +35,13 @@ def bought(from_argentina, from_brazil):
     return {(ARG, MAR): from_argentina, (BRA, MAR): from_brazil}
 
 
-def moving(*years):
+def moving(*years, rest=None):
     """Morocco's routes in the years up to 2012, in which it moves."""
     first = 2013 - len(years)
-    return {y: (routes, AFTER if y == 2012 else BEFORE) for y, routes in enumerate(years, first)}
+    return {
+        y: (routes | (rest or {}), AFTER if y == 2012 else BEFORE)
+        for y, routes in enumerate(years, first)
+    }
 
 
 def shocks(year):
@@ -53,6 +59,12 @@ CASES = {
     Case.STILL: moving(bought(52, 48), bought(48, 52)),
     Case.WRONG_WAY: moving(bought(52, 48), bought(95, 5)),
     Case.TINY: moving(bought(0.5, 0), bought(0, 0.5)),
+    Case.RETURN: moving(
+        *(bought(*each) for each in ((0, 5e3), (0, 5e3), (5e3, 0), (0, 5e3))), rest=GIANT
+    ),
+    Case.SLUMP: moving(
+        *(bought(*each) for each in ((5e3, 0), (5e3, 0), (5e3, 0), (0, 1e3))), rest=GIANT
+    ),
     Case.SELLER: {
         2011: (bought(100, 0), BEFORE),
         2012: (bought(100, 0) | {(MAR, PER): 300}, ((ARG,), (BRA, MAR), (DZA, EGY), BEFORE[3])),

@@ -44,6 +44,8 @@ def test_a_slow_drift_is_confirmed_from_three_years_before(world):
         (Case.STILL, "It trades much as before"),
         (Case.WRONG_WAY, "Its own change doesn't point to its new cluster"),
         (Case.TINY, "Its change is too small to count"),
+        (Case.RETURN, "It only went back to its earlier trade"),
+        (Case.SLUMP, "One year's fall of a small trade"),
     ],
 )
 def test_a_move_that_no_material_change_of_its_own_made_is_uncertain(world, case, why):

@@ -28,7 +28,7 @@ sides as materialized (
     anti join krafty_internal.pair_successions((from widened)) using (pair, country_code)
 ),
 
--- Changes in a single year that are mostly a blip, or the end of one.
+-- Smaller traders' changes in a single year that are mostly a blip, or the end of one.
 doubts as materialized (
     select
         pair,
@@ -38,14 +38,15 @@ doubts as materialized (
             when sharp_ratio * (drift.amount_changed + drift.unobserved) < yearly.amount_changed
                 then 'It only went back to its earlier trade.'
             when yearly.has_resized and yearly.to_total < yearly.from_total
-                and yearly.size < large_share * yearly.world
                 then 'One year''s fall of a small trade is too little to go by.'
         end as doubt
     from (from sides where not is_drift and is_material) as yearly
     join (from sides where is_drift) as drift using (pair, country_code, side)
     semi join (from moves where change = 'moved') using (pair, country_code)
     cross join krafty_internal.limits
-    where yearly.amount_changed * yearly.price < decisive_usd and doubt is not null
+    where yearly.size < large_share * yearly.world
+        and yearly.amount_changed * yearly.price < decisive_usd
+        and doubt is not null
 ),
 
 candidates as (
