@@ -106,7 +106,6 @@ def test_a_forwarded_page_works_and_has_no_dead_link(reader, site, tmp_path, nam
         return [link.split("#")[0] for link in shown if link]
 
     reader.open(site / name, "country=EGY")
-    reader.wait_for("body.in-site")
     assert {"index.html", "countries.html"} <= set(links())
     assert all((site / link).exists() for link in links())
 

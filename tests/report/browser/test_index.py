@@ -1,5 +1,7 @@
 """The index and the country briefs, on the sample."""
 
+import shutil
+
 import pytest
 
 from krafty_lib.report import publish as publishing
@@ -85,3 +87,11 @@ def test_an_unnamed_items_page_works_on_shared_files(reader, sample_db, tmp_path
     reader.wait_for("#cluster-map [data-country]")
     assert reader.count("script[src], link[rel=stylesheet]") == 2
     assert reader.each(".toolbar", "getComputedStyle(node).position") == ["sticky"]
+
+
+@pytest.mark.parametrize("name", ["index.html", "countries.html"])
+def test_away_from_the_site_items_are_no_links(reader, site, tmp_path, name):
+    shutil.copy(site / name, tmp_path)
+    reader.open(tmp_path / name, "country=EGY")
+    assert "Wheat" in reader.text("main")
+    assert not reader.count("main a")

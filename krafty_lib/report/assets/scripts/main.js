@@ -1,6 +1,6 @@
 // Starts whichever page this is.
 
-import { readData, revealSiteLinks } from "./parts/page.js";
+import { findSite, readData } from "./parts/page.js";
 import { showBriefs } from "./pages/briefs.js";
 import { showChange } from "./pages/change.js";
 import { showIndex } from "./pages/index.js";
@@ -8,5 +8,6 @@ import { showItem } from "./pages/item.js";
 
 const PAGES = { index: showIndex, item: showItem, change: showChange, briefs: showBriefs };
 
-revealSiteLinks();
-readData().then((data) => PAGES[document.body.dataset.page](data, WORLD));
+Promise.all([readData(), findSite()]).then(([data]) =>
+  PAGES[document.body.dataset.page](data, WORLD),
+);

@@ -5,7 +5,7 @@ import { addressOf, chosen, chosenOf, remember } from "../parts/address.js";
 import { yearMenu } from "../parts/controls.js";
 import { html, note, section } from "../parts/dom.js";
 import { keyed, rowsOf } from "../parts/lists.js";
-import { runPage } from "../parts/page.js";
+import { isInSite, runPage } from "../parts/page.js";
 import { countrySearch } from "../parts/search.js";
 import { table } from "../parts/table.js";
 import { amountText, capital, counted, percent, wordsOf } from "../parts/wording.js";
@@ -191,7 +191,7 @@ export function showIndex(data) {
     data.provisional_years.includes(year) ? `${year} (provisional)` : `${year}`;
   const openBrief = (code) =>
     location.assign(data.links.briefs + addressOf({ country: site.atlas.token(code) }));
-  runPage(data.links.briefs ? countrySearch(site.atlas, openBrief) : "", () => {
+  runPage(data.links.briefs && isInSite() ? countrySearch(site.atlas, openBrief) : "", () => {
     const year = chosenOf("year", years, data.main_year);
     return {
       controls: years.length && yearMenu(years, year, labelOf),

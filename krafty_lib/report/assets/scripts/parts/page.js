@@ -19,11 +19,17 @@ export async function readData() {
 }
 
 /** Links to other files show only once the site's icon has loaded: a forwarded page has none. */
-export function revealSiteLinks() {
-  const icon = new Image();
-  icon.onload = () => document.body.classList.add("in-site");
-  if (document.body.dataset.icon) icon.src = document.body.dataset.icon;
+export async function findSite() {
+  const { icon } = document.body.dataset;
+  const hasLoaded = new Promise((resolve) => {
+    const [onload, onerror] = [() => resolve(true), () => resolve(false)];
+    if (icon) html("img", { src: icon, onload, onerror });
+    else resolve(false);
+  });
+  document.body.classList.toggle("in-site", await hasLoaded);
 }
+
+export const isInSite = () => document.body.classList.contains("in-site");
 
 /** Keeps the focus, and the section in view where it is, while `change` replaces both. */
 function keepingPlace(change) {

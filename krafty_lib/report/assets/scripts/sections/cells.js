@@ -3,6 +3,7 @@
 import { addressOf, choose } from "../parts/address.js";
 import { button, html } from "../parts/dom.js";
 import { swatch } from "../parts/figure.js";
+import { isInSite } from "../parts/page.js";
 import { percent, signed } from "../parts/wording.js";
 import { NOT_REPORTED } from "../model/quantity.js";
 
@@ -48,7 +49,7 @@ export const badge = (kind, text) => html("span.badge", { "data-kind": kind }, t
 /** A link to another file of the site, which a forwarded page shows as plain text. */
 export function siteLink(file, choices, ...contents) {
   const address = addressOf(choices);
-  return file
+  return file && isInSite()
     ? html("a", { href: file + (address === "#" ? "" : address) }, contents)
     : html("span", contents);
 }
