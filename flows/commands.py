@@ -40,7 +40,9 @@ def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
     return result
 
 
-def run_compare(from_year: int, to_year: int, **parameters: Any) -> "list[ChangeReport]":
+def run_compare(
+    from_year: int | str, to_year: int | str, **parameters: Any
+) -> "list[ChangeReport]":
     quieten_console()
     server = ensure_server(meanwhile=["krafty_lib.flows.compare_flow"])
     with _server_blamed(server):
