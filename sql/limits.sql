@@ -74,8 +74,9 @@ select
     1000 as usd_per_tonne,
     -- Clusters let go slowly, so a move may answer to a change over this many years.
     3 as drift_years,
-    -- A shift of partners points to the new cluster if it is like ten points of share, towards a
-    -- partner that has ten points more there than in the old one.
+    -- A partner explains a move if its share changed by ten points, and the shifts together are like
+    -- ten points towards a partner that has ten more in the new cluster than in the old.
+    0.1 as telling_shift,
     0.01 as least_pull,
     -- A side with less of the country's trade than this can't hide the reason for a move.
     0.3 as weighty_side,

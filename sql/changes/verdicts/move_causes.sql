@@ -59,13 +59,20 @@ pulls as (
 
 -- A partner that it now shares with the new cluster says more than one that it left.
 telling_partners as (
-    select id, shift, old_share, new_share
+    select
+        id,
+        shift,
+        old_share,
+        new_share,
+        abs(shift['by']) >= telling_shift and pull >= least_pull as is_telling
     from pulls
     cross join krafty_internal.limits
     qualify sum(pull::decimal(18, 9)) over (partition by id) >= least_pull
         and 1 = row_number() over (
-            partition by id order by shift['by'] > 0 and pull >= least_pull desc, pull desc, shift
+            partition by id
+            order by is_telling desc, shift['by'] > 0 desc, pull desc, shift
         )
+        and is_telling
 ),
 
 tested as (

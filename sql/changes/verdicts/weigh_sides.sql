@@ -39,6 +39,8 @@ doubts as materialized (
                 then 'It only went back to its earlier trade.'
             when yearly.has_resized and yearly.to_total < yearly.from_total
                 then 'One year''s fall of a small trade is too little to go by.'
+            when yearly.from_total = 0 and side = 'export'
+                then 'Sales that start from no record at all are often a change of coding.'
         end as doubt
     from (from sides where not is_drift and is_material) as yearly
     join (from sides where is_drift) as drift using (pair, country_code, side)
