@@ -30,6 +30,7 @@ def test_sql_examples(page, refreshed_sample):
     run_queries(page, refreshed_sample / "krafty.duckdb")
 
 
+@pytest.mark.slow
 @pages_with("sh")
 @pytest.mark.usefixtures("in_sample")
 def test_commands(page, krafty, tmp_path):

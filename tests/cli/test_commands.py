@@ -87,7 +87,6 @@ class TestOnTheSample:
         ((largest_mover,),) = query(
             db,
             """select short_name from compare_years(1058, 2013, 2015)
-            join krafty_internal.areas using (country_code)
             where change = 'moved' and verdict = 'confirmed'
             order by amount_redirected desc limit 1""",
         )

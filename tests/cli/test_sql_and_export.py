@@ -1,21 +1,31 @@
 """`krafty sql` and `krafty export` hand rows over, and harm no file."""
 
 import csv
+import shutil
 import stat
 
 import duckdb
 import openpyxl
 import pytest
+from click.testing import CliRunner
 
+from krafty_lib.cli import main
 from krafty_lib.warehouse import row_files
 from tests.trade_tables import query, trade_rows, write_table
 
 
-@pytest.fixture
-def loaded(krafty, tmp_path):
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loaded")
     rows = [*trade_rows(["=nuts"]), ("Turkey", "Peru", 2020, 5, "=nuts")]
-    krafty("load", "--source", write_table(tmp_path / "trade_flows.csv", rows))
-    return tmp_path / "krafty.duckdb"
+    table = write_table(folder / "trade_flows.csv", rows)
+    CliRunner().invoke(main, ["load", f"--source={table}", f"--db={folder}/krafty.duckdb"])
+    return folder
+
+
+@pytest.fixture
+def loaded(original, tmp_path):
+    return shutil.copytree(original, tmp_path, dirs_exist_ok=True) / "krafty.duckdb"
 
 
 @pytest.mark.parametrize(
@@ -45,7 +55,7 @@ def test_sql_changes_no_file(krafty, loaded, sql):
         "create temp table t as from trade_flows; select max(year) from t",
         "set variable y = 2021; select getvariable('y')",
         "pivot (select year, tonnes from trade_flows) on year using sum(tonnes)",
-        "explain from trade_flows where year = 2021",
+        "explain from 'trade_flows.csv' where year = 2021",
         "select max(year) from 'trade_flows.csv'",
     ],
 )
@@ -53,11 +63,11 @@ def test_sql_that_only_reads_runs(krafty, loaded, sql):
     assert "2021" in krafty("sql", sql)
 
 
-def test_an_export_never_replaces_the_source(krafty, loaded, tmp_path):
-    before = (tmp_path / "trade_flows.csv").read_bytes()
-    assert "source" in krafty("export", ".", "--format", "csv", "--overwrite", fails=True)
-    assert (tmp_path / "trade_flows.csv").read_bytes() == before
-    assert not (tmp_path / "runs.csv").exists()
+def test_an_export_never_replaces_the_source(krafty, loaded, original):
+    before = (original / "trade_flows.csv").read_bytes()
+    assert "source" in krafty("export", original, "--format", "csv", "--overwrite", fails=True)
+    assert (original / "trade_flows.csv").read_bytes() == before
+    assert not (original / "runs.csv").exists()
 
 
 def test_an_export_replaces_only_its_own_untouched_files(krafty, loaded, tmp_path):

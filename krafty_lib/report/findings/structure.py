@@ -44,7 +44,7 @@ def regrouping(news: News) -> list[str]:
         f"Countries formed {counted(before, 'cluster')} in {news.earlier.last} and {after} in "
         f"{news.later.last}, of which {len(continued) or 'none'} carried over.",
         *_growth(continued),
-        *map(_event, events[:MOST_EVENTS]),
+        *(_event(news, link) for link in events[:MOST_EVENTS]),
         *_moves(news),
     ]
 
@@ -72,10 +72,14 @@ def _growth(continued: list[Link]) -> list[str]:
     return [f"“{grown.to_cluster_name}” grew most, {sizes}."]
 
 
-def _event(link: Link) -> str:
+def _event(news: News, link: Link) -> str:
+    """A continuing cluster goes by its later name, as on the page."""
+    heirs = {each.from_cluster_id: each for each in news.links if each.event == "continued"}
     old, new = f"“{link.from_cluster_name}”", f"“{link.to_cluster_name}”"
-    if old == new:
-        return f"{new} re-formed with other members."
+    if heir := heirs.get(link.from_cluster_id):
+        old = f"“{heir.to_cluster_name}”"
+    elif any(each.to_cluster_name == link.from_cluster_name for each in news.links):
+        old = f"{news.earlier.last}'s {old}"
     told = {
         "appeared": f"{new} is new.",
         "dissolved": f"{old} ended.",
