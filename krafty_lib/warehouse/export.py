@@ -43,6 +43,8 @@ def export_tables(
 
     folder.mkdir(parents=True, exist_ok=True)
     rows = {table: _rows_of(con, table, codes) for table in chosen}
+    if style != "parquet":  # people read the others, and sorting adds a third to the time
+        rows = {table: unsorted.order("all") for table, unsorted in rows.items()}
     title = f"Exporting {counted(len(codes or traded), 'item')}"
     with progress(title, len(chosen)) as advance, TemporaryDirectory(dir=folder) as scratch:
         if style == "xlsx":
@@ -59,7 +61,7 @@ def _rows_of(con: DuckDBPyConnection, table: str, codes: Sequence[int]) -> DuckD
     rows = con.table(table)
     if codes and "item_code" in rows.columns:
         rows = rows.filter(f"item_code in ({', '.join(map(str, codes))})")
-    return rows.order("all")
+    return rows
 
 
 def _refuse_to_replace(con: DuckDBPyConnection, targets: Sequence[Path], overwrite: bool) -> None:

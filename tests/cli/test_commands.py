@@ -65,9 +65,9 @@ class TestOnTheSample:
 
     def test_export_writes_the_chosen_rows(self, krafty, tmp_path):
         krafty("export", "out", "--table", "clusters", "--item", "wheat")
-        exported = duckdb.read_parquet(str(tmp_path / "out/clusters.parquet")).fetchall()
+        exported = duckdb.read_parquet(str(tmp_path / "out/clusters.parquet")).order("all")
         wheat = "from clusters where item_code = 15 order by all"
-        assert exported == query(tmp_path / "krafty.duckdb", wheat)
+        assert exported.fetchall() == query(tmp_path / "krafty.duckdb", wheat)
 
     def test_drop_keeps_flows_and_other_items(self, krafty, tmp_path):
         krafty("drop", "wheat")
