@@ -105,6 +105,7 @@ def _bring_up_to_date(
         tuple(item for update in updates for item in update.stored.failures),
     )
     if not (loaded.is_new_source or updates or edit.is_upgrade):
+        finished.clear()  # a kill just after the last publish leaves them
         return outcome, planning
 
     checked = tasks.check(edit.con, wait_for=[each.last_task for each in updates] or [planning])

@@ -56,7 +56,12 @@ def test_a_duckdb_1_2_client_reads_everything(refreshed_sample, tmp_path):
     tables = query(Path(db), f"select distinct table_name from duckdb_columns() where {public}")
     macros = query(Path(db), f"select function_name from duckdb_functions() where {public}")
     queries = [f"from {name}" for (name,) in tables]
-    queries += [f"from {name}(1058, 2010, 2023)" for (name,) in macros]
+    arguments = {
+        "compare_periods": "'wheat', 2008, 2010, 2021, 2023",
+        "country_brief": "'Egypt'",
+        "similar_countries": "'Egypt', in_year := 2021",
+    }
+    queries += [f"from {name}({arguments.get(name, '1058, 2010, 2023')})" for (name,) in macros]
     queries += [path.read_text() for path in sorted(PROJECT.glob("sql/examples/*.sql"))]
     script = (
         "import duckdb, json, sys; con = duckdb.connect(sys.argv[1], read_only=True); "
