@@ -31,6 +31,16 @@ def pytest_unconfigure():
     _HOME.cleanup()
 
 
+@pytest.fixture(autouse=True)
+def own_variables():
+    """A command hands some options on through variables, which the next test must not inherit."""
+    before = {name: value for name, value in os.environ.items() if name.startswith("KRAFTY_")}
+    yield
+    for name in [name for name in os.environ if name.startswith("KRAFTY_")]:
+        del os.environ[name]
+    os.environ.update(before)
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public files beside the checkout."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
+from threadpoolctl import threadpool_limits
 
 from krafty_lib.trade.matrix import METHOD_VERSION, Recipe, TradeMatrix
 from krafty_lib.trade.results import ItemFit, Precedent
@@ -74,10 +75,13 @@ def read_job(
 def cluster(job: ClusterJob) -> ItemFit:
     from krafty_lib.trade.fit import fit_years
 
-    fitted = fit_years(job.matrices, job.recipe, job.precedents, job.first_id)
+    years = fit_years(job.matrices, job.recipe, job.precedents, job.first_id)
+    # With more threads BLAS adds in another order, and a user's task runner may allow them.
+    with threadpool_limits(1):
+        fitted = tuple(years) if job.outdated_years else ()
     return ItemFit(
         job.item_code,
-        tuple(fitted) if job.outdated_years else (),
+        fitted,
         job.digests,
         job.years,
         job.outdated_years,

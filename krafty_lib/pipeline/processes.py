@@ -6,10 +6,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from importlib import import_module
 from importlib.machinery import ModuleSpec
-
-from threadpoolctl import threadpool_limits
 
 from krafty_lib.watchdog import exit_with_parent
 
@@ -32,9 +29,6 @@ def _set_up(parent: int) -> None:
     exit_with_parent(parent)
     # The parent reads and stores every item, so all wait when it doesn't get a core.
     os.nice(3)
-    # A limit holds only for the libraries that are loaded.
-    import_module("krafty_lib.trade.fit")
-    threadpool_limits(1)
 
 
 @contextmanager

@@ -3,7 +3,8 @@ import pytest
 from tests.report.browser import readers
 
 
-@pytest.fixture(scope="package", params=["chromium", "firefox"])
+# Not wider: while Playwright is open its event loop runs, and Prefect would answer with coroutines.
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request, tmp_path_factory):
     if request.param == "firefox" and not readers.firefox_program():
         pytest.skip("Firefox is not installed")
