@@ -65,6 +65,7 @@ def test_a_duckdb_1_2_client_reads_everything(refreshed_sample, tmp_path):
     queries += [path.read_text() for path in sorted(PROJECT.glob("sql/examples/*.sql"))]
     script = (
         "import duckdb, json, sys; con = duckdb.connect(sys.argv[1], read_only=True); "
+        "con.execute('set enable_progress_bar = false'); "
         "print([len(con.execute(sql).fetchall()) for sql in json.loads(sys.argv[2])])"
     )
     done = run("-c", script, db, json.dumps(queries), program=python, cwd=tmp_path)
