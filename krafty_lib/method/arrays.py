@@ -1,8 +1,10 @@
 """Array types, and the conditions under which arithmetic on them repeats bit for bit."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from threading import Lock
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +22,8 @@ BLOCK_SIZE = 100_000
 # Odds are held above exp of this: zeros have no logarithm, and subnormal numbers are slow.
 LEAST_LOG = -300.0
 
+_lock, _limits, _n_holders = Lock(), ExitStack(), 0
+
 
 def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Cut `n_rows` into runs short enough to hold `width` numbers a row."""
@@ -34,15 +38,29 @@ def generator(seed: Seed) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
-def one_thread() -> AbstractContextManager[object]:
-    """Hold BLAS to one thread, since its rounding depends on how it divides the work."""
-    limit: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
-    return limit
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Hold BLAS to one thread, since its rounding depends on how it divides the work.
+
+    The limit is the whole process's, so it lasts until the last of its holders leaves.
+    """
+    global _n_holders
+    with _lock:
+        _limits.enter_context(_libraries(len(sys.modules)).limit(limits=1, user_api="blas"))
+        _n_holders += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _n_holders -= 1
+            if not _n_holders:
+                _limits.close()
 
 
-@cache
-def _controller() -> Any:
-    return ThreadpoolController()  # scans the loaded libraries, which takes milliseconds
+@lru_cache(maxsize=1)
+def _libraries(n_modules: int) -> Any:
+    """The scan takes milliseconds, so it is repeated only after an import."""
+    return ThreadpoolController()
 
 
 def softmax(scores: Floats) -> tuple[Floats, Floats]:
