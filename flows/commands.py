@@ -13,7 +13,7 @@ from krafty_lib.flows.settings import quieten_console
 
 if TYPE_CHECKING:
     from krafty_lib.pipeline.report import RefreshResult
-    from krafty_lib.report.publish import ChangeReport
+    from krafty_lib.report.site import ChangeReport
 
 _REFRESH_FLOW = "krafty_lib.flows.refresh_flow"
 # In the order of their use. A second core can import them while the server starts.

@@ -12,9 +12,9 @@ from krafty_lib.periods import Period
 from krafty_lib.pipeline.comparison import cluster_across_years, in_order, items_to_compare
 from krafty_lib.pipeline.publish import Run
 from krafty_lib.pipeline.request import as_texts
-from krafty_lib.report.publish import ChangeReport, publish_comparison
+from krafty_lib.report.publish import publish_comparison
+from krafty_lib.report.site import ChangeReport
 from krafty_lib.warehouse.analyses import Analysis, next_run_id
-from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import editing
 
@@ -34,7 +34,7 @@ def compare(
     A year may be a period such as "2008-2010": its amounts are means, its clusters its last year's.
     """
     state, periods = StateFolder(db), in_order(from_year, to_year)
-    with state.turn():
+    with state.write_lock():
         with editing(state, wait) as edit:
             chosen = items_to_compare(edit.con, as_texts(items), periods)
             if edit.is_upgrade:
@@ -62,8 +62,7 @@ def cluster(
 def report(
     item: str, db: Path, folder: Path, analysis: Analysis, periods: tuple[Period, Period]
 ) -> ChangeReport:
-    with open_for_reading(db) as con:
-        drawn = publish_comparison(con, folder, analysis.item_code, *periods)
+    drawn = publish_comparison(db, folder, analysis.item_code, *periods)
     get_run_logger().info("%s: %s", item, drawn.headline)
     tasks.attach_findings([drawn])
     return drawn

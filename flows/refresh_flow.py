@@ -72,9 +72,9 @@ def refresh(
             allow_shrink=allow_shrink,
         )
         named = named_source(fao, sample, as_texts(source))
-        # Before the turn is taken, since retries can go on for hours.
+        # Before the lock is taken, since retries can go on for hours.
         fetched = with_network_retries(tasks.fetch)(state, named, wait)
-        with state.turn():
+        with state.write_lock():
             with editing(state, wait) as edit:
                 outcome, last = _bring_up_to_date(edit, fetched, request, state, workers, dask)
             result = tasks.report(db, reports, unsearched(outcome), wait_for=[last])

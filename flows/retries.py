@@ -24,9 +24,10 @@ def with_network_retries(task: Task[P, R]) -> Task[P, R]:
 
     def may_pass(task: Task[..., Any], run: TaskRun, state: State[Any]) -> bool:
         error = state.result(raise_on_failure=False)
-        if isinstance(error, TransientError):
-            announce_retry(error, next(remaining))
-        return isinstance(error, TransientError)
+        if not isinstance(error, TransientError):
+            return False
+        announce_retry(error, next(remaining))
+        return True
 
     return task.with_options(
         retries=len(waits), retry_delay_seconds=waits, retry_condition_fn=may_pass

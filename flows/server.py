@@ -1,7 +1,6 @@
 """Gives a process a Prefect server: the user's own, or else one that ends with the process."""
 
 import atexit
-import gc
 import multiprocessing
 import os
 import socket
@@ -75,9 +74,9 @@ def ensure_server(
         own = {"PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": address}
         own |= {"PREFECT_SERVER_UI_API_URL": api_path} if runs_schedules else _LEAN
         logins = dict.fromkeys(["PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"], login)
-        process, news = _launch(listener, unset(own) | logins, is_temporary=not runs_schedules)
+        process, pipe = _launch(listener, unset(own) | logins, is_temporary=not runs_schedules)
     with progress("Starting Prefect"):
-        _await_start(process, news, meanwhile)
+        _await_start(process, pipe, meanwhile)
 
     # A proxy can't reach this machine's loopback.
     bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
@@ -127,22 +126,22 @@ def _launch(
     start = (
         multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
     )
-    news, sender = start.Pipe(duplex=False)
+    pipe, sender = start.Pipe(duplex=False)
     with sender:
         arguments = listener, settings, os.getpid(), sender, is_temporary
         process = start.Process(target=run_server, args=arguments, daemon=True)
         process.start()
-    return process, news
+    return process, pipe
 
 
-def _await_start(process: BaseProcess, news: Connection, meanwhile: Sequence[str]) -> None:
+def _await_start(process: BaseProcess, pipe: Connection, meanwhile: Sequence[str]) -> None:
     settings = get_current_settings()
     timeout = settings.server.ephemeral.startup_timeout_seconds
     try:
         for module in meanwhile:
-            if not news.poll():
+            if not pipe.poll():
                 import_module(module)
-        cause = news.recv() if news.poll(timeout) else f"it was silent for {timeout} s"
+        cause = pipe.recv() if pipe.poll(timeout) else f"it was silent for {timeout} s"
     except EOFError:
         cause = "it was killed"
     except BaseException:
@@ -156,5 +155,3 @@ def _await_start(process: BaseProcess, news: Connection, meanwhile: Sequence[str
         )
     # Prefect's threads send their last logs and task states before Python runs this.
     atexit.register(process.kill)
-    # Or Python would search all that was imported for garbage as it exits.
-    atexit.register(gc.freeze)

@@ -26,10 +26,10 @@ def run_server(
     listener: socket.socket,
     settings: Mapping[str, str],
     parent: int,
-    news: Connection,
+    pipe: Connection,
     is_temporary: bool,
 ) -> None:
-    """Sends `news` None once it is serving, or else the reason why it can't."""
+    """Sends `pipe` None once it is serving, or else the reason why it can't."""
     # Out of Ctrl-C's reach, so that the interrupted flow run can still be recorded.
     os.setsid()
     for output in (1, 2):
@@ -40,9 +40,9 @@ def run_server(
     gc.disable()
     try:
         export(settings)
-        asyncio.run(_serve(listener, news, starting, is_temporary))
+        asyncio.run(_serve(listener, pipe, starting, is_temporary))
     except Exception as error:
-        news.send(f"{type(error).__name__}: {error}".splitlines()[0])
+        pipe.send(f"{type(error).__name__}: {error}".splitlines()[0])
 
 
 def migration_lock() -> FileLock:
@@ -51,7 +51,7 @@ def migration_lock() -> FileLock:
 
 
 async def _serve(
-    listener: socket.socket, news: Connection, starting: "threading.Lock", is_temporary: bool
+    listener: socket.socket, pipe: Connection, starting: "threading.Lock", is_temporary: bool
 ) -> None:
     # Prefect takes half a second to find that there is nothing to migrate.
     migrated = get_current_settings().home / "krafty-server.migrated"
@@ -74,7 +74,7 @@ async def _serve(
                 migrated.write_text(_schema_version() or "")
         gc.freeze()
         gc.enable()
-        news.send(None)
+        pipe.send(None)
         await Server(uvicorn.Config(app, log_config=None, lifespan="off")).serve([listener])
 
 

@@ -29,7 +29,8 @@ from krafty_lib.pipeline import report as reporting
 from krafty_lib.pipeline import store as storing
 from krafty_lib.pipeline.prepare import Failure
 from krafty_lib.pipeline.request import Request
-from krafty_lib.report.publish import ChangeReport
+from krafty_lib.report.site import ChangeReport
+from krafty_lib.trade.results import ItemFit
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import Edit
 from krafty_lib.words import counted
@@ -80,7 +81,7 @@ def plan(edit: Edit, request: Request) -> planning.Plan:
 
 
 @stage("cluster {item}")
-def cluster(item: str, job: clustering.ClusterJob, pool: Executor | None) -> clustering.ItemFit:
+def cluster(item: str, job: clustering.ClusterJob, pool: Executor | None) -> ItemFit:
     fit = pool.submit(clustering.cluster, job).result() if pool else clustering.cluster(job)
     get_run_logger().info("Fitted %s of %s.", counted(fit.n_fitted, "year"), item)
     return fit
@@ -98,15 +99,14 @@ def store(
 ) -> storing.Stored:
     stored, logger = storing.store(con, outcomes, run_id), get_run_logger()
     logger.info("Stored %s.", counted(len(stored.updated), "item"))
-    for fall in filter(None, (item.fall for item in stored.updated)):
-        logger.warning(fall)
+    for shrinkage in filter(None, (item.shrinkage for item in stored.updated)):
+        logger.warning(shrinkage)
     return stored
 
 
 @stage("changes")
 def changes(con: DuckDBPyConnection, stored: storing.Stored) -> None:
-    if stored.updated:
-        comparing.changes(con, [item.item_code for item in stored.updated])
+    comparing.changes(con, [item.item_code for item in stored.updated])
     get_run_logger().info("Compared the years of %s.", counted(len(stored.updated), "item"))
 
 

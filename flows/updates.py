@@ -17,12 +17,12 @@ from prefect.futures import PrefectFuture
 from krafty_lib.errors import KraftyError, explain, is_interrupt
 from krafty_lib.flows import tasks
 from krafty_lib.flows.workers import Workers
-from krafty_lib.pipeline.cluster import ItemFit
 from krafty_lib.pipeline.finished_fits import FinishedFits
 from krafty_lib.pipeline.plan import OutdatedItem, Plan
 from krafty_lib.pipeline.prepare import Failure, Prepared, prepare, what_is_asked
 from krafty_lib.pipeline.store import Clustered, Stored
 from krafty_lib.progress import progress
+from krafty_lib.trade.results import ItemFit
 
 # Enough to share the fixed cost of the SQL and keep workers supplied; two batches are in memory.
 BATCH_SIZE = 16

@@ -12,13 +12,13 @@ from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
-from threadpoolctl import threadpool_limits
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.flows import tasks
-from krafty_lib.pipeline.cluster import ClusterJob, ItemFit
+from krafty_lib.pipeline.cluster import ClusterJob
 from krafty_lib.pipeline.plan import Plan
 from krafty_lib.pipeline.processes import count_cores, process_pool
+from krafty_lib.trade.results import ItemFit
 
 # A process takes about as long to start as this many item-years take to fit.
 FITS_TO_PAY_FOR_A_PROCESS = 30
@@ -57,22 +57,22 @@ class Workers:
 def start_workers(plan: Plan, count: int | None, dask: str | None) -> Iterator[Workers]:
     context = FlowRunContext.get()
     assert context is not None, "workers are started inside a flow"
-    # The matrices are too small to gain from BLAS's threads, which would fight the workers.
-    with threadpool_limits(1):
-        if dask:
-            with _server_named(context), _on_dask(dask, count) as workers:
-                yield workers
-        elif not isinstance(context.task_runner, DefaultTaskRunner):
-            with _server_named(context):
-                yield Workers(context.task_runner, count or count_cores())
-        else:
-            with _on_this_machine(_count_for(plan, count)) as workers:
-                yield workers
+    if dask:
+        with _server_named(context), _on_dask(dask, count) as workers:
+            yield workers
+    elif not isinstance(context.task_runner, DefaultTaskRunner):
+        with _server_named(context):
+            yield Workers(context.task_runner, count or count_cores())
+    else:
+        with _on_this_machine(_count_for(plan, count)) as workers:
+            yield workers
 
 
 def _count_for(plan: Plan, asked: int | None) -> int:
-    useful = min(len(plan.outdated), asked or plan.n_item_years // FITS_TO_PAY_FOR_A_PROCESS)
-    return max(useful, 1) if asked or useful < 2 else min(useful, count_cores(), MOST_PROCESSES)
+    worthwhile = plan.n_item_years // FITS_TO_PAY_FOR_A_PROCESS
+    if min(len(plan.outdated), asked or worthwhile) < 2:
+        return 1
+    return min(len(plan.outdated), asked or min(worthwhile, count_cores(), MOST_PROCESSES))
 
 
 @contextmanager

@@ -45,13 +45,7 @@ def compare(
 @click.option("--year", metavar="YEAR", help="2023, or a period: 2018-2023.  [default: all]")
 @click.option("--country", metavar="NAME", help="Only this country's.")
 @click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", default=20, show_default=True)
-@click.option(
-    "--format",
-    "style",
-    type=options.choice("text", "csv", "json"),
-    default="text",
-    show_default=True,
-)
+@options.output_format("text", "csv", "json")
 @options.db
 def shocks(
     items: tuple[str, ...], year: str | None, country: str | None, limit: int, style: str, db: Path

@@ -11,14 +11,7 @@ from krafty_lib.errors import KraftyError
 @click.command()
 @click.argument("name", nargs=-1, required=True)
 @click.option("--year", type=int, help="[default: the last complete year]")
-@click.option(
-    "--format",
-    "style",
-    type=options.choice("text", "csv", "json", "html"),
-    default="text",
-    envvar="KRAFTY_COUNTRY_FORMAT",
-    show_default=True,
-)
+@options.output_format("text", "csv", "json", "html", variable="KRAFTY_COUNTRY_FORMAT")
 @options.together(options.items, options.db)
 def country(
     name: tuple[str, ...], year: int | None, style: str, items: tuple[str, ...], db: Path
@@ -42,7 +35,7 @@ def country(
     typed = " ".join(name)
     with open_for_reading(db) as con:
         code, year = find_country(con, typed), brief_year(con, year)
-        item_codes = [find_analysed_item(con, text).item_code for text in items]
+        item_codes = [find_analysed_item(con, text) for text in items]
         briefs = read_briefs(con, code, year, item_codes)
         if not briefs:
             raise KraftyError(

@@ -1,8 +1,7 @@
 """What every command shares: defaults from krafty.toml, and failures as one message."""
 
+import atexit
 import gc
-import tomllib
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,8 @@ class KraftyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Imports allocate much and free nothing, so frequent collections only waste time.
         gc.set_threshold(200_000)
+        # Nor need Python search all that was imported for garbage as it exits.
+        atexit.register(gc.freeze)
         try:
             ctx.default_map = self._defaults_from(CONFIG_FILE)
             return super().invoke(ctx)
@@ -38,6 +39,8 @@ class KraftyGroup(click.Group):
         """A top-level key serves every command that has the option; a command's [table], one."""
         if not path.is_file():
             return {}
+        import tomllib
+
         try:
             config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except ValueError as error:
@@ -63,6 +66,8 @@ class KraftyGroup(click.Group):
         ]
         matches = [entry for entry in options if entry[1] == key.lower().replace("_", "-")]
         if not matches:
+            from difflib import get_close_matches
+
             close = get_close_matches(key, {*commands, *(flag for _, flag, _ in options)}, n=1)
             hint = f" Did you mean {close[0]}?" if close else ""
             raise KraftyError(f"{CONFIG_FILE} sets {key}, which is no option or command.{hint}")

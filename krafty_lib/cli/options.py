@@ -45,6 +45,18 @@ def choice(*values: str) -> click.Choice[str]:
     return click.Choice(values, case_sensitive=False)
 
 
+def output_format(*styles: str, variable: str | None = None) -> Decorator:
+    """`--format`, as the argument `style`; the first is the default."""
+    return click.option(
+        "--format",
+        "style",
+        type=choice(*styles),
+        default=styles[0],
+        envvar=variable,
+        show_default=True,
+    )
+
+
 def together(*decorators: Decorator) -> Decorator:
     return lambda command: reduce(lambda f, decorate: decorate(f), reversed(decorators), command)
 
@@ -89,7 +101,7 @@ items = option(
     type=_Text(),
     multiple=True,
     metavar="ITEM",
-    help="An item by name, FAO code or CPC code. Repeat it for several.",
+    help="An item by name, FAO code or CPC code, or a group such as cereals. Repeatable.",
 )
 reports = option(
     "--reports",

@@ -2,12 +2,9 @@
 
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from duckdb import DuckDBPyRelation
-
-from krafty_lib.warehouse.row_files import write_rows
 
 # More than the countries of one year; the table says so when it leaves rows out.
 MOST_ROWS_IN_A_TABLE = 1000
@@ -30,7 +27,11 @@ def print_rows(rows: DuckDBPyRelation, style: str = "table") -> None:
 
 
 def _print_file(rows: DuckDBPyRelation, style: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    from tempfile import TemporaryDirectory
+
+    from krafty_lib.warehouse.row_files import write_rows
+
+    with TemporaryDirectory() as folder:
         path = Path(folder, "rows")
         write_rows(rows, path, style)
         with path.open("rb") as written:

@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
+from krafty_lib.cli import options
 from krafty_lib.ingest.options import CODE_SYSTEMS, ROLES, ReadingOptions
 
-_OPTIONS = [
+_OPTIONS = options.together(
     click.option(
         "--column",
         "columns",
@@ -20,7 +21,7 @@ _OPTIONS = [
     click.option("--unit", help="The unit of amounts whose table names none.  [default: t]"),
     click.option(
         "--codes",
-        type=click.Choice(CODE_SYSTEMS, case_sensitive=False),
+        type=options.choice(*CODE_SYSTEMS),
         help="The system of countries that are bare numbers.",
     ),
     click.option(
@@ -37,7 +38,7 @@ _OPTIONS = [
         metavar="NAME",
         help="Leave out the rows with this name or code. Repeatable.",
     ),
-]
+)
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -49,6 +50,4 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         reading = ReadingOptions(**given) if any(given.values()) else None
         command(*positional, reading=reading, **named)
 
-    for option in reversed(_OPTIONS):
-        with_reading = option(with_reading)
-    return with_reading
+    return _OPTIONS(with_reading)

@@ -17,7 +17,7 @@ def report(db: Path, items: tuple[str, ...], reports: Path) -> None:
     from krafty_lib.warehouse.state import StateFolder
 
     with open_for_reading(db) as con:
-        codes = [find_analysed_item(con, text).item_code for text in items]
-    with StateFolder(db).turn(), open_for_reading(db) as con:
-        drawn = publish_reports(con, reports, item_codes=codes, force=True, db=db)
+        codes = [find_analysed_item(con, text) for text in items]
+    with StateFolder(db).write_lock():
+        drawn = publish_reports(db, reports, item_codes=codes, force=True)
     click.echo(f"Drew {drawn.n_drawn} files. Start at {drawn.index}")

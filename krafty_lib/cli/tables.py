@@ -17,14 +17,7 @@ from krafty_lib.errors import KraftyError
     type=click.File(encoding="utf-8-sig", errors="replace"),
     help="Read the query from a file, or from standard input with -.",
 )
-@click.option(
-    "--format",
-    "style",
-    type=options.choice("table", "csv", "json"),
-    default="table",
-    envvar="KRAFTY_SQL_FORMAT",
-    show_default=True,
-)
+@options.output_format("table", "csv", "json", variable="KRAFTY_SQL_FORMAT")
 @options.db
 def sql(query: str | None, file: TextIO | None, style: str, db: Path) -> None:
     """Run a read-only query.
@@ -49,14 +42,7 @@ def sql(query: str | None, file: TextIO | None, style: str, db: Path) -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--format",
-    "style",
-    type=options.choice("parquet", "csv", "xlsx"),
-    default="parquet",
-    envvar="KRAFTY_EXPORT_FORMAT",
-    show_default=True,
-)
+@options.output_format("parquet", "csv", "xlsx", variable="KRAFTY_EXPORT_FORMAT")
 @click.option("--table", "tables", multiple=True, help="Only this table. Repeat it for several.")
 @click.option("--overwrite", is_flag=True, help="Replace files that no export wrote, too.")
 @options.together(options.items, options.db)

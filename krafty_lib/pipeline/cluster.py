@@ -3,20 +3,15 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
-from threadpoolctl import threadpool_limits
 
+from krafty_lib.method.arrays import one_thread
 from krafty_lib.trade.matrix import METHOD_VERSION, Recipe, TradeMatrix
 from krafty_lib.trade.results import ItemFit, Precedent
 from krafty_lib.warehouse import fits, precedents
 from krafty_lib.warehouse.matrices import to_matrices
-
-if TYPE_CHECKING:
-    from krafty_lib.warehouse.routes import SettledItem
-
-__all__ = ["ClusterJob", "ItemFit", "cluster", "read_job"]
+from krafty_lib.warehouse.routes import SettledItem
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +41,7 @@ class ClusterJob:
 
 def read_job(
     con: DuckDBPyConnection,
-    settled: "SettledItem",
+    settled: SettledItem,
     recipe: Recipe,
     years: Sequence[int] | None,
     *,
@@ -76,8 +71,7 @@ def cluster(job: ClusterJob) -> ItemFit:
     from krafty_lib.trade.fit import fit_years
 
     years = fit_years(job.matrices, job.recipe, job.precedents, job.first_id)
-    # With more threads BLAS adds in another order, and a user's task runner may allow them.
-    with threadpool_limits(1):
+    with one_thread():
         fitted = tuple(years) if job.outdated_years else ()
     return ItemFit(
         job.item_code,

@@ -7,8 +7,8 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.errors import KraftyError
 from krafty_lib.periods import Period
 from krafty_lib.warehouse import fits
-from krafty_lib.warehouse.analyses import Analysis
-from krafty_lib.warehouse.lookup import named_or_all_analyses
+from krafty_lib.warehouse.analyses import Analysis, stored_analyses
+from krafty_lib.warehouse.lookup import MOST_CANDIDATES_LISTED, find_analysed_item, list_candidates
 from krafty_lib.warehouse.matrices import read_matrices
 
 
@@ -23,7 +23,7 @@ def items_to_compare(
     con: DuckDBPyConnection, items: Sequence[str], periods: tuple[Period, Period]
 ) -> list[Analysis]:
     """The named items, or else all that have both periods; raises unless they can be compared."""
-    candidates = named_or_all_analyses(con, items)
+    candidates = _named_or_all(con, items)
     obstacles = {analysis: _obstacle(con, analysis, periods) for analysis in candidates}
     ready = [analysis for analysis, obstacle in obstacles.items() if obstacle is None]
     if not ready or (items and len(ready) < len(candidates)):
@@ -35,11 +35,25 @@ def cluster_across_years(
     con: DuckDBPyConnection, analysis: Analysis, periods: tuple[Period, Period]
 ) -> None:
     """Cluster the two periods' last years jointly, by exports and by imports."""
+    from krafty_lib.method.arrays import one_thread
     from krafty_lib.trade.across_years import fit_across_years
 
     years = periods[0].last, periods[1].last
-    joint = fit_across_years(read_matrices(con, analysis.item_code), years, analysis.recipe)
+    with one_thread():
+        joint = fit_across_years(read_matrices(con, analysis.item_code), years, analysis.recipe)
     fits.store_cross_year(con, analysis.item_code, joint)
+
+
+def _named_or_all(con: DuckDBPyConnection, items: Sequence[str]) -> list[Analysis]:
+    stored = stored_analyses(con)
+    if items:
+        return list(dict.fromkeys(stored[find_analysed_item(con, text)] for text in items))
+    if not stored:
+        raise KraftyError("No item is clustered yet. Run `krafty refresh` first.")
+    if len(stored) > MOST_CANDIDATES_LISTED:
+        names = {code: analysis.item for code, analysis in stored.items()}
+        raise KraftyError(f"Choose among {len(names)} items with --item:{list_candidates(names)}")
+    return list(stored.values())
 
 
 def _obstacle(

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from krafty_lib import defaults
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.sources import Source, SourceRequest, obtain
-from krafty_lib.warehouse.schema import stored_format
+from krafty_lib.warehouse.format import stored_format
 from krafty_lib.warehouse.secret_urls import with_secrets
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import hold

@@ -27,14 +27,14 @@ class YearSize:
 
 
 @dataclass(frozen=True)
-class Fall:
+class Shrinkage:
     """`description` goes on from the item's name."""
 
     description: str
     looks_broken: bool
 
 
-def find_fall(con: DuckDBPyConnection, settled: SettledItem) -> Fall | None:
+def find_shrinkage(con: DuckDBPyConnection, settled: SettledItem) -> Shrinkage | None:
     """Compare with the item's stored routes, which must be of the same measure and reporters."""
     con.register("new_routes", settled.routes)
     rows = con.execute(read_sql("runs/item_sizes"), [settled.subject.code]).fetchall()
@@ -53,7 +53,7 @@ def find_fall(con: DuckDBPyConnection, settled: SettledItem) -> Fall | None:
         sum(year.n_routes for year in part) < BROKEN_BELOW * sum(y.n_routes_before for y in part)
         for part in [years, *judged]
     )
-    return Fall(_describe(fallen, settled.unit), looks_broken)
+    return Shrinkage(_describe(fallen, settled.unit), looks_broken)
 
 
 def _describe(fallen: list[YearSize], unit: str) -> str:

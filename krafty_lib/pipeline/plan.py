@@ -10,9 +10,10 @@ from krafty_lib.pipeline.request import Request
 from krafty_lib.trade.matrix import METHOD_VERSION
 from krafty_lib.warehouse import pins
 from krafty_lib.warehouse.analyses import Analysis, current_inputs, stored_analyses
-from krafty_lib.warehouse.definitions import definitions_digest
+from krafty_lib.warehouse.groups import OwnGroups
 from krafty_lib.warehouse.lookup import list_candidates, traded_items
-from krafty_lib.warehouse.subjects import OwnGroups, Subject, find_subjects, known_subjects
+from krafty_lib.warehouse.sql_files import sql_digest
+from krafty_lib.warehouse.subjects import Subject, find_subjects, known_subjects
 from krafty_lib.warehouse.swap import Edit
 from krafty_lib.words import counted, fold
 
@@ -57,7 +58,7 @@ def plan(edit: Edit, request: Request) -> Plan:
     named = chosen if request.items or not (stored or request.all_items) else {}
 
     source = con.sql("select checksum, reading_options from krafty_internal.current_source")
-    made_from = (source.fetchall(), METHOD_VERSION, definitions_digest())
+    made_from = (source.fetchall(), METHOD_VERSION, sql_digest())
     current, outdated = current_inputs(con), []
     for code in sorted(stored.keys() | chosen.keys()):
         subject, previous = chosen.get(code) or known[code], stored.get(code)

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.cluster import ClusterJob, read_job
-from krafty_lib.pipeline.guard import Fall, find_fall
+from krafty_lib.pipeline.guard import Shrinkage, find_shrinkage
 from krafty_lib.pipeline.plan import OutdatedItem
 from krafty_lib.warehouse.analyses import Analysis, Basis, published_basis
 from krafty_lib.warehouse.routes import SettledItem, settle_item
@@ -17,12 +17,12 @@ from krafty_lib.warehouse.routes import SettledItem, settle_item
 
 @dataclass(frozen=True)
 class Prepared:
-    """`fall` says what the item has less of than in the release before."""
+    """`shrinkage` says what the item has less of than in the release before."""
 
     item: OutdatedItem
     settled: SettledItem
     job: ClusterJob
-    fall: str | None
+    shrinkage: str | None
 
 
 @dataclass(frozen=True)
@@ -48,18 +48,20 @@ def prepare(con: DuckDBPyConnection, item: OutdatedItem) -> Prepared | Failure |
         advice = f"`krafty drop {wanted.item_code}` removes it."
         return Failure(item, f"{error} {advice}") if previous else None
 
-    fall = _fall(con, item, settled, basis) if basis and not basis.is_of_held_source else None
-    if fall and fall.looks_broken and not (item.may_shrink or (basis and basis.may_shrink)):
-        return Failure(
-            item,
-            f"In the new data it {fall.description}, which looks like a broken file. "
-            "If that is right, add --allow-shrink.",
-        )
+    note = None
+    if basis and (shrinkage := _shrinkage(con, item, settled, basis)):
+        if shrinkage.looks_broken and not (item.may_shrink or basis.may_shrink):
+            return Failure(
+                item,
+                f"In the new data it {shrinkage.description}, which looks like a broken file. "
+                "If that is right, add --allow-shrink.",
+            )
+        note = f"{wanted.item} {shrinkage.description}."
     has_new_settings = previous is not None and not (
         basis and _is_comparable(settled, basis) and previous.recipe == wanted.recipe
     )
     job = read_job(con, settled, wanted.recipe, wanted.years, has_new_settings=has_new_settings)
-    return Prepared(item, settled, job, f"{wanted.item} {fall.description}." if fall else None)
+    return Prepared(item, settled, job, note)
 
 
 def what_is_asked(wanted: Analysis) -> str:
@@ -69,15 +71,17 @@ def what_is_asked(wanted: Analysis) -> str:
     return f"{words} in those years" if wanted.years else words
 
 
-def _fall(
+def _shrinkage(
     con: DuckDBPyConnection, item: OutdatedItem, settled: SettledItem, basis: Basis
-) -> Fall | None:
+) -> Shrinkage | None:
+    if basis.is_of_held_source:
+        return None
     if _is_comparable(settled, basis):
-        return find_fall(con, settled)
+        return find_shrinkage(con, settled)
     # Tonnes are preferred, so an item that has turned to them has gained figures.
     if item.has_new_choices or settled.unit == "t":
         return None
-    return Fall(f"lost its figures in {basis.unit}", looks_broken=True)
+    return Shrinkage(f"lost its figures in {basis.unit}", looks_broken=True)
 
 
 def _is_comparable(settled: SettledItem, basis: Basis) -> bool:

@@ -13,7 +13,8 @@ from krafty_lib.pipeline.load import Loaded
 from krafty_lib.pipeline.prepare import Failure
 from krafty_lib.pipeline.publish import Run
 from krafty_lib.pipeline.store import Updated
-from krafty_lib.report.publish import ChangeReport, publish_reports
+from krafty_lib.report.publish import publish_reports
+from krafty_lib.report.site import ChangeReport
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.warehouse.subjects import Subject, describe
@@ -70,9 +71,9 @@ class RefreshResult:
 
 def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
     named = [subject.code for subject in outcome.named]
+    drawn = publish_reports(db.expanduser(), folder, item_codes=named) if folder else None
+    index, changes = (drawn.index, drawn.change_reports) if drawn else (None, ())
     with open_for_reading(db.expanduser()) as con:
-        drawn = publish_reports(con, folder, item_codes=named) if folder else None
-        index, changes = (drawn.index, drawn.change_reports) if drawn else (None, ())
         query = read_sql("runs/latest_results")
         latest = con.execute(query, [named]).fetchall() if outcome.updated else []
 
@@ -103,7 +104,7 @@ def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
 
     lines = [loaded.summary] if loaded.is_new_source else []
     lines += _first_few([text for each in outcome.named if (text := describe(con, each))])
-    lines += _first_few([item.fall for item in updated if item.fall])
+    lines += _first_few([item.shrinkage for item in updated if item.shrinkage])
     n_resumed = sum(item.n_fitted for item in updated if item.is_resumed)
     resumed = f", {n_resumed:,} of them kept from an interrupted run" if n_resumed else ""
     if outcome.n_fitted:

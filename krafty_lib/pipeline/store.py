@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.pipeline.cluster import ItemFit
 from krafty_lib.pipeline.prepare import Failure, Prepared
+from krafty_lib.trade.results import ItemFit
 from krafty_lib.warehouse import analyses
 from krafty_lib.warehouse.fits import store_fit
 from krafty_lib.warehouse.routes import store_routes
@@ -26,7 +26,7 @@ class Updated:
     n_fitted: int
     is_resumed: bool
     is_new_method: bool
-    fall: str | None
+    shrinkage: str | None
 
 
 @dataclass(frozen=True)
@@ -52,5 +52,5 @@ def _replace(con: DuckDBPyConnection, clustered: Clustered, run_id: int) -> Upda
     store_routes(con, prepared.settled)
     analyses.save_current(con, prepared.item.wanted, run_id, prepared.item.inputs_digest)
     return Updated(
-        fit.item_code, fit.n_fitted, clustered.is_resumed, fit.is_new_method, prepared.fall
+        fit.item_code, fit.n_fitted, clustered.is_resumed, fit.is_new_method, prepared.shrinkage
     )

@@ -4,15 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
 from krafty_lib.errors import KraftyError
 from krafty_lib.periods import Period
 from krafty_lib.report.pages.drawings import INDEX, ChangeDrawing, standing_changes
 from krafty_lib.report.queries.site import Item
-from krafty_lib.report.site import ChangeReport, Site
-
-__all__ = ["ChangeReport", "PublishedReports", "publish_comparison", "publish_reports"]
+from krafty_lib.report.site import ChangeReport, open_site
 
 # Change reports take far longer than an item's page, so of hundreds only these get them unasked.
 # The most changed are minor goods as a rule, and readers look for the staples too.
@@ -30,50 +26,39 @@ class PublishedReports:
 
 
 def publish_reports(
-    con: DuckDBPyConnection,
-    folder: Path,
-    *,
-    item_codes: Sequence[int] = (),
-    force: bool = False,
-    db: Path | None = None,
+    db: Path, folder: Path, *, item_codes: Sequence[int] = (), force: bool = False
 ) -> PublishedReports:
     """Draw what is missing or outdated, and remove the reports that nothing backs any more.
 
     Every item gets a page. Those in `item_codes`, and the most changed and most traded, get one
     that stands alone, and change reports; they keep both from then on.
     `force` redraws everything, or with `item_codes` those items and the index alone.
-    `db` is the warehouse's path, where `con` reads a copy of it.
     """
     is_partial = force and bool(item_codes)
-    site = Site(con, folder, db, with_briefs=not is_partial)
-    items = [item for item in site.items.values() if item.years]
-    featured = {*item_codes, *site.standalone, *([] if is_partial else _most_notable(items))}
-    if is_partial:
-        items = [item for item in items if item.item_code in item_codes]
-    for item in items:
-        if item.item_code in featured:
-            site.feature(item, standing_changes(item))
-    reports = site.draw(items, force=force, is_whole=not is_partial)
+    with open_site(db, folder, with_briefs=not is_partial) as site:
+        items = [item for item in site.items.values() if item.years]
+        featured = {*item_codes, *site.standalone, *([] if is_partial else _most_notable(items))}
+        if is_partial:
+            items = [item for item in items if item.item_code in item_codes]
+        for item in items:
+            if item.item_code in featured:
+                site.feature(item, standing_changes(item))
+        reports = site.draw(items, force=force, is_whole=not is_partial)
     return PublishedReports(site.folder.path / INDEX, site.folder.n_written, tuple(reports))
 
 
 def publish_comparison(
-    con: DuckDBPyConnection,
-    folder: Path,
-    item_code: int,
-    from_year: int | Period,
-    to_year: int | Period,
+    db: Path, folder: Path, item_code: int, earlier: Period, later: Period
 ) -> ChangeReport:
-    """Draw the change report from the earlier of two years or periods to the later, and list it."""
-    site = Site(con, folder, None, with_briefs=False)
-    item = site.items.get(item_code)
-    earlier, later = sorted(Period.parse(str(period)) for period in (from_year, to_year))
-    if item is None or len({earlier.last, later.last} & set(item.years)) < 2:
-        raise KraftyError(
-            f"A comparison needs clusters of two different years, and item {item_code} doesn't "
-            f"have them for {earlier.last} and {later.last}."
-        )
-    return site.draw_comparison(ChangeDrawing(item, earlier, later))
+    """Draw the change report between two years or periods, and list it."""
+    with open_site(db, folder, with_briefs=False) as site:
+        item = site.items.get(item_code)
+        if item is None or len({earlier.last, later.last} & set(item.years)) < 2:
+            raise KraftyError(
+                f"A comparison needs clusters of two different years, and item {item_code} doesn't "
+                f"have them for {earlier.last} and {later.last}."
+            )
+        return site.draw_comparison(ChangeDrawing(item, earlier, later))
 
 
 def _most_notable(items: Sequence[Item]) -> list[int]:

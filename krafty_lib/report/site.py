@@ -1,7 +1,8 @@
 """One warehouse's reports in one folder: what is there, and drawing what should be."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from krafty_lib.report.pages.picture import change_picture
 from krafty_lib.report.pages.stories import Story, reading_ahead
 from krafty_lib.report.queries.columns import read_columns, read_item_tables
 from krafty_lib.report.queries.site import Item, read_items, read_source
-from krafty_lib.warehouse.connection import file_of
+from krafty_lib.warehouse.connection import open_for_reading
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,9 @@ class Site:
     """`standalone` has the codes of the items whose page is one file, and `changes` each item's
     change reports by their page's name. Both start as what the folder holds."""
 
-    def __init__(
-        self, con: DuckDBPyConnection, folder: Path, db: Path | None, *, with_briefs: bool
-    ) -> None:
-        self.con, self.source = con, read_source(con)
+    def __init__(self, con: DuckDBPyConnection, folder: ReportFolder, *, with_briefs: bool) -> None:
+        self.con, self.folder, self.source = con, folder, read_source(con)
         self.items = {item.item_code: item for item in read_items(con)}
-        self.folder = ReportFolder(folder, db or file_of(con))
         has_briefs = any(item.years for item in self.items.values()) and (
             with_briefs or BRIEFS in self.folder.stamps
         )
@@ -108,10 +106,9 @@ class Site:
 
     def _shared_files(self) -> dict[str, str]:
         files = {self.links.icon: assets.read_asset("icon.svg")}
-        if (
-            self.links.briefs
-            and {c for c, item in self.items.items() if item.years} - self.standalone
-        ):
+        pages = {code for code, item in self.items.items() if item.years}
+        # Without briefs no whole site was drawn here, and only that has pages that share files.
+        if self.links.briefs and pages - self.standalone:
             files[assets.shared_name("js")] = assets.script()
             files[assets.shared_name("css")] = assets.read_asset("page.css")
         return files
@@ -168,9 +165,8 @@ class Site:
     def _remove_obsolete(self) -> None:
         items = [item for item in self.items.values() if item.years]
         kept = {stamp.name for item in items for stamp in self._stamps(item)}
-        for name in (
-            set(self.folder.stamps) - kept - {INDEX, self.links.briefs, *self._shared_files()}
-        ):
+        kept |= {INDEX, *filter(None, [self.links.briefs]), *self._shared_files()}
+        for name in set(self.folder.stamps) - kept:
             self.folder.remove(name)
 
     def _drawn_pages(self) -> dict[int, str]:
@@ -206,6 +202,12 @@ class Site:
         return [
             replace(stamp, name=n, item_code=item.item_code, years=years) for n in drawing.names
         ]
+
+
+@contextmanager
+def open_site(db: Path, folder: Path, *, with_briefs: bool) -> Iterator[Site]:
+    with open_for_reading(db) as con:
+        yield Site(con, ReportFolder(folder, db), with_briefs=with_briefs)
 
 
 def _shown(item: Item) -> Item:

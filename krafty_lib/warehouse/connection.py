@@ -1,7 +1,5 @@
 """Opens a warehouse file. No connection outlives its `with`, or it would miss the next swap."""
 
-import hashlib
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +7,8 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.cache import cache_folder
 from krafty_lib.errors import KraftyError
-from krafty_lib.progress import say
-from krafty_lib.warehouse.definitions import definitions_digest
-from krafty_lib.warehouse.schema import apply_schema, is_up_to_date, stored_format
+from krafty_lib.warehouse.format import stored_format
 from krafty_lib.warehouse.sql_files import literal
 
 # DuckDB 2's own format can't be opened by 1.x clients.
@@ -36,8 +31,12 @@ def open_for_writing(path: Path) -> Iterator[DuckDBPyConnection]:
     settings = {"storage_compatibility_version": STORAGE_VERSION, "memory_limit": MEMORY_LIMIT}
     with duckdb.connect(path, config={**settings}) as con:
         _hide_progress_bar(con)
-        if not is_up_to_date(con):
-            apply_schema(con)
+        stored = stored_format(con)
+        # A name that was given up to the user may be free again.
+        if not stored or not stored.is_current or stored.has_given_way:
+            from krafty_lib.warehouse.schema import apply_schema
+
+            apply_schema(con, stored)
         yield con
 
 
@@ -49,16 +48,18 @@ def open_for_reading(path: Path) -> Iterator[DuckDBPyConnection]:
             f"There is no warehouse at {path}. Make one with `krafty refresh --sample` or "
             "`krafty refresh --fao`, or name another with --db."
         )
-    copies = cache_folder() / "upgraded" / _digest(path.resolve())
     with attach(path, read_only=True) as con:
-        if stored_format(con) is None:
+        stored = stored_format(con)
+        if stored is None:
             raise KraftyError(f"{path} is a DuckDB file, but not a krafty warehouse.")
-        if is_up_to_date(con):
-            shutil.rmtree(copies, ignore_errors=True)
+        if stored.is_current:
+            stored.prefer_own_names(con)
             yield con
             return
-        upgraded = _upgraded_copy(path.resolve(), copies)
-    with attach(upgraded, read_only=True) as con:
+        from krafty_lib.warehouse.upgraded_copies import upgraded_copy
+
+        upgraded = upgraded_copy(path.resolve())
+    with open_for_reading(upgraded) as con:
         yield con
 
 
@@ -84,10 +85,10 @@ def attach(path: Path, *, read_only: bool) -> DuckDBPyConnection:
 
 def another_connection(con: DuckDBPyConnection) -> DuckDBPyConnection:
     """A connection to the same warehouse, for another thread."""
-    ((catalog,),) = con.execute("select current_database()").fetchall()
+    ((path,),) = con.execute("select current_setting('search_path')").fetchall()
     other = con.cursor()
     _hide_progress_bar(other)
-    other.execute("set schema = ?", [f'"{catalog}".main'])
+    other.execute("set search_path = ?", [path or "main"])
     return other
 
 
@@ -96,29 +97,9 @@ def file_of(con: DuckDBPyConnection) -> Path:
     return Path(con.execute(query).fetchall()[0][0])
 
 
-def _upgraded_copy(path: Path, folder: Path) -> Path:
-    files = [file for file in (path, path.with_name(f"{path.name}.wal")) if file.exists()]
-    stamps = [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, files)]
-    upgraded = folder / _digest((stamps, definitions_digest())) / path.name
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    from filelock import FileLock  # slow to import, and only an older file needs it
-
-    with FileLock(folder / "lock"):
-        if not upgraded.exists():
-            say(f"Reading {path.name}, of an older krafty, through a copy. A refresh upgrades it.")
-            for outdated in folder.glob("*/"):
-                shutil.rmtree(outdated)
-            (draft := folder / "draft").mkdir()
-            for file in files:
-                shutil.copyfile(file, draft / file.name)
-            with open_for_writing(draft / path.name):
-                pass
-            draft.rename(upgraded.parent)
-    return upgraded
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+def log_of(db: Path) -> Path:
+    """DuckDB's write-ahead log, which exists only while it holds writes that `db` lacks."""
+    return db.with_name(f"{db.name}.wal")
 
 
 def _hide_progress_bar(con: DuckDBPyConnection) -> None:

@@ -1,13 +1,14 @@
 """The tables, views and macros that sql/ defines, and their descriptions."""
 
-import hashlib
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from graphlib import TopologicalSorter
-from pathlib import Path
+from typing import Self
 
+from krafty_lib.warehouse.format import SPARE_SCHEMA
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 
 _SUBJECTS = ("runs", "flows", "clusters", "changes", "countries")
@@ -28,12 +29,23 @@ class Definition:
     def is_public(self) -> bool:
         return "." not in self.full_name
 
+    def giving_way_to(self, taken: Sequence[str]) -> Self:
+        """The definition for a file in which the user's relations have these public names."""
+        if not taken:
+            return self
+        mention = rf"\b(view|macro|from|join)\s+({'|'.join(taken)})\b"
+        name = f"{SPARE_SCHEMA}.{self.full_name}" if self.full_name in taken else self.full_name
+        return replace(
+            self, full_name=name, sql=re.sub(mention, rf"\1 {SPARE_SCHEMA}.\2", self.sql)
+        )
+
 
 @cache
 def definitions() -> dict[str, Definition]:
     """Each file that creates the relation of its name, after those that it reads."""
     found = {}
-    for path in _paths():
+    patterns = ["*.sql", *(f"{subject}/**/*.sql" for subject in _SUBJECTS)]
+    for path in (path for pattern in patterns for path in sorted(SQL_ROOT.glob(pattern))):
         sql = path.read_text(encoding="utf-8")
         if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == path.stem:
             found[path.stem] = Definition(creates[1], creates[2], sql)
@@ -57,15 +69,3 @@ def glossary() -> dict[str, dict[str, str]]:
         for section, entries in tomllib.loads(path.read_text(encoding="utf-8")).items():
             merged[section] |= entries
     return merged
-
-
-@cache
-def definitions_digest() -> str:
-    """Differs whenever a release of krafty words that SQL or its descriptions differently."""
-    paths = [*_paths(), *sorted(SQL_ROOT.glob("glossary/*.toml"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
-
-
-def _paths() -> list[Path]:
-    patterns = ["*.sql", *(f"{subject}/**/*.sql" for subject in _SUBJECTS)]
-    return [path for pattern in patterns for path in sorted(SQL_ROOT.glob(pattern))]

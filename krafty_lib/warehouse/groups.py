@@ -12,6 +12,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.fao.items import item_named, item_numbered
 from krafty_lib.warehouse.lookup import (
     FIRST_GROUP_CODE,
+    MISLEADING_NAMES,
     country_group_names,
     country_names,
     find_country,
@@ -163,7 +164,7 @@ def _member_item(con: DuckDBPyConnection, group: str, text: str, among: Mapping[
     """An item of FAO's that the source lacks is still a member; an unknown name is a slip."""
     known = item_numbered(int(text)) if text.isdecimal() else item_named(text)
     is_absent = known and known.code not in among and fold(text) not in map(fold, among.values())
-    if known and known.code and is_absent and fold(text) != "rice":
+    if known and known.code and is_absent and fold(text) not in MISLEADING_NAMES:
         return known.code
     try:
         return find_item(con, text, among=among)

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 from duckdb import DuckDBPyConnection
@@ -11,14 +11,13 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import Area
 from krafty_lib.fao.items import Item, item_named
 from krafty_lib.ingest.countries import area_named
-from krafty_lib.warehouse.analyses import Analysis, stored_analyses
 from krafty_lib.words import fold
 
 MOST_CANDIDATES_LISTED = 12
 # Groups of items, merged items and merged traders have codes from here up.
 FIRST_GROUP_CODE = 1_000_000
 # Each is the whole of one name, yet people mostly mean another: FAO's "Rice" is paddy only.
-_MISLEADING_NAMES = {"rice", "congo"}
+MISLEADING_NAMES = {"rice", "congo"}
 # Everyday words for what FAO names otherwise.
 _SYNONYMS = {"soy": "soya", "soybean": "soya bean", "beef": "meat cattle", "pork": "meat pig"}
 
@@ -34,15 +33,20 @@ def traded_items(con: DuckDBPyConnection) -> dict[int, str]:
     )
 
 
+def analysed_items(con: DuckDBPyConnection) -> dict[int, str]:
+    return dict(
+        con.execute("""
+            select item_code, item
+            from krafty_internal.catalogue semi join krafty_internal.item_settings using (item_code)
+            order by item_code
+        """).fetchall()
+    )
+
+
 def known_items(con: DuckDBPyConnection) -> dict[int, str]:
     """All that an item's name may mean: the source's items, krafty's groups, and the analysed."""
-    others = con.execute("""
-        select group_code, name from krafty_internal.bundled_item_groups
-        union all
-        select item_code, item
-        from krafty_internal.catalogue semi join krafty_internal.item_settings using (item_code)
-    """).fetchall()
-    return traded_items(con) | dict(others)
+    query = "select group_code, name from krafty_internal.bundled_item_groups"
+    return traded_items(con) | dict(con.execute(query).fetchall()) | analysed_items(con)
 
 
 def find_item(con: DuckDBPyConnection, text: str, *, among: Mapping[int, str] | None = None) -> int:
@@ -50,12 +54,12 @@ def find_item(con: DuckDBPyConnection, text: str, *, among: Mapping[int, str] | 
     return _the_one(_items_meant(con, text, among), text, _plain(among), "item")
 
 
-def find_analysed_item(con: DuckDBPyConnection, text: str) -> Analysis:
+def find_analysed_item(con: DuckDBPyConnection, text: str) -> int:
     """The item meant; failing that, the only analysed item that the words could stand for."""
-    stored, among = stored_analyses(con), known_items(con)
+    stored, among = analysed_items(con), known_items(con)
     meant = _items_meant(con, text, among)
     if found := {code: name for code, name in meant.items() if code in stored}:
-        return stored[_the_one(found, text, among, "item")]
+        return _the_one(found, text, among, "item")
 
     merged = con.execute("select item_code, base_code from krafty_internal.subject_definitions")
     stand_ins = [code for code, base in merged.fetchall() if base in meant and code in stored]
@@ -70,7 +74,7 @@ def find_analysed_item(con: DuckDBPyConnection, text: str) -> Analysis:
     if len(members) == 1:
         stand_ins += _containing(text, {code: among[code] for code in members})
     if stand_ins:
-        return stored[_the_one({code: among[code] for code in stand_ins}, text, among, "item")]
+        return _the_one({code: among[code] for code in stand_ins}, text, among, "item")
 
     code = _the_one(meant, text, _plain(among), "item")
     message = f"{among[code]} isn't clustered yet. Add it with `krafty refresh --item {code}`"
@@ -80,22 +84,10 @@ def find_analysed_item(con: DuckDBPyConnection, text: str) -> Analysis:
     raise KraftyError(f"{message}.")
 
 
-def named_or_all_analyses(con: DuckDBPyConnection, items: Sequence[str]) -> list[Analysis]:
-    if items:
-        return list(dict.fromkeys(find_analysed_item(con, text) for text in items))
-    stored = stored_analyses(con)
-    if not stored:
-        raise KraftyError("No item is clustered yet. Run `krafty refresh` first.")
-    if len(stored) > MOST_CANDIDATES_LISTED:
-        names = {code: analysis.item for code, analysis in stored.items()}
-        raise KraftyError(f"Choose among {len(names)} items with --item:{list_candidates(names)}")
-    return list(stored.values())
-
-
 def search_items(con: DuckDBPyConnection, text: str) -> list[int]:
     """Every item and group that the words fit, with a group's members; all for no words."""
     filled = con.execute("select distinct group_code from item_groups").fetchall()
-    shown = {code for (code,) in filled} | stored_analyses(con).keys()
+    shown = {code for (code,) in filled} | analysed_items(con).keys()
     among = traded_items(con) | {c: name for c, name in known_items(con).items() if c in shown}
     if not text:
         return list(among)
@@ -198,7 +190,7 @@ def _items_meant(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) -
     if found := _by_item_code(con, text, among):
         return found
     items = _best_matches(text, _plain(among), known=item_named(text))
-    if fold(text) in {*map(fold, items.values())} - _MISLEADING_NAMES:
+    if fold(text) in {*map(fold, items.values())} - MISLEADING_NAMES:
         return items
     groups = {
         code: name
@@ -213,11 +205,10 @@ def _items_meant(con: DuckDBPyConnection, text: str, among: Mapping[int, str]) -
 
 def _adds_nothing(con: DuckDBPyConnection, group_code: int, item_code: int) -> bool:
     """Whether this is a group that isn't analysed, and has no member here but that item."""
-    query = "from krafty_internal.item_settings where item_code = ?"
     return (
         group_code >= FIRST_GROUP_CODE
         and _members(con, group_code) in ([], [item_code])
-        and not con.execute(query, [group_code]).fetchall()
+        and group_code not in analysed_items(con)
     )
 
 
@@ -233,7 +224,7 @@ def _members(con: DuckDBPyConnection, group_code: int) -> list[int]:
 def _best_matches(text: str, names: Mapping[int, str], known: Area | Item | None) -> dict[int, str]:
     """A name as typed, a known other name, a name less its brackets, or all with these words."""
     candidates, words = _containing(text, names), _words(text)
-    if fold(text) in _MISLEADING_NAMES:
+    if fold(text) in MISLEADING_NAMES:
         return candidates
     exact = [code for code, name in candidates.items() if name == text]
     if not exact and known and known.code and known.code in names:

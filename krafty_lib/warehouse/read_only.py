@@ -21,6 +21,8 @@ _WRAPPER = re.compile(
 def run_read_only(con: DuckDBPyConnection, sql: str) -> DuckDBPyRelation | None:
     """The rows of the last statement; None if it returns none."""
     _refuse_writers(con, sql)
+    # As in any other client, a name that both the user and krafty have means the user's.
+    con.execute("set schema = 'main'")
     return con.sql(sql)
 
 

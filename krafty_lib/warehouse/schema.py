@@ -1,94 +1,109 @@
 """Gives a warehouse the relations of this release, whichever release wrote it."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
-from duckdb import CatalogException, DuckDBPyConnection
+from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.definitions import Definition, definitions, definitions_digest, glossary
-from krafty_lib.warehouse.sql_files import literal, read_sql
+from krafty_lib.progress import say
+from krafty_lib.warehouse.definitions import Definition, definitions, glossary
+from krafty_lib.warehouse.format import SCHEMA_VERSION, SPARE_SCHEMA, Format
+from krafty_lib.warehouse.rows import fetch
+from krafty_lib.warehouse.sql_files import literal, read_sql, sql_digest
 from krafty_lib.words import listed
 
-# Raise this when a released table changes, and add sql/migrations/from_<the old version>.sql.
-SCHEMA_VERSION = 2
-
-_PUBLIC_COLUMNS = """
-    select table_name, column_name from duckdb_columns()
-    where database_name = current_database() and schema_name = 'main' and table_name in ?
+_COLUMNS = """
+    select concat_ws('.', nullif(schema_name, 'main'), table_name) as relation, column_name
+    from duckdb_columns()
+    where database_name = current_database() and relation in ?
 """
 
 
 @dataclass(frozen=True)
-class Format:
-    schema_version: int
-    definitions_digest: str
-    public_names: list[str]
+class Relation:
+    """A table, view or macro that the file has. `full_name` has the schema unless that is main."""
+
+    full_name: str
+    kind: str
+    is_in_main: bool
+    is_described: bool
 
 
-def stored_format(con: DuckDBPyConnection) -> Format | None:
-    """What the file says of itself; None if krafty never wrote to it."""
-    try:
-        (version,), *_ = con.execute("select schema_version from krafty_internal.format").fetchall()
-    except CatalogException:
-        return None
-    if version > SCHEMA_VERSION:
-        raise KraftyError(
-            f"This warehouse has schema version {version}, from a newer krafty; this one reads up "
-            f"to version {SCHEMA_VERSION}. Upgrade krafty to use it."
-        )
-    return Format(*con.execute("from krafty_internal.format").fetchall()[0])
-
-
-def is_up_to_date(con: DuckDBPyConnection) -> bool:
-    stored = stored_format(con)
-    return stored is not None and stored.definitions_digest == definitions_digest()
-
-
-def apply_schema(con: DuckDBPyConnection) -> None:
+def apply_schema(con: DuckDBPyConnection, stored: Format | None) -> None:
     """Bring every table to its present shape, and create every view and macro anew."""
-    stored = stored_format(con)
-    wanted = definitions().values()
-    public = [each.full_name for each in wanted if each.is_public]
-    present = con.execute(read_sql("runs/present_relations")).fetchall()
-    _refuse_to_overwrite(present, public, stored.public_names if stored else [])
-
-    con.begin()
-    con.execute("create schema if not exists krafty_internal")
-    tables = {name for name, kind, _ in present if kind == "table"}
-    for name, kind, _ in present:
-        if "." in name and kind != "table":
-            con.execute(f"drop {kind} if exists {name}")
-    for each in wanted:
-        if each.full_name in tables:
-            _reshape(con, each)
-        else:
-            con.execute(each.sql)
-    for version in range(stored.schema_version if stored else SCHEMA_VERSION, SCHEMA_VERSION):
-        con.execute(read_sql(f"migrations/from_{version}"))
-    _drop_retired_tables(con)
-    _describe(con)
-    con.execute("delete from krafty_internal.format")
-    con.execute(
-        "insert into krafty_internal.format values (?, ?, ?)",
-        [SCHEMA_VERSION, definitions_digest(), public],
-    )
-    con.commit()
-    if stored and stored.schema_version < SCHEMA_VERSION:
-        from krafty_lib.warehouse.backfill import backfill  # too slow an import for a mere query
-
-        backfill(con)
-
-
-def _refuse_to_overwrite(
-    present: list[tuple[str, str, bool]], public: list[str], ours: list[str]
-) -> None:
-    # Replacing one of ours drops its description, which tells that it is now the user's.
-    theirs = {name for name, _, is_described in present if not (name in ours and is_described)}
-    if taken := sorted(theirs.intersection(public)):
+    ours, theirs = _by_owner(con, stored)
+    public = [name for name, each in definitions().items() if each.is_public]
+    taken = sorted(name for name in public if name in theirs)
+    if taken and not stored:
         raise KraftyError(
             f"The database has its own {listed(taken)}, and krafty needs that name. "
             "Give yours another name in DuckDB, or choose another file with --db."
         )
+    wanted = {name: each.giving_way_to(taken) for name, each in definitions().items()}
+    names = {each.full_name for each in wanted.values()}
+    version = stored.schema_version if stored else SCHEMA_VERSION
+
+    con.begin()
+    for schema in ["krafty_internal", *([SPARE_SCHEMA] if taken else [])]:
+        con.execute(f"create schema if not exists {schema}")
+    for name in sorted(names & theirs.keys()):
+        _rename(con, theirs[name])
+    tables = {each.full_name for each in ours if each.kind == "table"}
+    for each in ours:
+        if each.kind != "table" and not each.is_in_main:
+            con.execute(f"drop {each.kind} {each.full_name}")
+    for definition in wanted.values():
+        if definition.full_name in tables:
+            _reshape(con, definition)
+        else:
+            con.execute(definition.sql)
+    for older in range(version, SCHEMA_VERSION):
+        con.execute(read_sql(f"migrations/from_{older}"))
+    for retired in sorted(tables - names):
+        con.execute(f"drop table {retired}")
+    _describe(con, wanted)
+    renewed = Format(SCHEMA_VERSION, sql_digest(), [wanted[name].full_name for name in public])
+    con.execute("delete from krafty_internal.format")
+    con.execute("insert into krafty_internal.format values (?, ?, ?)", astuple(renewed))
+    con.commit()
+
+    for name in taken:
+        say(f"Your own {name} stays. While it has that name, krafty's is {wanted[name].full_name}.")
+    renewed.prefer_own_names(con)
+    if version < SCHEMA_VERSION:
+        from krafty_lib.warehouse.backfill import backfill  # it imports NumPy
+
+        backfill(con)
+
+
+def _by_owner(
+    con: DuckDBPyConnection, stored: Format | None
+) -> tuple[list[Relation], dict[str, Relation]]:
+    """krafty's relations, and the user's by their full names."""
+    names = set(stored.public_names if stored else ())
+    if stored and stored.schema_version < SCHEMA_VERSION:
+        query = read_sql(f"migrations/internal_names_of_{stored.schema_version}")
+        names |= {f"krafty_internal.{name}" for (name,) in con.execute(query).fetchall()}
+    elif stored:
+        names |= {each.full_name for each in definitions().values() if not each.is_public}
+    tables = {each.full_name for each in definitions().values() if each.kind == "table"}
+
+    def is_ours(relation: Relation) -> bool:
+        # Replacing a public view or macro drops its description: it is then the user's.
+        is_replaced = relation.is_in_main and not relation.is_described
+        return relation.full_name in names and (relation.full_name in tables or not is_replaced)
+
+    present = fetch(con, Relation, "runs/present_relations")
+    return list(filter(is_ours, present)), {r.full_name: r for r in present if not is_ours(r)}
+
+
+def _rename(con: DuckDBPyConnection, theirs: Relation) -> None:
+    """Inside krafty's own schemas, it is the user's relation that gives way."""
+    old, (schema, _, name) = theirs.full_name, theirs.full_name.partition(".")
+    if theirs.kind not in ("table", "view"):
+        raise KraftyError(f"krafty needs the name of your macro {old}. Move yours to main.")
+    con.execute(f"alter {theirs.kind} {old} rename to my_{name}")
+    say(f"krafty needs the name {old}, so your own {theirs.kind} is now {schema}.my_{name}.")
 
 
 def _reshape(con: DuckDBPyConnection, table: Definition) -> None:
@@ -106,21 +121,15 @@ def _reshape(con: DuckDBPyConnection, table: Definition) -> None:
         con.execute(f"insert into {new} by name select {columns} from {old}; drop table {old}")
 
 
-def _drop_retired_tables(con: DuckDBPyConnection) -> None:
-    wanted = {each.full_name for each in definitions().values()}
-    for name, kind, _ in con.execute(read_sql("runs/present_relations")).fetchall():
-        if "." in name and kind == "table" and name not in wanted:
-            con.execute(f"drop table {name}")
-
-
-def _describe(con: DuckDBPyConnection) -> None:
+def _describe(con: DuckDBPyConnection, wanted: dict[str, Definition]) -> None:
     terms = glossary()
     relations, columns = terms["relations"], terms["columns"]
     statements = []
-    for relation, text in relations.items():
-        kind = definitions()[relation].kind.replace("macro", "macro table")
-        statements.append(f"comment on {kind} {relation} is {literal(text)}")
-    for relation, column in con.execute(_PUBLIC_COLUMNS, [list(relations)]).fetchall():
-        if text := columns.get(f"{relation}.{column}") or columns.get(column, ""):
+    for name, text in relations.items():
+        kind = wanted[name].kind.replace("macro", "macro table")
+        statements.append(f"comment on {kind} {wanted[name].full_name} is {literal(text)}")
+    names = {wanted[name].full_name: name for name in relations}
+    for relation, column in con.execute(_COLUMNS, [list(names)]).fetchall():
+        if text := columns.get(f"{names[relation]}.{column}") or columns.get(column, ""):
             statements.append(f'comment on column {relation}."{column}" is {literal(text)}')
     con.execute(";".join(statements))

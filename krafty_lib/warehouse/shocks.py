@@ -30,7 +30,7 @@ def largest_shocks(
     limit: int,
 ) -> DuckDBPyRelation:
     """Rows of trade_shocks by falling size. Whatever isn't named isn't narrowed down."""
-    chosen = {"items": [find_analysed_item(con, text).item_code for text in items]}
+    chosen = {"items": [find_analysed_item(con, text) for text in items]}
     (analysed,), *_ = con.execute(_ANALYSED, chosen).fetchall()
     if not analysed:
         raise KraftyError("No item is clustered yet. Run `krafty refresh` first.")

@@ -1,4 +1,4 @@
-"""The folder beside a warehouse: whose turn it is to write, and how the last refreshes ended.
+"""The folder beside a warehouse: who may write, and how the last refreshes ended.
 
 Whatever is under way has a record that it keeps locked. The system drops the lock of a process
 that dies, so a record that nobody holds tells of a crash.
@@ -14,15 +14,13 @@ from pathlib import Path
 from typing import Literal
 from uuid import uuid4
 
-from filelock import FileLock, Timeout
-
 from krafty_lib.errors import KraftyError, explain
 from krafty_lib.progress import say
 
 # Several times the longest refresh, so that only a hung one makes the next give up.
-LONGEST_WAIT_FOR_TURN_SECONDS = 3 * 3600
+LONGEST_WAIT_FOR_LOCK_SECONDS = 3 * 3600
 
-Outcome = Literal["success", "failure"]
+Ending = Literal["success", "failure"]
 Activity = Literal["started", "serving"]
 _IF_ABANDONED: dict[Activity, str] = {
     "started": "The refresh was stopped before it finished.",
@@ -45,8 +43,10 @@ class StateFolder:
         self.fits = self.path / "fits"
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def write_lock(self) -> Iterator[None]:
         """Be the only krafty that writes to this warehouse and its reports."""
+        from filelock import FileLock, Timeout  # slow to import, and `status` needs no lock
+
         self._create()
         lock = FileLock(self.path / "lock")
         try:
@@ -54,7 +54,7 @@ class StateFolder:
         except Timeout:
             say(f"Another krafty is working on {self.db}; waiting for it ...")
             try:
-                held = lock.acquire(timeout=LONGEST_WAIT_FOR_TURN_SECONDS)
+                held = lock.acquire(timeout=LONGEST_WAIT_FOR_LOCK_SECONDS)
             except Timeout:
                 raise KraftyError(f"Another krafty has held {self.db} for hours.") from None
         with held:
@@ -84,12 +84,12 @@ class StateFolder:
             stack.callback(path.unlink, missing_ok=True)
             yield
 
-    def record(self, outcome: Outcome, message: str = "") -> None:
+    def record(self, ending: Ending, message: str = "") -> None:
         # Trouble here must not hide the error that is being recorded.
         with suppress(OSError, KraftyError):
             self._create()
             self._file_abandoned()
-            self._keep(outcome, Attempt(datetime.now(UTC), message))
+            self._keep(ending, Attempt(datetime.now(UTC), message))
 
     def running(self, activity: Activity = "started") -> Attempt | None:
         held = filter(_is_held, self.path.glob(f"{activity}*.json"))
@@ -125,10 +125,10 @@ class StateFolder:
             self._keep("failure", replace(crash, at=datetime.now(UTC)))
             path.unlink(missing_ok=True)
 
-    def _keep(self, outcome: Outcome, attempt: Attempt) -> None:
+    def _keep(self, ending: Ending, attempt: Attempt) -> None:
         unnamed = self.path / f"{uuid4().hex}.tmp"
         unnamed.touch()
-        _write(unnamed, attempt, self.path / f"{outcome}.json")
+        _write(unnamed, attempt, self.path / f"{ending}.json")
 
 
 def _write(unnamed: Path, attempt: Attempt, path: Path) -> None:
@@ -145,6 +145,7 @@ def _read(path: Path) -> Attempt | None:
         return None
     try:
         record = json.loads(content)
+        # 0.1.0 wrote " UTC" in place of an offset.
         at = datetime.fromisoformat(record["at"].removesuffix(" UTC")).replace(tzinfo=UTC)
         return Attempt(at, record["message"])
     except (ValueError, LookupError, TypeError, AttributeError):

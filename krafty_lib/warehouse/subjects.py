@@ -29,16 +29,6 @@ from krafty_lib.warehouse.lookup import FIRST_GROUP_CODE, find_item, known_items
 from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.words import counted, fold, listed
 
-__all__ = [
-    "OwnGroups",
-    "Subject",
-    "describe",
-    "find_subjects",
-    "forget",
-    "known_subjects",
-    "remember",
-]
-
 _MOST_MEMBERS_NAMED = 30
 
 

@@ -11,10 +11,11 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.progress import say
-from krafty_lib.warehouse.connection import WarehouseBusyError, attach, open_for_writing
+from krafty_lib.warehouse.connection import WarehouseBusyError, attach, log_of, open_for_writing
+from krafty_lib.warehouse.format import stored_format
 from krafty_lib.warehouse.permissions import copy_permissions
-from krafty_lib.warehouse.schema import is_up_to_date
 from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.upgraded_copies import discard_upgraded_copy
 
 _POLL_SECONDS = 0.25
 
@@ -27,12 +28,14 @@ class Edit:
     def __init__(self, state: StateFolder, stack: ExitStack, wait: float) -> None:
         self._db, self._stack = state.db, stack
         self._draft = state.draft / "draft.duckdb"
-        self._published = self._db.exists() and stack.enter_context(hold(self._db, wait))
+        self._published = stack.enter_context(hold(self._db, wait)) if self._db.exists() else None
+        stored = stored_format(self._published) if self._published else None
         self.has_begun = False
-        if self._published:
+        self.is_upgrade = not (stored and stored.is_current)
+        if self._published and stored and stored.is_current:
             self.con = self._published
-        self.is_upgrade = not self._published or not is_up_to_date(self._published)
-        if self.is_upgrade:
+            stored.prefer_own_names(self.con)
+        else:
             self.begin()
 
     def begin(self) -> DuckDBPyConnection:
@@ -48,20 +51,21 @@ class Edit:
     def publish(self) -> None:
         self.con.execute("checkpoint")
         self.con.close()
-        if _log_of(self._draft).exists():
+        if log_of(self._draft).exists():
             raise KraftyError(f"The new {self._db} could not be written in full. Is the disk full?")
         if self._published:
             copy_permissions(self._db, self._draft)
         elif self._db.exists():
             raise KraftyError(f"Another program created {self._db} meanwhile. Run this again.")
-        if _log_of(self._db).exists():
+        if log_of(self._db).exists():
             raise KraftyError(
-                f"{_log_of(self._db)} holds writes to a database that is gone. Put that database "
+                f"{log_of(self._db)} holds writes to a database that is gone. Put that database "
                 "back, or move this file away."
             )
         _flush(self._draft)
         self._draft.replace(self._db)
         _flush(self._db.parent)
+        discard_upgraded_copy(self._db)
 
     def _copy_published(self) -> None:
         # Closing any descriptor of the file drops this process's lock on it, so this one stays
@@ -73,7 +77,7 @@ class Edit:
 
 @contextmanager
 def editing(state: StateFolder, wait: float) -> Iterator[Edit]:
-    """Keep other writers out; whatever isn't published is discarded. The caller has the turn."""
+    """Keep other writers out; whatever isn't published is discarded. Needs the write lock."""
     shutil.rmtree(state.draft, ignore_errors=True)
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, state.draft, ignore_errors=True)
@@ -85,7 +89,7 @@ def hold(db: Path, wait: float) -> DuckDBPyConnection:
     deadline, has_told = time.monotonic() + wait, False
     while True:
         try:
-            if _log_of(db).exists():
+            if log_of(db).exists():
                 # Opening for writing folds in what a crashed writer had committed.
                 with attach(db, read_only=False) as con:
                     con.execute("checkpoint")
@@ -103,10 +107,6 @@ def _is_empty(con: DuckDBPyConnection) -> bool:
     return con.execute(
         "select used_blocks from pragma_database_size() where database_name = current_database()"
     ).fetchall() == [(0,)]
-
-
-def _log_of(db: Path) -> Path:
-    return db.with_name(f"{db.name}.wal")
 
 
 def _flush(path: Path) -> None:

@@ -9,6 +9,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from krafty_lib.flows.commands import run_refresh
@@ -20,12 +21,15 @@ def take_screenshot(report: Path, picture: Path) -> None:
     """The top of the page, down to the second map."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1180, "height": 900}, device_scale_factor=1.5)
+        page = browser.new_page(
+            viewport={"width": 1180, "height": 900},
+        )
         page.goto(report.as_uri())
         page.wait_for_selector("body[aria-busy=false]")
         top = page.locator("#moves").evaluate("section => section.getBoundingClientRect().top")
         clip = {"x": 0, "y": 0, "width": 1180, "height": top}
         page.screenshot(path=picture, full_page=True, clip=clip)
+    Image.open(picture).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(picture)
 
 
 def main() -> None:

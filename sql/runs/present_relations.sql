@@ -1,4 +1,4 @@
--- One row per table, view and macro of the file in krafty's two schemas, the user's own included.
+-- One row per table, view and macro of the file in the schemas that krafty uses, the user's own included.
 with relations as (
     select database_name, schema_name, table_name as name, 'table' as kind, comment
     from duckdb_tables()
@@ -17,8 +17,11 @@ with relations as (
 )
 
 select distinct
-    case schema_name when 'main' then lower(name) else schema_name || '.' || name end as full_name,
+    case schema_name when 'main' then '' else schema_name || '.' end || lower(name) as full_name,
     kind,
+    schema_name = 'main' as is_in_main,
     comment is not null as is_described
 from relations
-where database_name = current_database() and schema_name in ('main', 'krafty_internal');
+where database_name = current_database()
+    and schema_name in ('main', 'krafty_internal', 'krafty_own')
+    and not contains(name, '.');

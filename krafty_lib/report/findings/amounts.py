@@ -33,7 +33,7 @@ def volume(news: News) -> list[str]:
     elif any(like := like_for_like(news)):
         told = [
             f"Recorded {trade} went {span}.",
-            f"Like for like, on the routes that were reported at both ends, it {movement(*like)}.",
+            f"Like for like, on the routes reported in {news.both}, it {movement(*like)}.",
         ]
     else:
         told = [f"Recorded {trade} went {span}, but no route can be compared between them."]

@@ -43,7 +43,7 @@ def regrouping(news: News) -> list[str]:
     return [
         f"Countries formed {counted(before, 'cluster')} in {news.earlier.last} and {after} in "
         f"{news.later.last}, of which {len(continued) or 'none'} carried over.",
-        *_growth(continued),
+        *_growth(news, continued),
         *(_event(news, link) for link in events[:MOST_EVENTS]),
         *_moves(news),
     ]
@@ -61,7 +61,7 @@ def _shift(before: float, after: float) -> str:
     return f"{'rose' if after > before else 'fell'} from {spoken(before)} to {spoken(after)}"
 
 
-def _growth(continued: list[Link]) -> list[str]:
+def _growth(news: News, continued: list[Link]) -> list[str]:
     def gain(link: Link) -> int:
         return (link.to_n_countries or 0) - (link.from_n_countries or 0)
 
@@ -69,7 +69,12 @@ def _growth(continued: list[Link]) -> list[str]:
     if grown is None or gain(grown) < NOTABLE_GROWTH:
         return []
     sizes = f"from {grown.from_n_countries} to {grown.to_n_countries} countries"
-    return [f"“{grown.to_cluster_name}” grew most, {sizes}."]
+    was_anothers = any(
+        link.from_cluster_name == grown.to_cluster_name != grown.from_cluster_name
+        for link in news.links
+    )
+    former = f", called “{grown.from_cluster_name}” in {news.earlier.last}," * was_anothers
+    return [f"“{grown.to_cluster_name}”{former} grew most, {sizes}."]
 
 
 def _event(news: News, link: Link) -> str:
@@ -78,6 +83,9 @@ def _event(news: News, link: Link) -> str:
     old, new = f"“{link.from_cluster_name}”", f"“{link.to_cluster_name}”"
     if heir := heirs.get(link.from_cluster_id):
         old = f"“{heir.to_cluster_name}”"
+    elif old == new:
+        verb = "took in" if link.event == "merged" else "split off from"
+        return f"{new} {verb} the {news.earlier.last} cluster of that name."
     elif any(each.to_cluster_name == link.from_cluster_name for each in news.links):
         old = f"{news.earlier.last}'s {old}"
     told = {
@@ -94,7 +102,7 @@ def _moves(news: News) -> list[str]:
     if not changes["moved"]:
         return ["No country changed cluster."]
     n_both = changes["stayed"] + changes["moved"]
-    told = [f"Of the {n_both} countries that traded at both ends, {changes['moved']} moved."]
+    told = [f"Of the {n_both} countries that traded in both years, {changes['moved']} moved."]
     if movers := confirmed_movers(news):
         names = listed(with_article(move.short_name) for move in movers[:MOST_MOVERS_NAMED])
         lead = ", above all for" if len(movers) > MOST_MOVERS_NAMED else ":"

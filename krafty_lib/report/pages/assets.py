@@ -8,8 +8,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from krafty_lib.warehouse.definitions import definitions_digest
-from krafty_lib.warehouse.sql_files import SQL_ROOT
+from krafty_lib.warehouse.sql_files import sql_digest
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ASSETS = _PACKAGE / "assets"
@@ -57,9 +56,8 @@ def digest_of(*inputs: object) -> str:
 
 @cache
 def design_digest() -> str:
-    digest = hashlib.sha256(definitions_digest().encode())
-    for folder in (_PACKAGE, SQL_ROOT / "report", SQL_ROOT / "countries"):
-        for path in sorted(folder.rglob("*.*")):
-            if "__pycache__" not in path.parts:
-                digest.update(path.read_bytes())
+    digest = hashlib.sha256(sql_digest().encode())
+    for path in sorted(_PACKAGE.rglob("*.*")):
+        if "__pycache__" not in path.parts:
+            digest.update(path.read_bytes())
     return digest.hexdigest()

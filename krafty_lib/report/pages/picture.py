@@ -20,7 +20,7 @@ class Label:
 
 def paired_clusters(data: ItemData, change: Change) -> tuple[dict[int, Label], dict[int, Label]]:
     """Each period's clusters by id, so that one name and one colour mean one cluster in both."""
-    rows, heirs = rows_of(data.tables["clusters"]), change.heirs
+    rows, heirs = rows_of(data.tables["clusters"]), change.verdicts.heirs
     earlier, later = (
         {r["id"]: Label(r["name"], data.colours[r["id"]]) for r in rows if r["year"] == period.last}
         for period in change.periods

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.periods import Period
-from krafty_lib.report.queries.columns import Columns, read_columns, rows_of
+from krafty_lib.report.queries.columns import Columns, read_columns
 from krafty_lib.report.queries.site import Item
 from krafty_lib.report.queries.verdicts import Verdicts, read_verdicts
 from krafty_lib.warehouse.rows import fetch
@@ -75,12 +75,6 @@ class Change:
     @property
     def events(self) -> Columns:
         return _as_columns(self.verdicts.links, _EVENT_COLUMNS)
-
-    @property
-    def heirs(self) -> dict[int, int]:
-        """The later id of each earlier cluster that continues."""
-        continued = [row for row in rows_of(self.events) if row["event"] == "continued"]
-        return {row["from_cluster"]: row["to_cluster"] for row in continued}
 
     def silent(self, period: Period) -> set[int]:
         """The countries whose silence matters enough to be marked."""

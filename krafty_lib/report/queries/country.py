@@ -39,7 +39,7 @@ class Trade:
 
 
 @dataclass(frozen=True)
-class News:
+class Incident:
     """`kind` is move, or a kind of shock."""
 
     country_code: int
@@ -79,8 +79,8 @@ class Brief:
     is_provisional: bool
     imports: tuple[Trade, ...]
     exports: tuple[Trade, ...]
-    shocks: tuple[News, ...]
-    moves: tuple[News, ...]
+    shocks: tuple[Incident, ...]
+    moves: tuple[Incident, ...]
     similar: tuple[Similar, ...]
 
 
@@ -94,7 +94,7 @@ def read_briefs(
     year = brief_year(con, year)
     chosen, items = {"country": country_code, "year": year}, list(item_codes) or None
     trade = fetch(con, Trade, "countries/trade", items=items, **chosen)
-    news = fetch(con, News, "countries/news", items=items, most=MOST_NEWS, **chosen)
+    news = fetch(con, Incident, "countries/news", items=items, most=MOST_NEWS, **chosen)
     similar = fetch(con, Similar, "countries/similar", most=MOST_SIMILAR, **chosen)
     news_of = grouped(news, lambda row: (row.country_code, row.kind == "move"))
     similar_to = grouped(similar, lambda row: row.country_code)

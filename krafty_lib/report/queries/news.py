@@ -100,6 +100,14 @@ class News:
     links: Sequence[Link]
     structure: Structure
 
+    @property
+    def both(self) -> str:
+        return (
+            "both years"
+            if len(self.earlier.years) == len(self.later.years) == 1
+            else "both periods"
+        )
+
 
 def read_news(
     con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period, verdicts: Verdicts

@@ -41,13 +41,21 @@ class Verdicts:
     moves: Sequence[Move]
     links: Sequence[Link]
 
+    @property
+    def heirs(self) -> dict[int, int]:
+        """The later id of each earlier cluster that continues."""
+        return {
+            link.from_cluster_id: link.to_cluster_id
+            for link in self.links
+            if link.event == "continued" and link.from_cluster_id and link.to_cluster_id
+        }
+
 
 def read_verdicts(
     con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period
 ) -> Verdicts:
     pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
-    stored = "stored_" if fetch(con, Link, "report/change/stored_events", **pair) else ""
-    return Verdicts(
-        moves=fetch(con, Move, f"report/change/{stored}moves", **pair),
-        links=fetch(con, Link, f"report/change/{stored}events", **pair),
-    )
+    if links := fetch(con, Link, "report/change/stored_events", **pair):
+        return Verdicts(fetch(con, Move, "report/change/stored_moves", **pair), links)
+    moves = fetch(con, Move, "report/change/moves", **pair)
+    return Verdicts(moves, fetch(con, Link, "report/change/events", **pair))
