@@ -1,3 +1,5 @@
+import gc
+import json
 import os
 import shutil
 import tempfile
@@ -5,30 +7,50 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 from hypothesis import settings
 
 from krafty_lib.cli import main
 from krafty_lib.warehouse.connection import open_for_writing
+from tests.trade_tables import trade_rows, write_table
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
+# The first process makes the folder that the whole run shares, and its workers inherit the name.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    _REMOVED_AT_EXIT = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    os.environ["TEST_RUN_FOLDER"] = _REMOVED_AT_EXIT.name
+RUN_FOLDER = Path(os.environ["TEST_RUN_FOLDER"]).resolve()
+
 # Tests see none of the developer's own settings, and can't reach FAO.
 for name in [name for name in os.environ if name.startswith(("KRAFTY_", "PREFECT_"))]:
     del os.environ[name]
-_HOME = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 os.environ.update(
     DO_NOT_TRACK="1",
     MPLBACKEND="agg",
-    KRAFTY_CACHE_DIR=f"{_HOME.name}/cache",
+    KRAFTY_CACHE_DIR=str(RUN_FOLDER / "cache"),
     KRAFTY_FAO_URL="http://127.0.0.1:9/",
     KRAFTY_RETRY_HOURS="0",
-    PREFECT_HOME=_HOME.name,
+    PREFECT_HOME=str(RUN_FOLDER),
 )
+# As in the command: collections among all that is imported would take a tenth of the run.
+gc.set_threshold(200_000)
 
 
-def pytest_unconfigure():
-    _HOME.cleanup()
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would undo the order below
+
+
+def pytest_collection_modifyitems(items):
+    """One worker starts Prefect and refreshes the sample, while the others need neither."""
+    with_prefect = {item.path for item in items if "prefect_api" in item.fixturenames}
+    first = next((item.path for item in items if "refreshed_sample" in item.fixturenames), None)
+    items.sort(key=lambda item: (item.path != first, item.path in with_prefect))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -50,39 +72,95 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def built_once():
+    """`built_once(name, build)` gives a folder that `build(folder)` fills for all workers."""
+
+    def folder_of(name, build):
+        folder, done = RUN_FOLDER / name, RUN_FOLDER / f"{name}.done"
+        with FileLock(RUN_FOLDER / f"{name}.lock"):
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                build(folder)
+                done.touch()
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def bare_schema(built_once):
+    """A warehouse without rows. Copying it takes far less time than creating one."""
+
+    def build(folder):
+        with open_for_writing(folder / "krafty.duckdb"):
+            pass
+
+    return built_once("bare", build) / "krafty.duckdb"
+
+
 @pytest.fixture
-def empty_warehouse(tmp_path):
-    with open_for_writing(tmp_path / "test.duckdb") as con:
+def in_bare_schema(bare_schema, tmp_path):
+    return Path(shutil.copy(bare_schema, tmp_path))
+
+
+@pytest.fixture
+def empty_warehouse(bare_schema, tmp_path):
+    with open_for_writing(shutil.copy(bare_schema, tmp_path / "test.duckdb")) as con:
         yield con
 
 
 @pytest.fixture(scope="session")
-def prefect_api():
-    """One temporary server for all tests, whose address this gives."""
+def prefect_api(built_once):
+    """The address of one temporary server for all tests. Workers all end together, as it does."""
     from krafty_lib.flows.server import ensure_server
-    from krafty_lib.flows.settings import quieten_console
+    from krafty_lib.flows.settings import export, quieten_console
+
+    def start(folder):
+        ensure_server()
+        names = ("PREFECT_API_URL", "PREFECT_API_AUTH_STRING", "no_proxy")
+        (folder / "access.json").write_text(json.dumps({name: os.environ[name] for name in names}))
 
     quieten_console()
-    ensure_server()
-    from prefect.settings import get_current_settings
-
-    return get_current_settings().api.url
+    export(json.loads((built_once("server", start) / "access.json").read_text()))
+    return os.environ["PREFECT_API_URL"]
 
 
 @pytest.fixture(scope="session")
-def refreshed_sample(prefect_api, tmp_path_factory):
-    """A folder after `krafty refresh --sample` of both items; copy it before changing it."""
+def refresh_in(prefect_api):
     from krafty_lib.flows import refresh
 
-    folder = tmp_path_factory.mktemp("sample")
-    refresh(
-        folder / "krafty.duckdb",
-        sample=True,
-        items=[1058, 15],
-        reports=folder / "reports",
-        workers=1,
-    )
-    return folder
+    def run(folder, **options):
+        refresh(folder / "krafty.duckdb", reports=folder / "reports", workers=1, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def refreshed_sample(built_once, refresh_in):
+    """A folder after `krafty refresh --sample` of both items; copy it before changing it."""
+    return built_once("sample", lambda folder: refresh_in(folder, sample=True, items=[1058, 15]))
+
+
+@pytest.fixture(scope="session")
+def refreshed_table(built_once, refresh_in):
+    """A folder after a refresh of its trade.csv, which has nuts and seeds from 2019 to 2021."""
+
+    def build(folder):
+        table = write_table(folder / "trade.csv", trade_rows(["nuts", "seeds"]))
+        refresh_in(folder, source=table, all_items=True)
+
+    return built_once("table", build)
+
+
+@pytest.fixture
+def in_table(refreshed_table, tmp_path):
+    """As if that refresh had run in the test's folder, whose trade.csv is now the source."""
+    shutil.copytree(refreshed_table, tmp_path, dirs_exist_ok=True)
+    with open_for_writing(tmp_path / "krafty.duckdb") as con:
+        moved = "update krafty_internal.current_source set locations = [?]"
+        con.execute(moved, [str(tmp_path / "trade.csv")])
 
 
 @pytest.fixture

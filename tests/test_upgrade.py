@@ -7,7 +7,7 @@ import subprocess
 import duckdb
 import pytest
 
-from krafty_lib.warehouse.schema import SCHEMA_VERSION
+from krafty_lib.warehouse.format import SCHEMA_VERSION
 from tests.examples import run_commands, run_python, run_queries
 from tests.installs import PROJECT, install
 from tests.processes import left_behind, run, started, wait_until
@@ -20,6 +20,10 @@ OWN_RELATIONS = """
     create table my_notes as select 'POL' as iso3, 'watch' as note;
     create view my_view as select * from cluster_assignments join my_notes using (iso3);
     create macro my_double(x) as 2 * x;
+    create table trade_shocks as select 'mine' as note;
+    create view item_groups as select upper(note) as note from trade_shocks;
+    create table settled_routes as select 'also mine' as note;
+    create table krafty_internal.shocks as select 'among theirs' as note;
 """
 PUBLIC_COLUMNS = """
     select table_name, list(column_name order by column_index) from duckdb_columns()
@@ -35,6 +39,8 @@ STORED = {
     "runs": "*",
     "my_notes": "*",
     "my_view": "*",
+    "trade_shocks": "*",
+    "item_groups": "*",
     "trade_flows": "item_code, year, exporter_code, importer_code, exporter_tonnes",
     "analyses": "item_code, measure, reported_by, recipe, k, seed, years",
 }
@@ -79,8 +85,14 @@ def checksum(path):
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+def as_stored(db, sql):
+    """`query` would read an old file through an upgraded copy."""
+    with duckdb.connect(db, read_only=True) as con:
+        return con.execute(sql).fetchall()
+
+
 def schema_version(db):
-    return query(db, "select schema_version from krafty_internal.format")[0][0]
+    return as_stored(db, "select schema_version from krafty_internal.format")[0][0]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +100,10 @@ def schema_version(db):
     [
         (["sql", "select note, my_double(year) from my_view"], "4046"),
         (["sql", "select reason from compare_years('wheat', 2010, 2023)"], "imports"),
+        (["sql", "from item_groups"], "MINE"),
+        (["sql", "from settled_routes"], "also mine"),
+        (["sql", "from krafty_internal.my_shocks"], "among theirs"),
+        (["sql", "from krafty_own.trade_shocks"], "Ukraine"),
         (["country", "Egypt"], "Wheat"),
         (["shocks", "--item", "wheat"], "Ukraine"),
         (["items"], "1986-2023"),
@@ -109,21 +125,22 @@ def test_a_writing_command_upgrades_the_file(krafty, db, command):
     krafty(*command)
     assert schema_version(db) == SCHEMA_VERSION
     assert query(db, "select count(*) from my_view where item_code = 1058") == [(38,)]
+    assert "MINE" in krafty("sql", "from item_groups")
 
 
 def test_nothing_is_missing_after_the_migration(krafty, db, old_folder):
     old = old_folder / "krafty.duckdb"
     krafty("load")
 
-    columns = dict(query(db, PUBLIC_COLUMNS))
-    for table, old_columns in query(old, PUBLIC_COLUMNS):
+    columns = dict(as_stored(db, PUBLIC_COLUMNS))
+    for table, old_columns in as_stored(old, PUBLIC_COLUMNS):
         assert set(old_columns) <= set(columns[table]), table
         counted = f"select count(*) > 0 from {table}"
-        assert query(db, counted) == query(old, counted), table
+        assert as_stored(db, counted) == as_stored(old, counted), table
         if table in STORED:
             chosen = STORED[table].replace("*", ", ".join(f'"{name}"' for name in old_columns))
             rows = f"select {chosen} from {table}"
-            assert set(query(old, rows)) <= set(query(db, rows)), table
+            assert set(as_stored(old, rows)) <= set(as_stored(db, rows)), table
 
 
 def test_the_first_refresh_refits_keeps_the_old_clusters_and_says_why(krafty, db):

@@ -13,13 +13,10 @@ from tests import processes
 from tests.fao.fao_server import FaoServer
 from tests.trade_tables import query, trade_rows, write_table
 
-READING = [
-    ["sql", "select 1"],
-    ["country", "Poland"],
-    ["items"],
-    ["status"],
-    ["export", "out", "--table", "runs"],
-    ["load", "--sample"],
+# Commands, and the libraries that would take longer to import than they take to run.
+UNWANTED = [
+    ([["sql", "select 1"], ["country", "Poland"], ["items"], ["status"]], {"numpy", "filelock"}),
+    ([["export", "out", "--table", "runs"], ["load", "--sample"]], {"prefect", "sklearn"}),
 ]
 
 
@@ -69,14 +66,6 @@ class TestOnTheSample:
         wheat = "from clusters where item_code = 15 order by all"
         assert exported.fetchall() == query(tmp_path / "krafty.duckdb", wheat)
 
-    def test_drop_keeps_flows_and_other_items(self, krafty, tmp_path):
-        krafty("drop", "wheat")
-        krafty("report")
-        db = tmp_path / "krafty.duckdb"
-        assert query(db, "select distinct item_code from cluster_assignments") == [(1058,)]
-        assert query(db, "select count(distinct item_code) from trade_flows") == [(2,)]
-        assert not list((tmp_path / "reports").glob("*wheat*"))
-
     def test_compare_agrees_with_the_macro(self, krafty, tmp_path):
         out = krafty("compare", 2015, 2013, "--item", "chicken")
         db = tmp_path / "krafty.duckdb"
@@ -114,24 +103,31 @@ class TestOnTheSample:
     def test_a_mistake_gets_one_message(self, krafty, arguments, message):
         assert message in krafty(*arguments, fails=True)
 
-    def test_commands_that_run_no_flow_import_no_prefect(self, tmp_path):
+    def test_a_command_imports_only_what_it_needs(self, tmp_path):
         script = f"""if True:
             import sys
             from krafty_lib.cli import main
-            for arguments in {READING!r}:
-                main(arguments, standalone_mode=False)
-            sys.exit(", ".join({{"prefect", "sklearn"}} & set(sys.modules)) or None)"""
+            for commands, unwanted in {UNWANTED!r}:
+                for arguments in commands:
+                    main(arguments, standalone_mode=False)
+                assert not unwanted & set(sys.modules), unwanted & set(sys.modules)"""
         done = processes.run("-c", script, program=sys.executable, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.usefixtures("prefect_api")
+@pytest.mark.usefixtures("in_table")
+def test_drop_keeps_flows_and_other_items(krafty, tmp_path):
+    krafty("drop", "nuts")
+    db = tmp_path / "krafty.duckdb"
+    assert query(db, "select distinct item from cluster_assignments") == [("seeds",)]
+    assert query(db, "select count(distinct item) from trade_flows") == [(2,)]
+
+
+@pytest.mark.usefixtures("in_table")
 def test_status_tells_of_success_failure_and_staleness(krafty, tmp_path):
-    table = write_table(tmp_path / "nuts.csv", trade_rows())
-    krafty("refresh", "--source", "missing.csv", fails=True)
-    assert "missing.csv" in krafty("status")
-    krafty("refresh", "--source", table, "--no-reports")
-    write_table(table, trade_rows(years=range(2019, 2023)))
+    krafty("refresh", "--source", "missing.csv", "--db", "new.duckdb", fails=True)
+    assert "missing.csv" in krafty("status", "--db", "new.duckdb")
+    write_table(tmp_path / "trade.csv", trade_rows(["nuts", "seeds"], range(2019, 2023)))
     krafty("load")
     status = krafty("status")
     assert "Last success: 20" in status
@@ -139,7 +135,10 @@ def test_status_tells_of_success_failure_and_staleness(krafty, tmp_path):
 
 
 @pytest.mark.usefixtures("prefect_api")
-def test_the_command_line_beats_variables_which_beat_the_file(krafty, tmp_path, monkeypatch):
+def test_the_command_line_beats_variables_which_beat_the_file(
+    krafty, in_bare_schema, tmp_path, monkeypatch
+):
+    in_bare_schema.rename(tmp_path / "mine.duckdb")
     write_table(tmp_path / "trade.csv", trade_rows(["tiger nuts", "seeds", "twigs"]))
     (tmp_path / "krafty.toml").write_text(
         'db = "mine.duckdb"\nfao = true\nall_items = true\nyears = [2019, 2021]\nseed = 1\n'
@@ -166,6 +165,7 @@ def test_the_shell_completes_commands(tmp_path):
     assert "_KRAFTY_COMPLETE" in processes.run("completion", "bash", cwd=tmp_path).stdout
 
 
+@pytest.mark.usefixtures("in_bare_schema")
 def test_a_password_fills_the_warehouse_again_but_is_not_in_it(krafty, tmp_path):
     def publish(last_year):
         table = write_table(tmp_path / "nuts.csv", trade_rows(years=range(2019, last_year + 1)))
@@ -184,6 +184,7 @@ def test_a_password_fills_the_warehouse_again_but_is_not_in_it(krafty, tmp_path)
     assert "Give the whole address" in krafty("load", fails=True)
 
 
+@pytest.mark.usefixtures("in_bare_schema")
 def test_one_option_takes_several_files(krafty, tmp_path):
     files = [write_table(tmp_path / f"{y}.csv", trade_rows(years=[y])) for y in (2019, 2020, 2021)]
-    assert "2019 to 2021, from 3 files" in krafty("load", "--source", *files, "--db", "a.duckdb")
+    assert "2019 to 2021, from 3 files" in krafty("load", "--source", *files)

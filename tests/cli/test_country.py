@@ -64,7 +64,7 @@ def test_an_empty_brief_is_an_error(krafty, db, arguments, message):
     assert message in krafty("country", *arguments, "--db", db, fails=True)
 
 
-@pytest.mark.usefixtures("prefect_api")
+@pytest.mark.usefixtures("prefect_api", "in_bare_schema")
 def test_items_come_by_size_and_a_twin_is_most_similar(krafty, tmp_path):
     rows = trade_rows([f"item {number}" for number in range(6)], years=[2021])
     for twin, scale in (("FJI", 1), ("WSM", 3)):

@@ -34,9 +34,9 @@ GRAPH = {
 SEEDS = -2
 
 
-def task_runs(state):
+def task_runs(flow_run_id):
     """By name, once the server has heard how each of them ended."""
-    of_run = FlowRunFilter(id={"any_": [state.state_details.flow_run_id]})
+    of_run = FlowRunFilter(id={"any_": [flow_run_id]})
 
     def ended():
         with get_client(sync_client=True) as client:
@@ -74,12 +74,12 @@ def assert_only_nuts_have_2022(db):
         assert query(db, latest) == [("nuts", False, 2022), ("seeds", True, 2021)]
 
 
-def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refresh, table, tmp_path):
-    state = refresh(source=table, all_items=True, reports=tmp_path / "reports", return_state=True)
-    runs = task_runs(state)
+def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refreshed_table):
+    ((flow_run_id,),) = query(refreshed_table / "krafty.duckdb", "select flow_run_id from runs")
+    runs = task_runs(flow_run_id)
     assert edges(runs) == GRAPH
 
-    of_run = {"flow_run_id": {"any_": [state.state_details.flow_run_id]}}
+    of_run = {"flow_run_id": {"any_": [flow_run_id]}}
     with get_client(sync_client=True) as client:
         artifacts = client.read_artifacts(artifact_filter=ArtifactFilter(**of_run))
 
@@ -92,13 +92,13 @@ def test_a_run_shows_its_stages_their_dependencies_logs_and_artifacts(refresh, t
     assert "Clustered 6 item-years." in attached["summary"]
     assert "flows are unique" in attached["data-checks"]
     findings = [text for key, text in attached.items() if key.startswith("changes-")]
-    assert len(findings) == len(state.result().change_reports) > 0
+    assert len(findings) == len(list(refreshed_table.glob("reports/*.md"))) > 0
     assert all("nuts" in text.lower() or "seeds" in text.lower() for text in findings)
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("in_table")
 def test_a_failed_fit_is_a_failed_task_and_the_rest_is_published(refresh, db, table, monkeypatch):
-    refresh(source=table, all_items=True)
     write_table(table, trade_rows(("nuts", "seeds"), range(2019, 2023)))
     with monkeypatch.context() as patch:
         fail_seeds(patch, FloatingPointError("planted"))
@@ -106,15 +106,15 @@ def test_a_failed_fit_is_a_failed_task_and_the_rest_is_published(refresh, db, ta
 
     assert state.is_failed()
     assert "seeds: Clustering failed. FloatingPointError: planted" in state.message
-    assert failed(task_runs(state)) == ["cluster seeds"]
+    assert failed(task_runs(state.state_details.flow_run_id)) == ["cluster seeds"]
     assert_only_nuts_have_2022(db)
     assert refresh().n_fitted == 1
     assert query(db, "select bool_or(is_stale) from analyses") == [(False,)]
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("in_table")
 def test_an_item_whose_changes_fail_is_taken_back_whole(refresh, db, table, monkeypatch):
-    refresh(source=table, all_items=True)
     write_table(table, trade_rows(("nuts", "seeds"), range(2019, 2023)))
 
     def compare(con, item_codes, original=changes.changes):
@@ -128,10 +128,11 @@ def test_an_item_whose_changes_fail_is_taken_back_whole(refresh, db, table, monk
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("in_table")
 def test_an_item_that_is_refused_is_a_failed_task(refresh, table):
-    refresh(source=table, all_items=True)
     write_table(table, trade_rows(("nuts", "twigs")))
-    assert failed(task_runs(refresh(return_state=True))) == ["refuse seeds"]
+    state = refresh(return_state=True)
+    assert failed(task_runs(state.state_details.flow_run_id)) == ["refuse seeds"]
 
 
 @pytest.mark.slow

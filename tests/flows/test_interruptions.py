@@ -160,7 +160,7 @@ def test_a_full_disk_keeps_the_old_warehouse(db, refresh, with_server, table, ro
 def test_two_refreshes_at_once_take_turns(db, table, with_server):
     arguments = ["refresh", "--source", table, "--no-reports", "--item"]
     with ExitStack() as stack:
-        with StateFolder(db).turn():
+        with StateFolder(db).write_lock():
             both = [
                 stack.enter_context(started(*arguments, item, **with_server))
                 for item in ("nuts", "seeds")

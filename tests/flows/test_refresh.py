@@ -37,8 +37,8 @@ def test_row_order_changes_no_table(refresh, db, table, tmp_path):
     assert first == second
 
 
-def test_an_unchanged_source_leaves_the_file_untouched(refresh, db, table):
-    refresh(source=table, all_items=True)
+@pytest.mark.usefixtures("in_table")
+def test_an_unchanged_source_leaves_the_file_untouched(refresh, db):
     before = db.stat()
     result = refresh()
     assert "nothing to download, load or fit" in result.summary
@@ -46,8 +46,8 @@ def test_an_unchanged_source_leaves_the_file_untouched(refresh, db, table):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("in_table")
 def test_only_new_and_revised_years_are_fitted(refresh, db, table, tmp_path):
-    refresh(source=table, all_items=True)
     untouched = f"{IDS} where year < 2021 order by all"
     before = query(db, untouched)
     nuts = trade_rows(["nuts"], years=range(2019, 2023), switched=[2021, 2022])
@@ -73,8 +73,8 @@ def test_items_and_years_add_to_what_is_there(refresh, db, table):
 
 
 @pytest.mark.slow
-def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table):
-    refresh(source=table, all_items=True)
+@pytest.mark.usefixtures("in_table")
+def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db):
     ids = "select distinct cluster_id from clusters where item = 'nuts'"
     old_ids = set(query(db, ids))
     assert refresh(items="nuts", k=2).n_fitted == 3
@@ -86,16 +86,16 @@ def test_new_settings_refit_one_item_under_new_ids_and_stick(refresh, db, table)
 
 
 @pytest.mark.slow
-def test_a_new_method_version_refits_everything(refresh, table, monkeypatch):
-    refresh(source=table, all_items=True)
+@pytest.mark.usefixtures("in_table")
+def test_a_new_method_version_refits_everything(refresh, monkeypatch):
     for module in (plan, cluster):
         monkeypatch.setattr(module, "METHOD_VERSION", module.METHOD_VERSION + 1)
     assert refresh().n_fitted == 6
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("in_table")
 def test_a_source_that_lost_a_year_needs_leave(refresh, db, table):
-    refresh(source=table, all_items=True)
     write_table(table, trade_rows(BOTH, years=[2019, 2020]))
     with pytest.raises(KraftyError, match="--allow-shrink"):
         refresh()

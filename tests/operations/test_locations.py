@@ -71,6 +71,7 @@ def last_year(folder):
     return query(folder / "krafty.duckdb", "select max(year) from trade_flows")[0][0]
 
 
+@pytest.mark.usefixtures("in_bare_schema")
 def test_a_folder_link_is_followed_anew_each_time(krafty, tmp_path):
     for year, named in [(2021, True), (2022, False), (2023, True)]:
         (tmp_path / str(year)).mkdir()
@@ -81,6 +82,7 @@ def test_a_folder_link_is_followed_anew_each_time(krafty, tmp_path):
         assert last_year(tmp_path) == year
 
 
+@pytest.mark.usefixtures("in_bare_schema")
 def test_a_new_token_brings_a_new_version_of_the_same_source(krafty, tmp_path):
     with FaoServer() as server:
         for year in (2021, 2022):

@@ -24,6 +24,7 @@ def refresh(prefect_api, tmp_path, host, monkeypatch):
     return partial(named, tmp_path / "krafty.duckdb", source=host.signed, reports=None)
 
 
+@pytest.mark.usefixtures("in_bare_schema")
 def test_notices_tell_of_releases_and_failures_but_of_no_secret(refresh, host, monkeypatch):
     monkeypatch.setenv("KRAFTY_NOTIFY", f"http://127.0.0.1:9/gone;{host.url}hook?key=s3cret")
     refresh()

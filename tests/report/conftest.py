@@ -1,19 +1,23 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
-from krafty_lib.flows import refresh
+from krafty_lib.report.publish import publish_reports
 from tests.fao.bulk_files import Report, bulk_zip
 from tests.report.drawing import HOSTILE, HOSTILE_UNIT
 from tests.trade_tables import trade_rows, write_table
 
 
 @pytest.fixture(scope="session")
-def analyse(prefect_api):
+def analyse(prefect_api, bare_schema):
     """Clusters every item of a file into a warehouse beside it, and gives that warehouse."""
+    from krafty_lib.flows import refresh
 
     def run(source, **settings):
         db = source.with_name("krafty.duckdb")
+        if not db.exists():
+            shutil.copy(bare_schema, db)
         refresh(db, source=source, all_items=True, reports=None, workers=1, **settings)
         return db
 
@@ -21,16 +25,25 @@ def analyse(prefect_api):
 
 
 @pytest.fixture(scope="session")
-def small_original(analyse, tmp_path_factory):
-    rows = trade_rows(["nuts"], switched=[2021]) + trade_rows(["pods"])
-    rows += trade_rows(["one year"], years=[2020])
-    return analyse(write_table(tmp_path_factory.mktemp("small") / "trade.csv", rows))
+def small_original(analyse, built_once):
+    def build(folder):
+        rows = trade_rows(["nuts"], switched=[2021]) + trade_rows(["pods"])
+        rows += trade_rows(["one year"], years=[2020])
+        publish_reports(analyse(write_table(folder / "trade.csv", rows)), folder / "reports")
+
+    return built_once("small", build)
 
 
 @pytest.fixture
 def small(small_original, tmp_path):
     """Three items of a user's own table. In nuts, Mexico changes supplier in 2021."""
-    return shutil.copy(small_original, tmp_path / "krafty.duckdb")
+    return Path(shutil.copy(small_original / "krafty.duckdb", tmp_path))
+
+
+@pytest.fixture
+def drawn(small_original, small):
+    """Its reports, in a folder beside it."""
+    return shutil.copytree(small_original / "reports", small.with_name("reports"))
 
 
 @pytest.fixture(scope="session")
@@ -47,16 +60,8 @@ def hostile(analyse, tmp_path_factory):
 def two_sided(analyse, tmp_path_factory):
     """Wheat in FAO's layout. Both sides report, but Russia falls silent in 2021, when Ukraine also
     declares ten times what Romania does. Hong Kong passes on what it buys."""
-    russia, ukraine, usa, egypt, romania, hong_kong, china, mexico = (
-        185,
-        230,
-        231,
-        59,
-        183,
-        96,
-        41,
-        138,
-    )
+    russia, ukraine, usa, egypt = 185, 230, 231, 59
+    romania, hong_kong, china, mexico = 183, 96, 41, 138
     routes = [
         (russia, egypt),
         (ukraine, romania),
@@ -81,9 +86,7 @@ def two_sided(analyse, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def merged(prefect_api, tmp_path_factory):
+def merged(analyse, tmp_path_factory):
     """A small table's item with the European Union as one trader."""
     table = write_table(tmp_path_factory.mktemp("merged") / "trade.csv", trade_rows())
-    db = table.with_name("krafty.duckdb")
-    refresh(db, source=table, items="nuts", merge=["EU"], reports=None, workers=1)
-    return db
+    return analyse(table, merge=["EU"])

@@ -6,8 +6,9 @@ import json
 import re
 import zlib
 
-from krafty_lib.report.publish import publish_comparison, publish_reports
-from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
+from krafty_lib.periods import Period
+from krafty_lib.report.publish import publish_comparison
+from krafty_lib.warehouse.connection import open_for_writing
 
 HOSTILE = (
     '../--> </script><img src=x onerror="alert(1)"> {{ 7*7 }} | **b** [l](http://a.b) `c` &lt;'
@@ -15,14 +16,8 @@ HOSTILE = (
 HOSTILE_UNIT = "<i>crates"
 
 
-def publish(db, folder, **options):
-    with open_for_reading(db) as con:
-        return publish_reports(con, folder, db=db, **options)
-
-
 def compare(db, folder, item_code, *years):
-    with open_for_reading(db) as con:
-        return publish_comparison(con, folder, item_code, *years)
+    return publish_comparison(db, folder, item_code, *map(Period.parse, map(str, years)))
 
 
 def alter(db, statement):

@@ -1,12 +1,14 @@
 """A change report's sentences, against the flows."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from krafty_lib.periods import Period
 from krafty_lib.report.findings.comparison import comparison_findings
-from krafty_lib.report.queries.verdicts import read_verdicts
+from krafty_lib.report.findings.structure import regrouping
+from krafty_lib.report.queries.verdicts import Link, read_verdicts
 from krafty_lib.warehouse.connection import open_for_reading
 from tests.trade_tables import query, write_table
 
@@ -48,6 +50,18 @@ def test_periods_are_compared_by_their_means(db):
     assert "three largest exporters' share fell" in told["Structure"]
 
 
+def test_a_name_that_passed_to_another_cluster_is_told_apart():
+    def link(event, old_id, old, n_before):
+        return Link(event, old_id, 1, old, "Europe", 7, n_before, 24)
+
+    links = [link("continued", 1, "Buyers from Poland", 7), link("merged", 2, "Europe", 15)]
+    ends = {"earlier": Period.parse(2010), "later": Period.parse(2023)}
+    assert regrouping(SimpleNamespace(links=links, moves=[], **ends))[1:3] == [
+        "“Europe”, called “Buyers from Poland” in 2010, grew most, from 7 to 24 countries.",
+        "“Europe” took in the 2010 cluster of that name.",
+    ]
+
+
 def test_counts_agree_with_the_tables(db):
     told = findings_of(db, WHEAT, 2021, 2022)
     ((stayed, moved, confirmed, gaps),) = query(
@@ -56,7 +70,7 @@ def test_counts_agree_with_the_tables(db):
         "where item_code = 15 and to_year = 2022",
     )
     assert (
-        f"Of the {stayed + moved} countries that traded at both ends, {moved} " in told["Clusters"]
+        f"Of the {stayed + moved} countries that traded in both years, {moved} " in told["Clusters"]
     )
     assert f"{confirmed or 'no'} confirmed mover" in told["headline"]
     assert (f"account for {gaps} move" in told["Clusters"]) == bool(gaps)
@@ -70,7 +84,7 @@ def test_errors_of_the_source_make_no_news(db):
     assert "Australia's exports fell" not in told.get("Shocks", "")
 
 
-@pytest.mark.usefixtures("prefect_api")
+@pytest.mark.usefixtures("prefect_api", "in_bare_schema")
 def test_a_country_that_stops_in_a_users_table_has_stopped(krafty, tmp_path):
     rows = [("BRA", "CHN", 2020, 22), ("USA", "JPN", 2020, 78), ("USA", "JPN", 2021, 86)]
     table = write_table(tmp_path / "nuts.csv", [(*row, "nuts") for row in rows])

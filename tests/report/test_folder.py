@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import stat
+from pathlib import Path
 
 import pytest
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.report.folder import ReportFolder, Stamp
-from tests.report.drawing import contents, publish
+from krafty_lib.report.publish import publish_reports
+from tests.report.drawing import contents
 
 
 @pytest.fixture
@@ -27,14 +29,13 @@ def mode_of(path):
     return stat.S_IMODE(path.stat().st_mode)
 
 
-def test_a_copy_of_the_warehouse_under_the_same_name_leaves_its_reports_alone(small, path, krafty):
-    first = publish(small, path)
-    before = contents(path)
-    twin = shutil.copy(small, path.parent / small.name)
+def test_a_copy_of_the_warehouse_under_the_same_name_leaves_its_reports_alone(small, drawn, krafty):
+    before = contents(drawn)
+    (small.parent / "copy").mkdir()
+    twin = Path(shutil.copy(small, small.parent / "copy"))
     krafty("drop", "nuts", "--db", twin)
-    second = publish(path.parent / small.name, path, force=True)
-    assert second.index.parent.parent == first.index.parent
-    assert contents(path) == before
+    assert publish_reports(twin, drawn, force=True).index.parent.parent == drawn
+    assert contents(drawn) == before
 
 
 @pytest.mark.parametrize("other", ["other.duckdb", "elsewhere/krafty.duckdb"])
@@ -67,7 +68,7 @@ def test_a_users_file_in_the_way_is_named_and_kept(small, path, name):
     path.mkdir(parents=True)
     (path / name).write_text("mine")
     with pytest.raises(KraftyError, match=f"{name} was not written by krafty"):
-        publish(small, path)
+        publish_reports(small, path)
     assert contents(path) == {name: b"mine"}
 
 

@@ -4,39 +4,46 @@ import html
 import re
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from krafty_lib.report.pages.rendering import markdown_text
-from tests.report.drawing import HOSTILE, HOSTILE_UNIT, publish, text_of
+from krafty_lib.report.publish import publish_reports
+from tests.report.drawing import HOSTILE, HOSTILE_UNIT, text_of
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def test_file_names_are_plain_and_stay_in_the_folder(hostile, tmp_path):
-    published = publish(hostile, tmp_path / "reports")
-    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+@pytest.fixture(scope="module")
+def published(hostile, tmp_path_factory):
+    return publish_reports(hostile, tmp_path_factory.mktemp("names") / "reports")
+
+
+def test_file_names_are_plain_and_stay_in_the_folder(hostile, published):
+    folder = published.index.parent
+    files = [path for path in folder.parent.rglob("*") if path.is_file()]
     assert len(files) == published.n_drawn
     for path in files:
-        assert path.parent == published.index.parent
+        assert path.parent == folder
         assert re.fullmatch(r"[a-z0-9][a-z0-9_-]*\.(html|md|svg)", path.name)
-    assert publish(hostile, tmp_path / "reports").n_drawn == 0
+    assert publish_reports(hostile, folder).n_drawn == 0
 
 
-def test_pages_show_names_as_written(hostile, tmp_path):
-    publish(hostile, tmp_path)
-    (picture,) = tmp_path.glob("*2021.svg")
+def test_pages_show_names_as_written(published):
+    folder = published.index.parent
+    (picture,) = folder.glob("*2021.svg")
     assert HOSTILE in "".join(ElementTree.parse(picture).getroot().itertext())
-    for path in tmp_path.glob("*_*.html"):
+    for path in folder.glob("*_*.html"):
         assert HOSTILE in text_of(path)
         assert HOSTILE_UNIT in text_of(path)
         assert "<b>[x](y).csv" in text_of(path)
         assert "<img src=x" not in path.read_text(encoding="utf-8")
 
 
-def test_markdown_shows_names_as_written(hostile, tmp_path):
-    report = publish(hostile, tmp_path).change_reports[0]
+def test_markdown_shows_names_as_written(published):
+    report = published.change_reports[0]
     shown = MARKDOWN.render(report.markdown.read_text(encoding="utf-8"))
     assert html.unescape(re.search("<h1>(.*)</h1>", shown)[1]) == f"{HOSTILE}, 2020 to 2021"
     assert not {"a", "b", "i", "code", "script"} & set(re.findall(r"<(\w+)", shown))

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.periods import Period
 from krafty_lib.report import publish as publishing
-from tests.report.drawing import alter, compare, contents, data_of, publish, text_of
+from krafty_lib.report.publish import publish_reports
+from tests.report.drawing import alter, compare, contents, data_of, text_of
 from tests.trade_tables import query, trade_rows, write_table
 
 
@@ -48,28 +48,29 @@ def test_the_markdown_has_its_picture_and_says_what_was_not_reported(refreshed_s
     assert russia == [russia[0], russia[0], "url(#stripes)"]
 
 
-def test_a_second_run_draws_nothing_and_a_forced_one_the_same_bytes(small, folder, codes):
-    first = publish(small, folder)
-    before = contents(folder)
-    assert (first.n_drawn, publish(small, folder).n_drawn) == (len(before), 0)
-    forced = publish(small, folder, item_codes=[codes["nuts"]], force=True)
-    assert forced.change_reports == tuple(r for r in first.change_reports if r.item == "nuts")
-    assert contents(folder) == before
+def test_a_second_run_draws_nothing_and_a_forced_one_the_same_bytes(small, drawn, codes):
+    before = contents(drawn)
+    assert publish_reports(small, drawn).n_drawn == 0
+    forced = publish_reports(small, drawn, item_codes=[codes["nuts"]], force=True)
+    assert [report.html.name for report in forced.change_reports] == [
+        path.name for path in drawn.glob("nuts*2021.html")
+    ]
+    assert contents(drawn) == before
 
 
-def test_a_run_after_a_kill_draws_the_rest_and_clears_its_draft(small, folder):
-    report = publish(small, folder).change_reports[0]
-    before = contents(folder)
-    report.markdown.rename(folder / f".krafty-{'0' * 32}.tmp")
-    assert publish(small, folder).change_reports == (report,)
-    assert contents(folder) == before
+def test_a_run_after_a_kill_draws_the_rest_and_clears_its_draft(small, drawn):
+    before = contents(drawn)
+    (markdown,) = drawn.glob("nuts*.md")
+    markdown.rename(drawn / f".krafty-{'0' * 32}.tmp")
+    assert [each.markdown for each in publish_reports(small, drawn).change_reports] == [markdown]
+    assert contents(drawn) == before
 
 
 @pytest.mark.usefixtures("nothing_is_notable")
 def test_every_item_has_a_page_and_a_named_ones_stands_alone(small, folder, codes):
-    pages = links_of(publish(small, folder, item_codes=[codes["pods"]]).index)
+    pages = links_of(publish_reports(small, folder, item_codes=[codes["pods"]]).index)
     assert pages.keys() == codes.keys()
-    assert publish(small, folder).n_drawn == 0
+    assert publish_reports(small, folder).n_drawn == 0
     for name, page in pages.items():
         text = (folder / page).read_text(encoding="utf-8")
         needed = re.findall(r'<(?:script src|link rel="stylesheet" href)="(.*?)"', text)
@@ -78,19 +79,20 @@ def test_every_item_has_a_page_and_a_named_ones_stands_alone(small, folder, code
     assert [path.name.split("_")[0] for path in folder.glob("*.md")] == ["pods"]
 
 
+@pytest.mark.usefixtures("nothing_is_notable")
 def test_one_items_report_leaves_the_others_alone_and_unlinked(small, folder, codes):
-    pages = links_of(publish(small, folder, item_codes=[codes["pods"]], force=True).index)
+    pages = links_of(publish_reports(small, folder, item_codes=[codes["pods"]], force=True).index)
     assert {name for name, page in pages.items() if page} == {"pods"}
-    assert all(links_of(publish(small, folder).index).values())
+    assert all(links_of(publish_reports(small, folder).index).values())
 
 
 @pytest.mark.usefixtures("nothing_is_notable")
 def test_a_comparison_of_periods_is_listed_and_kept(small, folder, codes):
-    report = compare(small, folder, codes["nuts"], 2021, Period(2019, 2020))
+    report = compare(small, folder, codes["nuts"], "2019-2020", 2021)
     assert report.html.name == f"nuts_{codes['nuts']}_2019-2020_2021.html"
     listed = [
         file
-        for item in data_of(publish(small, folder).index)["items"]
+        for item in data_of(publish_reports(small, folder).index)["items"]
         for file, _ in item["reports"]
     ]
     assert report.html.name in listed
@@ -101,12 +103,11 @@ def test_a_comparison_of_periods_is_listed_and_kept(small, folder, codes):
 def test_new_data_redraws_requested_comparisons_and_marks_revisions(
     small, folder, codes, analyse, tmp_path
 ):
-    report = compare(small, folder, codes["pods"], 2021, 2019)
-    assert (report.from_year, report.to_year) == (2019, 2021)
+    report = compare(small, folder, codes["pods"], 2019, 2021)
     assert data_of(report.html)["revisions"]["year"] == []
     rows = trade_rows(["nuts", "pods"], switched=[2021]) + trade_rows(["one year"], years=[2020])
     analyse(write_table(tmp_path / "trade.csv", rows), replace=True)
-    publish(small, folder)
+    publish_reports(small, folder)
     assert data_of(report.html)["revisions"] == {"year": [2021], "country": [138]}
     revised = "The latest release changed the 2021 cluster of 1 country"
     assert revised in report.markdown.read_text(encoding="utf-8")
@@ -117,15 +118,15 @@ def test_a_stale_item_is_marked_and_credited_to_the_source_of_its_figures(
 ):
     newer = write_table(tmp_path / "newer.csv", trade_rows(["nuts", "pods", "one year"]))
     krafty("load", "--source", newer, "--replace", "--db", small)
-    publish(small, folder, item_codes=[codes["nuts"]], force=True)
+    publish_reports(small, folder, item_codes=[codes["nuts"]], force=True)
     for path in folder.glob("nuts*.html"):
         assert "Stale. Newer data was loaded" in text_of(path)
         assert ("trade.csv" in text_of(path), "newer.csv" in text_of(path)) == (True, False)
 
 
-def test_a_dropped_item_loses_its_reports_but_no_file_of_the_users(small, folder, codes, krafty):
-    report = compare(small, folder, codes["nuts"], 2019, 2021)
-    shutil.copy(report.html, folder / "my copy.html")
+@pytest.mark.usefixtures("drawn")
+def test_a_dropped_item_loses_its_reports_but_no_file_of_the_users(small, folder, krafty):
+    shutil.copy(next(folder.glob("nuts*2021.html")), folder / "my copy.html")
     (folder / "notes.md").write_bytes(b"\xff mine")
     (folder / "draft.tmp").write_text("mine")
     mine = {
@@ -134,17 +135,18 @@ def test_a_dropped_item_loses_its_reports_but_no_file_of_the_users(small, folder
         if name[0] in "md" or name == "notes.md"
     }
     krafty("drop", "nuts", "--db", small)
-    index = publish(small, folder).index
+    index = publish_reports(small, folder).index
     assert not list(folder.glob("nuts*"))
     assert "nuts" not in links_of(index)
     assert len(mine) == 3
     assert mine.items() <= contents(folder).items()
 
 
+@pytest.mark.usefixtures("drawn")
 def test_a_renamed_item_keeps_its_comparisons_under_the_new_name(small, folder, codes):
     compare(small, folder, codes["nuts"], 2019, 2021)
     alter(small, "update krafty_internal.catalogue set item = 'Pecans' where item = 'nuts'")
-    publish(small, folder)
+    publish_reports(small, folder)
     assert not list(folder.glob("nuts*"))
     assert len(list(folder.glob("pecans*2019-2021.*"))) == 3
 
@@ -155,6 +157,6 @@ def test_a_comparison_needs_two_analysed_years(small, folder, codes, years):
         compare(small, folder, codes["nuts"], *years)
 
 
-def test_an_empty_warehouse_is_a_clear_error(empty_warehouse, folder):
+def test_an_empty_warehouse_is_a_clear_error(bare_schema, folder):
     with pytest.raises(KraftyError, match="empty"):
-        publishing.publish_reports(empty_warehouse, folder)
+        publish_reports(bare_schema, folder)

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from krafty_lib.warehouse.connection import open_for_writing
@@ -5,9 +7,9 @@ from tests.warehouse.made_fits import ITEM, rolled_back
 
 
 @pytest.fixture(scope="session")
-def made_warehouse(tmp_path_factory):
+def made_warehouse(bare_schema, tmp_path_factory):
     """One item, and countries 1 to 99 named C1 to C99."""
-    with open_for_writing(tmp_path_factory.mktemp("made") / "made.duckdb") as con:
+    with open_for_writing(shutil.copy(bare_schema, tmp_path_factory.mktemp("made"))) as con:
         con.execute(f"""
             insert into krafty_internal.catalogue
                 (item_code, item, has_tonnes, has_value, has_head_count)

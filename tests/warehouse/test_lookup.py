@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from krafty_lib.errors import KraftyError
@@ -25,8 +27,8 @@ CEREALS, ALL_RICE = 1000001, 1000002
 
 
 @pytest.fixture(scope="module")
-def catalogue(tmp_path_factory):
-    with open_for_writing(tmp_path_factory.mktemp("lookup") / "items.duckdb") as con:
+def catalogue(bare_schema, tmp_path_factory):
+    with open_for_writing(shutil.copy(bare_schema, tmp_path_factory.mktemp("lookup"))) as con:
         con.executemany(
             "insert into krafty_internal.catalogue (item_code, cpc_code, item, has_tonnes,"
             " has_value, has_head_count) values (?, ?, ?, true, false, false)",
@@ -85,7 +87,7 @@ def test_rice_never_silently_means_paddy(catalogue):
         with pytest.raises(KraftyError, match=r"All rice isn't clustered(.|\n)*Rice, milled"):
             find_analysed_item(con, "rice")
         analyse(con, *find_subjects(con, ["rice"]))
-        assert find_analysed_item(con, "rice").item_code == ALL_RICE
+        assert find_analysed_item(con, "rice") == ALL_RICE
         in_sql = con.execute("select item_code from krafty_internal.item_names where name = 'rice'")
         assert in_sql.fetchall() == [(ALL_RICE,)]
 
@@ -98,11 +100,11 @@ def test_a_merged_item_stands_beside_the_plain_one(catalogue):
         """)
         (merged,) = find_subjects(con, ["wheat"], ["EU"])
         analyse(con, merged)
-        assert find_analysed_item(con, "wheat").item_code == merged.code
+        assert find_analysed_item(con, "wheat") == merged.code
         analyse(con, *find_subjects(con, ["wheat"]))
-        assert find_analysed_item(con, "wheat").item_code == 15
+        assert find_analysed_item(con, "wheat") == 15
         for text in ("wheat EU", merged.name, str(merged.code)):
-            assert find_analysed_item(con, text).item_code == merged.code
+            assert find_analysed_item(con, text) == merged.code
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,18 @@
 import tomllib
 from collections import Counter
+from pathlib import Path
 
 import duckdb
 import pytest
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
-from krafty_lib.warehouse.definitions import glossary
-from krafty_lib.warehouse.schema import SCHEMA_VERSION
+from krafty_lib.warehouse.definitions import definitions, glossary
+from krafty_lib.warehouse.format import SCHEMA_VERSION
 from krafty_lib.warehouse.sql_files import SQL_ROOT
+from tests.trade_tables import query
 
+SOME_TABLES = ("clusters", "assignment_revisions", "runs")
 PUBLIC = "schema_name = 'main' and database_name = current_database() and not internal"
 
 
@@ -39,8 +42,8 @@ def test_each_term_is_described_once():
 
 
 @pytest.mark.parametrize("opener", [open_for_reading, open_for_writing])
-def test_a_newer_warehouse_is_refused(tmp_path, opener):
-    db = tmp_path / "newer.duckdb"
+def test_a_newer_warehouse_is_refused(in_bare_schema, opener):
+    db = in_bare_schema
     with open_for_writing(db) as con:
         con.execute("update krafty_internal.format set schema_version = schema_version + 1")
     expected = f"version {SCHEMA_VERSION + 1}, from a newer krafty"
@@ -48,8 +51,8 @@ def test_a_newer_warehouse_is_refused(tmp_path, opener):
         pass
 
 
-def test_views_of_another_release_are_made_anew(tmp_path):
-    db = tmp_path / "older.duckdb"
+def test_views_of_another_release_are_made_anew(in_bare_schema):
+    db = in_bare_schema
     with open_for_writing(db) as con:
         con.execute("create or replace view export_view as select 1 as outdated")
         con.execute("comment on view export_view is 'As another release described it.'")
@@ -74,10 +77,30 @@ def test_a_users_relation_with_one_of_our_names_is_kept(tmp_path, own):
         pass
 
 
-def test_a_macro_that_the_user_put_in_place_of_ours_is_kept(tmp_path):
-    db = tmp_path / "mine.duckdb"
+def test_the_users_relations_keep_their_names_and_ours_work_beside_them(in_table, krafty, capsys):
+    db = Path("krafty.duckdb")
+    before = {table: query(db, f"from {table} order by all") for table in SOME_TABLES}
+    ours = [each for each in definitions().values() if each.is_public and each.kind != "table"]
+    with duckdb.connect(db) as con:
+        for each in ours:
+            con.execute(f"drop {each.kind.replace('macro', 'macro table')} {each.full_name}")
+        for name in definitions().keys() - {"runs"}:
+            con.execute(f'create table "{name}" as select 7 as mine')
+        con.execute("""
+            create view my_view as from trade_shocks;
+            create table "my.notes" as select 8;
+            create table krafty_internal.notes as select 9;
+            update krafty_internal.format set definitions_digest = 'another'
+        """)
+
+    with open_for_writing(db):
+        assert "krafty's is krafty_own.trade_shocks" in capsys.readouterr().err
+    assert {table: query(db, f"from {table} order by all") for table in SOME_TABLES} == before
+    assert "nuts" in krafty("country", "Mexico")
+    theirs = 'from my_view, clusters, limits, "my.notes", krafty_internal.notes'
+    assert krafty("sql", theirs, "--format", "csv").split()[1] == "7,7,7,8,9"
+
+    with duckdb.connect(db) as con:
+        con.execute("drop table clusters")
     with open_for_writing(db) as con:
-        con.execute("create or replace macro compare_years(a) as table select a")
-        con.execute("update krafty_internal.format set definitions_digest = 'another'")
-    with pytest.raises(KraftyError, match="its own compare_years"), open_for_writing(db):
-        pass
+        assert con.execute("from main.clusters order by all").fetchall() == before["clusters"]

@@ -4,6 +4,7 @@ import duckdb
 import pytest
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.pipeline import publish as publish_stage
 from krafty_lib.pipeline.check import check
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import editing
@@ -12,17 +13,17 @@ from tests.trade_tables import query
 
 
 @pytest.fixture
-def db(tmp_path):
-    path = tmp_path / "it's a warehouse.duckdb"
-    publish(path, "create table notes as select 'old' as note")
+def db(in_bare_schema):
+    path = in_bare_schema.rename(in_bare_schema.with_name("it's a warehouse.duckdb"))
+    with duckdb.connect(path) as con:
+        con.execute("create table notes as select 'old' as note")
     return path
 
 
 def publish(db, statement, wait=0):
     state = StateFolder(db)
-    with state.turn(), editing(state, wait) as edit:
+    with state.write_lock(), editing(state, wait) as edit:
         edit.begin().execute(statement)
-        check(edit.con).raise_for_breaches()
         edit.publish()
 
 
@@ -56,7 +57,7 @@ def test_a_writer_in_this_process_is_named_too(db):
 
 def test_a_writer_that_arrives_after_the_copy_is_refused(db):
     state = StateFolder(db)
-    with state.turn(), editing(state, wait=0) as edit:
+    with state.write_lock(), editing(state, wait=0) as edit:
         edit.begin()
         with holding(db, read_only=False) as writer:
             assert "Could not set lock" in writer.first_answer
@@ -74,13 +75,15 @@ def test_what_a_crashed_writer_committed_is_recovered(db):
 
 def test_a_failed_data_check_publishes_nothing(db):
     before = db.read_bytes()
-    with pytest.raises(KraftyError, match="data checks failed"):
-        publish(
-            db,
+    state = StateFolder(db)
+    with state.write_lock(), editing(state, wait=0) as edit:
+        edit.begin().execute(
             "insert into krafty_internal.reported_flows"
             " (item_code, year, exporter_code, importer_code, exporter_tonnes)"
-            " values (15, 2020, 21, 21, -1)",
+            " values (15, 2020, 21, 21, -1)"
         )
+        with pytest.raises(KraftyError, match="data checks failed"):
+            publish_stage.publish(edit, publish_stage.Run(1, "load"), check(edit.con))
     assert db.read_bytes() == before
     assert not StateFolder(db).draft.exists()
 
@@ -124,7 +127,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 
 def test_a_database_made_meanwhile_is_not_overwritten(tmp_path):
     state = StateFolder(tmp_path / "new.duckdb")
-    with state.turn(), editing(state, wait=0) as edit:
+    with state.write_lock(), editing(state, wait=0) as edit:
         with duckdb.connect(state.db) as other:
             other.execute("create table mine as select 1")
         with pytest.raises(KraftyError, match="Another program created"):

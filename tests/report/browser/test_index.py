@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from krafty_lib.report import publish as publishing
-from tests.report.drawing import publish
+from krafty_lib.report.publish import publish_reports
 from tests.trade_tables import query
 
 pytestmark = pytest.mark.slow
@@ -82,7 +82,7 @@ def test_one_countrys_brief_stands_alone(reader, sample_db, tmp_path, krafty):
 def test_an_unnamed_items_page_works_on_shared_files(reader, sample_db, tmp_path, monkeypatch):
     monkeypatch.setattr(publishing, "MOST_CHANGED", 0)
     monkeypatch.setattr(publishing, "MOST_TRADED", 0)
-    reader.open(publish(sample_db, tmp_path).index)
+    reader.open(publish_reports(sample_db, tmp_path).index)
     reader.click("#items td a")
     reader.wait_for("#cluster-map [data-country]")
     assert reader.count("script[src], link[rel=stylesheet]") == 2

@@ -6,19 +6,20 @@ import pytest
 
 from krafty_lib.report.findings import wording
 from krafty_lib.report.pages.assets import read_asset
+from krafty_lib.report.publish import publish_reports
 from tests.report.browser.test_saving import read_csv
-from tests.report.drawing import HOSTILE, HOSTILE_UNIT, publish
+from tests.report.drawing import HOSTILE, HOSTILE_UNIT
 from tests.trade_tables import trade_rows
 
 pytestmark = pytest.mark.slow
 
 
 def pages_of(db, folder):
-    return sorted(publish(db, folder).index.parent.glob("*.html"))
+    return sorted(publish_reports(db, folder).index.parent.glob("*.html"))
 
 
 def test_partners_reports_stand_in_for_a_silent_country(reader, two_sided, tmp_path):
-    publish(two_sided, tmp_path)
+    publish_reports(two_sided, tmp_path)
     reader.open(tmp_path / "wheat_15_2020-2021.html", "country=RUS")
     assert "Partners' reports stand in" in reader.text("#lead")
     assert "its own exports are not reported for 2021" in reader.text("#country")
@@ -55,7 +56,7 @@ def test_a_saved_name_is_no_formula(reader, analyse, tmp_path):
     rows = (",".join(map(str, row)) + "\n" for row in trade_rows(["=1+1"]))
     table = tmp_path / "sales.csv"
     table.write_text("exporter,importer,year,amount,item\n" + "".join(rows))
-    reader.open(publish(analyse(table), tmp_path / "reports").index)
+    reader.open(publish_reports(analyse(table), tmp_path / "reports").index)
     assert read_csv(reader.save("#items .save button"))[0]["Item"] == "'=1+1"
 
 
