@@ -79,7 +79,7 @@ def draw_product(ax: Axes, model: Krafty) -> None:
     ax.set(title="2. Their Khatri-Rao product", xlabel="Cell", ylabel="Rows, sorted by cell")
 
 
-def draw_wheat(db: str) -> Figure:
+def draw_wheat(db: Path) -> Figure:
     with duckdb.connect(db, read_only=True) as con:
         traders = con.sql(f"""
             select short_name, cluster_name, exports + imports as trade
@@ -141,4 +141,4 @@ def save(figure: Figure, name: str) -> None:
 if __name__ == "__main__":
     plt.rcParams.update({"font.size": 9.5, "axes.titlesize": 10.5, "axes.titlelocation": "left"})
     save(draw_method(), "method.png")
-    save(draw_wheat(sys.argv[1]), "wheat-clusters.png")
+    save(draw_wheat(Path(sys.argv[1])), "wheat-clusters.png")

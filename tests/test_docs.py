@@ -6,11 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from krafty_lib.words import listed
 from tests import processes
 from tests.examples import blocks, run_commands, run_python, run_queries
+from tests.trade_tables import query
 
 PROJECT = Path(__file__).parents[1]
 PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md")])
+WALKTHROUGH = PROJECT / "docs/walkthrough.md"
 
 
 def pages_with(language):
@@ -36,6 +39,28 @@ def test_sql_examples(page, refreshed_sample):
 def test_commands(page, krafty, tmp_path):
     (tmp_path / "sql").symlink_to(PROJECT / "sql")
     run_commands(page, krafty)
+
+
+def test_the_walkthrough_gives_its_queries_figures(refreshed_sample):
+    db = refreshed_sample / "krafty.duckdb"
+    losers, gainers, total = (query(db, sql) for sql in blocks(WALKTHROUGH, "sql"))
+    (loser, before, after), (bought_before, bought_after, _) = losers[0], total[0]
+    gain = sum(now - then for _, then, now in gainers)
+    text = " ".join(WALKTHROUGH.read_text(encoding="utf-8").split())
+    assert f"{loser} lost {(before - after) / 1e6:.2f} million t" in text
+    assert f"{listed(name for name, *_ in gainers)} sold {loser} {gain / 1e6:.1f} million" in text
+    assert f"from {bought_before / 1e6:.2f} to {bought_after / 1e6:.2f} million t" in text
+
+
+def test_the_pictures_still_show_what_the_pages_say(refreshed_sample):
+    import matplotlib.pyplot as plt
+
+    from scripts.draw_pictures import draw_method, draw_wheat
+
+    method, wheat = draw_method(), draw_wheat(refreshed_sample / "krafty.duckdb")
+    assert "3. Its scree drops after K = 5" in [ax.get_title() for ax in method.axes]
+    assert "Black Sea exporters" in [text.get_text() for ax in wheat.axes for text in ax.texts]
+    plt.close("all")
 
 
 def anchors(page):
