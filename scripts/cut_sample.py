@@ -3,6 +3,8 @@
     python scripts/cut_sample.py fao_exports.parquet
 
 The extract has one row per `item_code, item, year, exporter_code, importer_code` with `tonnes`.
+The sample also lists who reported on any item, so that a country without chicken or wheat exports
+isn't taken for a silent one.
 """
 
 import argparse

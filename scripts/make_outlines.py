@@ -1,4 +1,4 @@
-"""Rewrite the reports' world map from Natural Earth, as the npm package world-atlas ships it.
+"""Rewrite the reports' world map from Natural Earth, as world-atlas (npm, ISC licence) ships it.
 
 The map is stored projected, as SVG paths, so that pages and pictures only have to colour it.
 
