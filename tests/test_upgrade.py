@@ -112,9 +112,10 @@ def schema_version(db):
         (["report"], "index.html"),
     ],
 )
-def test_a_reading_command_works_and_leaves_the_file_as_it_is(krafty, db, command, expected):
+def test_a_reading_command_works_and_changes_no_file(krafty, old_folder, command, expected):
+    db = old_folder / "krafty.duckdb"
     before = checksum(db)
-    assert expected in krafty(*command)
+    assert expected in krafty(*command, "--db", db)
     assert checksum(db) == before
 
 

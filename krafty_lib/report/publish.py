@@ -7,7 +7,7 @@ from pathlib import Path
 from krafty_lib.errors import KraftyError
 from krafty_lib.periods import Period
 from krafty_lib.report.pages.drawings import INDEX, ChangeDrawing, standing_changes
-from krafty_lib.report.queries.site import Item
+from krafty_lib.report.queries.site import Item, largest_first
 from krafty_lib.report.site import ChangeReport, open_site
 
 # Change reports take far longer than an item's page, so of hundreds only these get them unasked.
@@ -62,6 +62,4 @@ def publish_comparison(
 
 
 def _most_notable(items: Sequence[Item]) -> list[int]:
-    weighed = [item for item in items if item.unit == "t"]
-    heaviest = sorted(weighed, key=lambda item: -(item.world_amount or 0))
-    return [item.item_code for item in [*items[:MOST_CHANGED], *heaviest[:MOST_TRADED]]]
+    return [item.item_code for item in [*items[:MOST_CHANGED], *largest_first(items)[:MOST_TRADED]]]

@@ -16,7 +16,7 @@ from tests.trade_tables import groups, query, trade_rows, write_table
 
 pytestmark = pytest.mark.slow
 
-ITEMS = [f"item {number}" for number in range(4)]
+ITEMS = ["nuts", "seeds"]
 
 
 @pytest.fixture(autouse=True)
@@ -33,11 +33,13 @@ def with_server(prefect_api, tmp_path):
 
 
 @pytest.fixture
-def outdated(refresh, table, tmp_path):
+def outdated(in_table, table):
     """A warehouse and reports up to 2021, whose source has since gained 2022."""
-    write_table(table, trade_rows(ITEMS))
-    refresh(source=table, all_items=True, reports=tmp_path / "reports")
     write_table(table, trade_rows(ITEMS, range(2019, 2023), switched=[2022]))
+
+
+def with_other_items(count):
+    return trade_rows([*ITEMS, *(f"item {n}" for n in range(count))], range(2019, 2023))
 
 
 def files_in(folder):
@@ -127,7 +129,7 @@ def test_a_killed_worker_ends_the_run_with_a_message(db, tmp_path, with_server):
 )
 def test_ctrl_c_ends_a_command_and_changes_nothing(db, table, with_server, command, stage, delay):
     before = db.read_bytes()
-    write_table(table, trade_rows([f"item {n}" for n in range(500)], range(2019, 2023)))
+    write_table(table, with_other_items(500))
     with started(command, **with_server) as process:
         read_until(process.stderr, stage)
         time.sleep(delay)
@@ -143,7 +145,7 @@ def test_ctrl_c_ends_a_command_and_changes_nothing(db, table, with_server, comma
 @pytest.mark.parametrize("room", [0.5, 1.0])
 def test_a_full_disk_keeps_the_old_warehouse(db, refresh, with_server, table, room):
     before = db.read_bytes()
-    write_table(table, trade_rows([f"item {n}" for n in range(2000)], range(2019, 2023)))
+    write_table(table, with_other_items(2000))
 
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (int(len(before) * room),) * 2)

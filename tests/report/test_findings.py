@@ -37,6 +37,13 @@ def test_a_silent_giant_is_compared_up_to_its_last_report(db):
     assert "Egypt's imports" in told["Shares"].partition("Missing reports hide")[2]
 
 
+def test_trade_without_a_giant_that_is_silent_in_both_years_is_not_called_the_worlds(db):
+    told = findings_of(db, WHEAT, 2022, 2023)
+    assert told["Trade"].startswith("Recorded world trade")
+    assert "Russia (14% of exports in 2021) gave no usable report for 2022 or 2023" in told["Trade"]
+    assert "stand in" not in told["Trade"]
+
+
 def test_periods_are_compared_by_their_means(db):
     told = findings_of(db, CHICKEN, "2008-2010", "2018-2020")
     ((mean,),) = query(
@@ -75,6 +82,7 @@ def test_counts_agree_with_the_tables(db):
     assert f"{confirmed or 'no'} confirmed mover" in told["headline"]
     assert (f"account for {gaps} move" in told["Clusters"]) == bool(gaps)
     assert told["Shocks"].startswith("Ukraine's exports fell from 19.4 million t to 11.2 million t")
+    assert "Ukraine's exports" not in told.get("Partners", "")
 
 
 def test_errors_of_the_source_make_no_news(db):

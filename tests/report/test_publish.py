@@ -1,5 +1,6 @@
 import re
 import shutil
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from krafty_lib.errors import KraftyError
 from krafty_lib.report import publish as publishing
 from krafty_lib.report.publish import publish_reports
+from krafty_lib.report.queries.site import largest_first
 from tests.report.drawing import alter, compare, contents, data_of, text_of
 from tests.trade_tables import query, trade_rows, write_table
 
@@ -29,6 +31,15 @@ def nothing_is_notable(monkeypatch):
 
 def links_of(index):
     return {item["name"]: item["page"] for item in data_of(index)["items"]}
+
+
+def test_an_item_that_has_ended_is_not_among_the_largest():
+    def item(name, last_year, unit, amount):
+        figures = {"main_year": last_year, "unit": unit, "world_amount": amount}
+        return SimpleNamespace(name=name, years=[last_year], **figures)
+
+    items = [item("ended", 2013, "t", 9), item("eggs", 2023, "head", 9), item("rye", 2023, "t", 1)]
+    assert [each.name for each in largest_first(items)] == ["rye", "eggs", "ended"]
 
 
 def test_the_sample_gets_its_standing_reports(refreshed_sample):
@@ -144,11 +155,11 @@ def test_a_dropped_item_loses_its_reports_but_no_file_of_the_users(small, folder
 
 @pytest.mark.usefixtures("drawn")
 def test_a_renamed_item_keeps_its_comparisons_under_the_new_name(small, folder, codes):
-    compare(small, folder, codes["nuts"], 2019, 2021)
+    compare(small, folder, codes["nuts"], 2019, 2020)
     alter(small, "update krafty_internal.catalogue set item = 'Pecans' where item = 'nuts'")
     publish_reports(small, folder)
     assert not list(folder.glob("nuts*"))
-    assert len(list(folder.glob("pecans*2019-2021.*"))) == 3
+    assert len(list(folder.glob("pecans*2019-2020.*"))) == 3
 
 
 @pytest.mark.parametrize("years", [(2020, 2020), (1999, 2020)])

@@ -21,6 +21,8 @@ NOTABLE_GAIN = 0.005
 NOTABLE_PEAK = 0.02
 MOST_NAMED = 3
 
+_STANDING_IN = "Partners' reports stand in where there are any."
+
 Row = TypeVar("Row", Trader, Leader)
 
 
@@ -29,6 +31,7 @@ def volume(news: News) -> list[str]:
     trade = "world trade" if news.terms.is_whole_world else "trade in this source"
     span = f"from {_amount_in(news, before, news.earlier)} to {_amount_in(news, after, news.later)}"
     if is_all_in_sight(news):
+        trade = f"recorded {trade}" if news.silent_giants else trade
         told = [sentence(f"{trade} {movement(before, after)}, {span}")]
     elif any(like := like_for_like(news)):
         told = [
@@ -41,6 +44,7 @@ def volume(news: News) -> list[str]:
     return [
         *told,
         *_silences(news),
+        *([_STANDING_IN] if news.silent_giants and news.terms.is_two_sided else []),
         *(f"Many countries have yet to report, so {year} is provisional." for year in years),
     ]
 

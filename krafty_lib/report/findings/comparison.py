@@ -50,23 +50,24 @@ def _headline(news: News) -> str:
     if not before and not after:
         return f"No route can be compared; {moved}."
     if amounts.is_all_in_sight(news):
-        return f"Trade {movement(*amounts.recorded(news))}; {moved}."
+        trade = "Recorded trade" if news.silent_giants else "Trade"
+        return f"{trade} {movement(*amounts.recorded(news))}; {moved}."
     return f"Trade {movement(before, after)} like for like; {moved}."
 
 
 def _shocks(news: News) -> list[str]:
-    is_one_year = news.later.last - news.earlier.last == 1
     return [
-        shock.description if is_one_year else f"{shock.year}: {shock.description}"
+        shock.description if news.is_one_step else f"{shock.year}: {shock.description}"
         for shock in sorted(news.shocks, key=lambda shock: shock.year)
     ]
 
 
 def _new_partners(news: News) -> list[str]:
+    told = {shock.country_code for shock in news.shocks if news.is_one_step}
     changed = [
         _told_of(move.short_name, move.trade_change)
         for move in news.moves
-        if move.is_large and move.trade_change
+        if move.is_large and move.trade_change and move.country_code not in told
     ]
     return changed[:MOST_SWITCHES]
 

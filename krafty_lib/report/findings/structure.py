@@ -40,9 +40,12 @@ def regrouping(news: News) -> list[str]:
     continued = [link for link in news.links if link.event == "continued"]
     events = [link for link in news.links if link.event != "continued"]
     events.sort(key=lambda link: -link.n_countries)
+    carried = (
+        "all of which" if len(continued) == after > 1 else f"of which {len(continued) or 'none'}"
+    )
     return [
         f"Countries formed {counted(before, 'cluster')} in {news.earlier.last} and {after} in "
-        f"{news.later.last}, of which {len(continued) or 'none'} carried over.",
+        f"{news.later.last}, {carried} carried over.",
         *_growth(news, continued),
         *(_event(news, link) for link in events[:MOST_EVENTS]),
         *_moves(news),

@@ -8,7 +8,7 @@ from krafty_lib.report.findings.provenance import site_provenance
 from krafty_lib.report.pages.drawings import ChangeDrawing, Links
 from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.queries.columns import read_columns, rows_of
-from krafty_lib.report.queries.site import Item, Source
+from krafty_lib.report.queries.site import Item, Source, largest_first
 
 _SCRIPT_FIELDS = (
     *("unit", "stale_reason", "main_year"),
@@ -28,7 +28,6 @@ def index_page(
     codes, main_years = [item.item_code for item in items], [item.main_year for item in items]
     rows = rows_of(read_columns(con, "index/items", items=codes, years=main_years))
     figures = {row["item_code"]: row for row in rows}
-    largest_first = sorted(items, key=lambda i: (i.unit != "t", i.unit, -(i.world_amount or 0)))
     data = {
         "items": [
             {
@@ -38,7 +37,7 @@ def index_page(
                 "page": pages.get(item.item_code),
                 "reports": [(d.names[0], d.label) for d in changes.get(item.item_code, ())],
             }
-            for item in largest_first
+            for item in largest_first(items)
         ],
         "shocks": read_columns(con, "index/shocks"),
         "moves": read_columns(con, "index/moves"),
@@ -52,7 +51,7 @@ def index_page(
     return render(
         "index.html",
         source=source,
-        items=largest_first,
+        items=largest_first(items),
         pages=pages,
         links=links,
         statements=site_provenance(source, items),

@@ -17,6 +17,7 @@ class Terms:
     unit: str
     is_whole_world: bool
     lists_reports: bool
+    is_two_sided: bool
     provisional_years: list[int]
     large_share: float
     over_unobserved: float
@@ -83,6 +84,7 @@ class Structure:
 
 @dataclass(frozen=True)
 class Shock:
+    country_code: int
     year: int
     description: str
 
@@ -99,6 +101,10 @@ class News:
     moves: Sequence[Move]
     links: Sequence[Link]
     structure: Structure
+
+    @property
+    def is_one_step(self) -> bool:
+        return self.later.last - self.earlier.last == 1
 
     @property
     def both(self) -> str:

@@ -1,5 +1,6 @@
 """The source and the analysed items: what decides which reports there are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
@@ -84,6 +85,15 @@ def read_source(con: DuckDBPyConnection) -> Source:
     if not sources:
         raise KraftyError("The warehouse is empty. Fill it with `krafty refresh`.")
     return sources[0]
+
+
+def largest_first(items: Sequence[Item]) -> list[Item]:
+    """Units can't be compared, so tonnes come first; and an item that has ended comes last."""
+    latest = max((item.main_year or 0 for item in items), default=0)
+    return sorted(
+        items,
+        key=lambda i: (latest not in i.years, i.unit != "t", i.unit, -(i.world_amount or 0)),
+    )
 
 
 def read_items(con: DuckDBPyConnection) -> list[Item]:

@@ -25,6 +25,13 @@ def test_the_index_opens_with_the_largest_shocks_which_lead_to_their_item(reader
     assert description in reader.text("#country")
 
 
+def test_no_item_fills_the_first_cards(reader, site):
+    reader.open(site / "index.html")
+    items = [title.split(":")[0] for title in reader.texts(".card h3")]
+    assert len(set(items)) == len(items) == 2
+    assert reader.count("#shock-table tbody tr")
+
+
 def test_the_index_lists_the_largest_moves_of_any_year(reader, site, sample_db):
     (year, reason), *_ = query(
         sample_db,

@@ -64,6 +64,7 @@ def test_every_page_of_a_small_table_draws_even_with_one_year(reader, small, tmp
     for page in pages_of(small, tmp_path / "reports"):
         reader.open(page, "country=MEX&method=shown")
         assert not re.search("NaN|undefined|null", reader.each("main", "node.innerHTML")[0])
+        assert "2020 to 2020" not in reader.text("main")
 
 
 def test_a_merged_trader_colours_its_members(reader, merged, tmp_path):

@@ -65,6 +65,9 @@ export function lineChart(spec, width) {
   const { x, y, height, bottom, axes, targets } = timeFrame(spec, most, width, margin);
   const stripes = hatching();
 
+  // A line doesn't cross a year without any trade, but a table may have only every fifth year.
+  const usualStep = Math.min(...spec.years.slice(1).map((year, place) => year - spec.years[place]));
+
   const lines = series.map(({ colour, points, isChosen }) => {
     const stroke = {
       stroke: colour,
@@ -80,7 +83,7 @@ export function lineChart(spec, width) {
       const shortfall = point.isShort && point.whole && [unseen(colour), unseen(stripes.fill)];
       if (point.value == null) return shortfall;
       const last = points[place - 1];
-      const isJoined = last?.value != null;
+      const isJoined = last?.value != null && point.year - last.year <= usualStep;
       const dashes = isJoined && (point.isShort || last.isShort) ? "2 5" : null;
       const dot = {
         cx: x(point.year),

@@ -1,7 +1,7 @@
 // All that a page knows of its item.
 
 import { grouped, rowsOf } from "../parts/lists.js";
-import { amountText } from "../parts/wording.js";
+import { amountText, labelOfYear } from "../parts/wording.js";
 import { Atlas } from "./atlas.js";
 import { Period } from "./period.js";
 
@@ -50,7 +50,7 @@ export class Trade {
   }
 
   yearLabel(year) {
-    return this.item.provisional_years.includes(year) ? `${year} (provisional)` : `${year}`;
+    return labelOfYear(year, this.item.provisional_years);
   }
 
   name(code) {

@@ -63,7 +63,7 @@ function tradeTable(site, brief, side, rows) {
   const trend = (row) =>
     row.trend == null
       ? html("span.absent", "not known")
-      : [growth(row.trend), html("small", `since ${row.trend_since}`)];
+      : [growth(row.trend), html("small", `since\u00a0${row.trend_since}`)];
   const share = `Share of ${site.scope} ${side}s`;
   return table({
     id: `${side}s`,

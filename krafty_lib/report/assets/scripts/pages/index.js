@@ -4,11 +4,11 @@ import { sparkline } from "../charts/timeline.js";
 import { addressOf, chosen, chosenOf, remember } from "../parts/address.js";
 import { yearMenu } from "../parts/controls.js";
 import { html, note, section } from "../parts/dom.js";
-import { keyed, rowsOf } from "../parts/lists.js";
+import { grouped, keyed, rowsOf } from "../parts/lists.js";
 import { isInSite, runPage } from "../parts/page.js";
 import { countrySearch } from "../parts/search.js";
 import { table } from "../parts/table.js";
-import { amountText, capital, counted, percent, wordsOf } from "../parts/wording.js";
+import { amountText, capital, counted, labelOfYear, percent, wordsOf } from "../parts/wording.js";
 import { Atlas } from "../model/atlas.js";
 import { Quantity } from "../model/quantity.js";
 import { badge, siteLink } from "../sections/cells.js";
@@ -25,16 +25,19 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
     { label: "Country", value: (row) => atlas.name(row.country) },
   ];
   const ofYear = (rows) => rows.filter((row) => row.year === year);
-  const cards = ofYear(shocks)
-    .slice(0, LEADING_SHOCKS)
-    .map((shock) =>
-      html(
-        "article.card",
-        html("div.kicker", shockBadge(shock)),
-        html("h3", link(shock, `${itemOf(shock).name}: ${atlas.name(shock.country)}`)),
-        html("p", shock.description),
-      ),
-    );
+  // One event is a shock to the seller and to its buyers, and would fill several cards.
+  const leading = [...grouped(ofYear(shocks), itemOf).values()]
+    .map(([largest]) => largest)
+    .slice(0, LEADING_SHOCKS);
+  const further = ofYear(shocks).filter((shock) => !leading.includes(shock));
+  const cards = leading.map((shock) =>
+    html(
+      "article.card",
+      html("div.kicker", shockBadge(shock)),
+      html("h3", link(shock, `${itemOf(shock).name}: ${atlas.name(shock.country)}`)),
+      html("p", shock.description),
+    ),
+  );
   const redirected = (move) => amountText(move.redirected, itemOf(move).unit);
   return [
     section(
@@ -42,11 +45,11 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
       `What happened in ${yearLabel}`,
       note(SHOCK_EXPLANATION),
       cards.length ? html("div.cards", cards) : html("p", "No item had a shock in this year."),
-      ofYear(shocks).length > LEADING_SHOCKS &&
+      further.length &&
         table({
           id: "shock-table",
-          title: `The next largest shocks, ${year}`,
-          rows: ofYear(shocks).slice(LEADING_SHOCKS),
+          title: `Other large shocks, ${year}`,
+          rows: further,
           most: 3,
           columns: [
             subject,
@@ -138,7 +141,7 @@ function itemSection(site) {
     const fits = (item) =>
       wordsOf(text).every((start) => item.words.some((word) => word.startsWith(start)));
     const rows = [...site.items.values()].filter(fits);
-    const title = `${counted(rows.length, "item")}${site.mainYear ? ` in ${site.mainYear}` : ""}`;
+    const title = `${counted(rows.length, "item")}${site.mainYear ? `, up to ${site.mainYear}` : ""}`;
     results.replaceChildren(
       table({
         id: "items",
@@ -159,7 +162,7 @@ function itemSection(site) {
     "all-items",
     "Every item",
     note(
-      "“Changed partner” is the share of trade that went to other partners than the year before, on routes that are known in both years. The trend covers up to 20 years, with any unknown trade at its last known size.",
+      "“Changed partner” is the share of trade that went to other partners than the year before, on routes that are known in both years. Figures are those of an item's last complete year. The trend covers up to 20 years, with any unknown trade at its last known size.",
     ),
     html("input.control", {
       id: "find",
@@ -187,8 +190,7 @@ export function showIndex(data) {
     mainYear: data.main_year,
   };
   const { years } = data;
-  const labelOf = (year) =>
-    data.provisional_years.includes(year) ? `${year} (provisional)` : `${year}`;
+  const labelOf = (year) => labelOfYear(year, data.provisional_years);
   const openBrief = (code) =>
     location.assign(data.links.briefs + addressOf({ country: site.atlas.token(code) }));
   runPage(data.links.briefs && isInSite() ? countrySearch(site.atlas, openBrief) : "", () => {

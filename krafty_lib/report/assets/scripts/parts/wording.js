@@ -36,6 +36,12 @@ export const growth = (change) => signed(change, (size) => `${wholePercent(100 *
 export const counted = (n, one, many = `${one}s`) =>
   `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
+export const yearSpan = (years) =>
+  years.length > 1 ? `${years[0]} to ${years.at(-1)}` : `${years[0]}`;
+
+export const labelOfYear = (year, provisionalYears) =>
+  provisionalYears.includes(year) ? `${year} (provisional)` : `${year}`;
+
 export const countries = (n) => counted(n, "country", "countries");
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);

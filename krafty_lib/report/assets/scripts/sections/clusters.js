@@ -67,7 +67,7 @@ export function clusterCard(view, cluster) {
       ]
     : [
         countries(after.length),
-        `most typical: ${trade.name(cluster.typical)}`,
+        after.length > 1 && `most typical: ${trade.name(cluster.typical)}`,
         `stability ${percent(cluster.stability)}`,
       ];
   return html(

@@ -8,7 +8,7 @@ import { distinct, grouped, largestFirst } from "../parts/lists.js";
 import { table } from "../parts/table.js";
 import { theme } from "../parts/theme.js";
 import { withTooltip } from "../parts/tooltip.js";
-import { capital, compact, listed, percent } from "../parts/wording.js";
+import { capital, compact, listed, percent, yearSpan } from "../parts/wording.js";
 import { SIDES } from "../model/period.js";
 import {
   HATCHED_ENTRY,
@@ -202,15 +202,9 @@ function countryTrend(view) {
       ],
     };
   };
-  const span = `${trade.sourceYears[0]} to ${trade.sourceYears.at(-1)}`;
-  return figure({
-    id: "country-trend",
-    title: `Trade of ${whose(
-      view,
-      trade.sourceYears.map((year) => trade.period(year)),
-    )} (${trade.item.unit}), ${span}`,
-    draw,
-  });
+  const periods = trade.sourceYears.map((year) => trade.period(year));
+  const title = `Trade of ${whose(view, periods)} (${trade.item.unit}), ${yearSpan(trade.sourceYears)}`;
+  return periods.length > 1 && figure({ id: "country-trend", title, draw });
 }
 
 export function countrySection(view) {

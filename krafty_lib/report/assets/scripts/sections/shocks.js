@@ -3,11 +3,11 @@
 import { html, note, section } from "../parts/dom.js";
 import { largestFirst } from "../parts/lists.js";
 import { table } from "../parts/table.js";
-import { capital } from "../parts/wording.js";
+import { capital, yearSpan } from "../parts/wording.js";
 import { badge, countryButton, countryColumn } from "./cells.js";
 
 export const SHOCK_EXPLANATION =
-  "A shock is a surge, a collapse or a switch of partners from one year to the next that is large, and unusual for that country. Most shocks move nobody to another cluster.";
+  "A shock is a surge, a collapse or a switch of partners from one year to the next that is large, and unusual for that country. Its amounts are like for like, so they can differ from the totals. Most shocks move nobody to another cluster.";
 
 export const shockBadge = ({ kind, side }) => badge(kind, `${capital(side)} ${kind}`);
 
@@ -36,8 +36,9 @@ export function shockCards(view) {
 
 export function shockSection(view) {
   const { trade, periods, comparison } = view;
+  if (trade.years.length < 2) return null;
   const isComparing = periods.length > 1;
-  const span = isComparing ? comparison.label : `${trade.years[0]} to ${trade.years.at(-1)}`;
+  const span = isComparing ? comparison.label : yearSpan(trade.years);
   const amounts = [
     ["Before", "from_amount"],
     ["After", "to_amount"],

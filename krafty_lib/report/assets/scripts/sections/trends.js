@@ -7,7 +7,7 @@ import { html, section } from "../parts/dom.js";
 import { figure } from "../parts/figure.js";
 import { distinct, grouped, largestFirst, sum } from "../parts/lists.js";
 import { theme } from "../parts/theme.js";
-import { capital, compact, percent } from "../parts/wording.js";
+import { capital, compact, percent, yearSpan } from "../parts/wording.js";
 import { SIDES } from "../model/period.js";
 import { HATCHED_ENTRY, clusterEntry, isFaded, shareText } from "./cells.js";
 
@@ -111,13 +111,14 @@ function byCluster(view, side, isShare) {
   );
   const ids = new Set(lives.map(([{ id }]) => id));
   const isCharted = ({ id }) => ids.has(id);
+  const hasOthers = [...parts.values()].flat().some((part) => !isCharted(part) && part.share);
 
   const stacks = (year) => {
     const { world } = trade.period(year);
     const scaled = (amount) => (isShare ? amount / world.amount || 0 : amount);
     const own = parts
       .get(year)
-      .filter(({ id }) => ids.has(id))
+      .filter(isCharted)
       .sort((a, b) => a.id - b.id);
     return [
       ...own.map((part) => ({
@@ -152,7 +153,7 @@ function byCluster(view, side, isShare) {
     chart: barChart(spec, width),
     legend: [
       lives.map((life) => clusterEntry(view, { ...life[0], name: nameOverLife(view, life) })),
-      { label: "Other clusters", colour: theme.other },
+      hasOthers && { label: "Other clusters", colour: theme.other },
       !isShare && trade.years.some((year) => trade.period(year).world.missing) && HATCHED_ENTRY,
     ],
   });
@@ -160,11 +161,12 @@ function byCluster(view, side, isShare) {
 
 export function trendSection(view) {
   const { trade } = view;
+  if (trade.sourceYears.length < 2) return null;
   const side = chosenOf("side", SIDES, "export");
   const scale = chosenOf("scale", ["share"], "amount");
   const measure =
     scale === "share" ? `Share of recorded ${side}s` : `${capital(side)}s (${trade.item.unit})`;
-  const title = (by, years) => `${measure} by ${by}, ${years[0]} to ${years.at(-1)}`;
+  const title = (by, years) => `${measure} by ${by}, ${yearSpan(years)}`;
   return section(
     "trends",
     "Trade over time",
