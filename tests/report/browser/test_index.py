@@ -25,10 +25,11 @@ def test_the_index_opens_with_the_largest_shocks_which_lead_to_their_item(reader
     assert description in reader.text("#country")
 
 
-def test_no_item_fills_the_first_cards(reader, site):
+def test_no_item_fills_the_first_cards(reader, site, sample_db):
+    with_shocks = "select distinct item from trade_shocks where year = 2022"
     reader.open(site / "index.html")
     items = [title.split(":")[0] for title in reader.texts(".card h3")]
-    assert len(set(items)) == len(items) == 2
+    assert sorted(items) == sorted(item for (item,) in query(sample_db, with_shocks))
     assert reader.count("#shock-table tbody tr")
 
 
