@@ -1,9 +1,9 @@
-"""Array types, and the conditions under which arithmetic on them repeats bit for bit."""
+"""Array types and small operations on them, and what makes arithmetic repeat bit for bit."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
+from functools import lru_cache, reduce
 from threading import Lock
 from typing import Any, TypeAlias
 
@@ -72,7 +72,40 @@ def softmax(scores: Floats) -> tuple[Floats, Floats]:
     return odds, top + np.log(totals)
 
 
-def effective(weights: Floats) -> Floats:
+def indicators(labels: Ints, count: int | None = None) -> Bools:
+    """Mark the rows of each of `count` labels, as (count, rows). A label of -1 is in none."""
+    marks: Bools = labels == np.arange(labels.max() + 1 if count is None else count)[:, None]
+    return marks
+
+
+def compact(labels: Any) -> Ints:
+    """Number the distinct labels from 0, in their sorted order."""
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def by_weight(labels: Ints, weights: Floats) -> Ints:
+    """Renumber labels from the heaviest."""
+    ranks: Ints = np.argsort(np.argsort(-np.bincount(labels, weights), kind="stable"))
+    return ranks[labels]
+
+
+def squared_lengths(rows: Floats) -> Floats:
+    squares: Floats = np.einsum("ij,ij->i", rows, rows)
+    return squares
+
+
+def unit_rows(rows: Floats, shortest: float = 1e-300) -> Floats:
+    """Scale each row to length one. A row of zeros stays so, and one under `shortest` short."""
+    scaled: Floats = rows / np.maximum(np.sqrt(squared_lengths(rows)), shortest)[:, None]
+    return scaled
+
+
+def row_products(factors: Sequence[Floats]) -> Floats:
+    """The Kronecker products of dense matrices' rows."""
+    return reduce(lambda a, b: (a[:, :, None] * b[:, None, :]).reshape(len(a), -1), factors)
+
+
+def effective_weights(weights: Floats) -> Floats:
     """Scale weights to sum to Kish's effective sample size: uneven ones hold less evidence."""
     scaled: Floats = weights * (weights.sum() / (weights @ weights))
     return scaled

@@ -1,9 +1,10 @@
 """What `Krafty` and `Mase` share: all but the joint step."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,23 +18,27 @@ from sklearn.utils import check_array
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix, generator, one_thread
-from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto, per_view
-from krafty_lib.method.frames import column_names, column_order, is_pandas
+from krafty_lib.method.arrays import Floats, Ints, Matrix, Seed, generator, one_thread
+from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto
+from krafty_lib.method.frames import column_names, with_columns
 from krafty_lib.method.joint.assignment import Merge
 from krafty_lib.method.joint.factors import POWERS
 from krafty_lib.method.joint.solutions import KRule, Settings, Solution
 from krafty_lib.method.neighbours.coordinates import silhouette
 from krafty_lib.method.views.clustered_views import ClusteredViews
-from krafty_lib.method.views.column_groups import cut_table
+from krafty_lib.method.views.column_groups import ColumnGroups, cut_table
 from krafty_lib.method.views.preparation import match_views, prepare_view
-from krafty_lib.method.views.reading import View, read_views, read_weights
+from krafty_lib.method.views.reading import View, read_views, read_weights, view_name
 from krafty_lib.method.views.view_models import cluster_view
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+Count: TypeAlias = int | Literal["auto"]
+Counts: TypeAlias = Count | Sequence[Count] | Mapping[str, Count]
 
+
+@dataclass(repr=False, eq=False)
 class JointClusterer(
     ClassNamePrefixFeaturesOutMixin,  # type: ignore[misc]
     TransformerMixin,  # type: ignore[misc]
@@ -41,27 +46,61 @@ class JointClusterer(
     BaseEstimator,  # type: ignore[misc]
     ABC,
 ):
+    """The parameters, which `Krafty` describes, are stored untouched and checked in `fit`."""
+
+    n_clusters: Count = "auto"
+    _: KW_ONLY
+    view_clusters: Counts = "auto"
+    input: Literal["labels", "vectors", "scaled"] = "labels"
+    view_dims: Counts = "auto"
+    elbow: int = 2
+    prepare: bool | Sequence[bool] | Mapping[str, bool] = True
+    view_clusterer: Any = None
+    view_weights: Sequence[float] | Mapping[str, float] | None = None
+    view_columns: ColumnGroups | None = None
+    n_init: int = 10
+    random_state: Seed = 0
+
     # scikit-learn would take any argument that isn't named X for metadata to be routed.
     __metadata_request__fit = __metadata_request__predict = {"views": UNUSED}  # noqa: RUF012
     __metadata_request__predict_proba = __metadata_request__score = __metadata_request__fit
     __metadata_request__transform = __metadata_request__fit
 
+    @one_thread()
     def fit(self, views: Any, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """Cluster the rows of two or more views, or of one table that `view_columns` cuts.
 
-        A 2-D view (array, sparse matrix, DataFrame) holds features, and a 1-D view labels of any
-        type. NaN and None are missing. Weights are relative; a row of weight zero is labelled but
-        shapes nothing. `y` is ignored.
+        Parameters
+        ----------
+        views : list or dict
+            A 2-D view (array, sparse matrix, pandas or polars DataFrame) holds features; columns
+            of text or of dtype "category" are categorical. A 1-D view holds labels of any hashable
+            type, but floats with over 20 values are one feature, unless they count up from 0 or 1.
+
+            NaN and None are missing. A missing cell is filled from similar rows, and a row that a
+            view lacks is placed by the others. In a sparse matrix, a NaN marks its whole row.
+
+            pandas views are aligned by index, and each may hold only some of the rows. Other views
+            must be in the order of `index_` already.
+        y : ignored
+        sample_weight : array or Series of shape (n,)
+            Relative weights. A row of weight zero is labelled but shapes nothing. To cluster a
+            contingency table, pass one row per cell with the counts as weights.
+
+        Raises
+        ------
+        ValueError
+            For an infinity, unequal lengths, a single view, or a K above what the views can tell
+            apart. The message names the view and the cause.
         """
         settings = self._settings()
         read, self.index_ = self._read(views, is_new=False)
         weights = read_weights(sample_weight, len(read[0]), self.index_)
         self._names = [view.name for view in read]
-        with one_thread():
-            clustered = self._clustered(read, weights, settings)
-            solution = self._solve(clustered, self._counts("view_dims"), settings)
-            clustered = solution.views
-            self.view_labels_ = clustered.as_given(clustered.labels)
+        clustered = self._cluster_each(read, weights, settings)
+        solution = self._solve(clustered, self._counts("view_dims"), settings)
+        clustered = solution.views
+        self.view_labels_ = clustered.as_given(clustered.labels)
         self.labels_ = solution.labels
         self.n_clusters_ = len(solution.assign)
         self.confidence_ = solution.confidence
@@ -91,41 +130,47 @@ class JointClusterer(
         """Fit, and return what `transform` gives these rows."""
         return self.fit(views, sample_weight=sample_weight).transform(views)
 
+    @one_thread()
     def predict(self, views: Any) -> Ints:
-        """Return the clusters of new rows, given in the same views."""
-        with one_thread():
-            rows = self._rows(views)
-            return self._assign(rows)[0]
+        """Return the clusters of new rows, given in the same views.
 
+        Views and columns that have names are matched by name. An unseen label leaves the choice to
+        the other views. After Ward on vectors a row goes to the nearest centre, which can differ
+        from `labels_` near a border.
+        """
+        rows = self._rows(views)
+        return self._assign(rows)[0]
+
+    @one_thread()
     def predict_confidence(self, views: Any) -> Floats:
         """Return the probability of the cluster that `predict` gives each new row."""
-        with one_thread():
-            rows = self._rows(views)
-            return self._assign(rows)[1]
+        rows = self._rows(views)
+        return self._assign(rows)[1]
 
+    @one_thread()
     def predict_proba(self, views: Any) -> Floats:
         """Return the (rows, K) probabilities of the clusters."""
-        with one_thread():
-            rows = self._rows(views)
-            return self._assign.probabilities(rows)
+        rows = self._rows(views)
+        return self._assign.probabilities(rows)
 
+    @one_thread()
     def transform(self, views: Any) -> Any:
         """Return the rows' coordinates in the joint matrix's top K singular vectors.
 
         For cells those are the clusters' indicators, so this is `predict_proba`.
         """
-        with one_thread():
-            rows = self._rows(views)
-            return self._assign.embed(rows)
+        rows = self._rows(views)
+        return self._assign.embed(rows)
 
+    @one_thread()
     def score(self, views: Any, y: Any = None) -> float:
         """Return the mean silhouette of the predicted clusters, from -1 to 1; `y` is ignored.
 
-        It is measured on the prepared views at equal weight, so it compares across `n_clusters`.
+        It is measured on the prepared views at equal weight, and on at most 3,000 rows, so it
+        compares across `n_clusters`. It favours few, round clusters.
         """
-        with one_thread():
-            rows = self._rows(views)
-            return silhouette(self._models, rows, self._assign(rows)[0])
+        rows = self._rows(views)
+        return silhouette(self._models, rows, self._assign(rows)[0])
 
     def plot_scree(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the singular values and the cut after K, on `ax` or a new figure."""
@@ -151,8 +196,8 @@ class JointClusterer(
             views = check_array(views, accept_sparse="csr", dtype=None, ensure_all_finite=False)
         if not is_new:
             self._columns = names
-        elif isinstance(order := column_order("the table", names, self._columns), list):
-            views = views.iloc[:, order] if is_pandas(views) else views[:, order]
+        else:
+            views = with_columns("the table", views, self._columns)
         validate_data(self, views, reset=not is_new, skip_check_array=True)
         return read_views(cut_table(views, self.view_columns))
 
@@ -161,10 +206,11 @@ class JointClusterer(
         read = match_views(self._read(views, is_new=True)[0], self._names)
         return [self._preparers[v](read[v]) for v in self._order]
 
-    def _clustered(self, views: list[View], weights: Floats, settings: Settings) -> ClusteredViews:
-        view_weights = np.array(
-            [1 if w is None else w for w in self._each("view_weights", None)], float
-        )
+    def _cluster_each(
+        self, views: list[View], weights: Floats, settings: Settings
+    ) -> ClusteredViews:
+        given = self._each("view_weights", None)
+        view_weights = np.array([1 if weight is None else weight for weight in given], float)
         if not (np.isfinite(view_weights).all() and view_weights.min() >= 0 and view_weights.any()):
             raise ValueError(
                 f"view_weights must be zero or more, and not all zero: {self.view_weights!r}."
@@ -182,12 +228,19 @@ class JointClusterer(
     def _each(self, parameter: str, default: Any) -> list[Any]:
         """A parameter's value for each view."""
         given = getattr(self, parameter)
-        if not isinstance(given, Mapping):
-            return per_view(parameter, given, len(self._names))
-        by_name = {f"view {key!r}": value for key, value in given.items()}
-        if unknown := sorted(by_name.keys() - set(self._names)):
-            raise ValueError(f"{parameter} names {unknown[0]}, but there is no such view.")
-        return [by_name.get(name, default) for name in self._names]
+        if isinstance(given, Mapping):
+            by_name = {view_name(key): value for key, value in given.items()}
+            if unknown := sorted(by_name.keys() - set(self._names)):
+                raise ValueError(f"{parameter} names {unknown[0]}, but there is no such view.")
+            return [by_name.get(name, default) for name in self._names]
+        n_views = len(self._names)
+        if not isinstance(given, list | tuple) and getattr(given, "ndim", 0) != 1:
+            return [given] * n_views
+        if len(given) != n_views:
+            raise ValueError(
+                f"{parameter} has {len(given)} entries, but there are {n_views} views."
+            )
+        return list(given)
 
     def _counts(self, parameter: str) -> list[int | None]:
         return [check_count_or_auto(parameter, count) for count in self._each(parameter, "auto")]

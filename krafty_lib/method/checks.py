@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from numbers import Integral
-from typing import Any
 
 
 def check_count(name: str, value: object, wanted: str = "a positive integer") -> int:
@@ -21,12 +20,3 @@ def check_count_or_auto(name: str, value: object) -> int | None:
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-
-
-def per_view(name: str, given: Any, n_views: int) -> list[Any]:
-    """Read one value for all views, or one for each."""
-    is_list = isinstance(given, list | tuple) or getattr(given, "ndim", 0) == 1
-    each = list(given) if is_list else [given] * n_views
-    if len(each) != n_views:
-        raise ValueError(f"{name} has {len(each)} entries, but there are {n_views} views.")
-    return each

@@ -4,10 +4,9 @@ Gao, Lubberts and Pensky, "KRAFTY: Khatri-Rao Framework for Joint Cluster Recove
 arXiv 2603.04608.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from krafty_lib.method.arrays import Seed
 from krafty_lib.method.base import JointClusterer
 from krafty_lib.method.checks import check_choice
 from krafty_lib.method.joint.assignment import Merge
@@ -20,27 +19,25 @@ from krafty_lib.method.joint.solutions import (
     solve_by_vectors,
 )
 from krafty_lib.method.joint.spectral import JointMatrix
-from krafty_lib.method.roads import as_neighbours_see_them, solve
+from krafty_lib.method.roads import recount_by_neighbours, solve
 from krafty_lib.method.views.clustered_views import ClusteredViews
-from krafty_lib.method.views.column_groups import ColumnGroups
 
-Count: TypeAlias = int | Literal["auto"]
-Counts: TypeAlias = Count | Sequence[Count] | Mapping[str, Count]
-Input: TypeAlias = Literal["labels", "vectors", "scaled"]
 VECTOR_STEPS = ("kmeans", "agglomerative")
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class Krafty(JointClusterer):
     """Joint clusters of several views, through the Khatri-Rao product of the views' own.
 
     Each view may lump joint clusters together, so K can be as large as the product of the views'
     cluster counts. Results don't depend on the order of rows or views, or on the thread count.
-    A setting with one value per view is a list, or a dict by the views' names.
+    A setting with one value per view is a list, or a dict by the views' names. `fit` says what a
+    view may be.
 
     Parameters
     ----------
     n_clusters : int or "auto"
-        The number of joint clusters, K.
+        The number of joint clusters, K. Give it when you know it.
     view_clusters : int, "auto", or one per view
         The number of clusters in each view of features. Labels bring their own.
     input : "labels", "vectors" or "scaled"
@@ -58,33 +55,37 @@ class Krafty(JointClusterer):
         `merge(cells, k)` may give the cluster of each occupied cell, from the (cells, views)
         array of their view labels, heaviest first.
     prepare : bool, or one per view
-        Give text TF-IDF, skewed counts logarithms, and features in uneven units their own.
+        Give word counts TF-IDF, skewed counts logarithms, and features in uneven units a common
+        scale. False keeps the values as given.
     view_clusterer : estimator or None, or one per view
         Your own clusterer for a view of features. It gets the view unprepared, and its labels take
-        the view's place.
+        the view's place; -1 counts as missing. Without `predict`, a new row follows its nearest.
     view_weights : one number per view
-        How much each view counts. Zero leaves a view out.
+        How much each view counts. Zero leaves it out. With U or X they must be equal or zero.
     view_columns : list or dict of groups of columns
-        Take one table, and cut these views from it. A group is a list or slice of names or
-        positions; a column on its own is a 1-D view.
+        Take one table and cut these views from it, as `Pipeline` and `GridSearchCV` need. A group
+        is a list or slice of names or positions; a column on its own is a 1-D view.
     n_init : int
         Starts of each k-means whose cluster count is known.
     random_state : int, generator or None
+        Seeds those starts.
 
     Attributes
     ----------
     labels_, confidence_ : arrays of shape (n,)
-        Each row's cluster, and its probability under the fitted model.
+        Each row's cluster, numbered from 0 roughly from the heaviest, and its probability given K.
     n_clusters_ : int
+        K, as given or as found.
     singular_values_ : array of shape (min(n, columns of the product),)
         The scree. After `road_` "neighbours", only its first 2K + 2 values.
     road_ : "cells", "neighbours" or "vectors"
         What was cut into clusters. "neighbours" means that the views agreed about more than their
-        own clusters, as most real ones do.
+        own clusters, as most real ones do. "vectors" is for U, X and `Mase`.
     view_labels_ : list of arrays of shape (n,)
         Each view's own clusters. For a view of labels, positions in `view_categories_`.
-        -1 marks a row that the view lacks.
+        -1 marks a row that the view lacks, or a label seen only at weight zero.
     view_clusters_ : list of int
+        How many each view has.
     view_categories_ : list of arrays
         The sorted labels of each 1-D view; None for a view of features.
     cells_ : array of shape (K, views)
@@ -92,7 +93,7 @@ class Krafty(JointClusterer):
     embedding_ : array of shape (n, at most K), or None for Z
         The top left singular vectors of the product.
     index_ : pandas.Index or None
-        The order of the rows, if any view had an index.
+        The order of the rows, if any view had an index: the first pandas view's, then any others.
 
     Examples
     --------
@@ -100,36 +101,8 @@ class Krafty(JointClusterer):
     3
     """
 
-    def __init__(
-        self,
-        n_clusters: Count = "auto",
-        *,
-        view_clusters: Counts = "auto",
-        input: Input = "labels",
-        view_dims: Counts = "auto",
-        k_rule: Literal["noise-floor", "zhu-ghodsi"] | KRule = "noise-floor",
-        elbow: int = 2,
-        final_step: Literal["auto", "likelihood", "kmeans", "agglomerative"] | Merge = "auto",
-        prepare: bool | Sequence[bool] | Mapping[str, bool] = True,
-        view_clusterer: Any = None,
-        view_weights: Sequence[float] | Mapping[str, float] | None = None,
-        view_columns: ColumnGroups | None = None,
-        n_init: int = 10,
-        random_state: Seed = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.view_clusters = view_clusters
-        self.input = input
-        self.view_dims = view_dims
-        self.k_rule = k_rule
-        self.elbow = elbow
-        self.final_step = final_step
-        self.prepare = prepare
-        self.view_clusterer = view_clusterer
-        self.view_weights = view_weights
-        self.view_columns = view_columns
-        self.n_init = n_init
-        self.random_state = random_state
+    k_rule: Literal["noise-floor", "zhu-ghodsi"] | KRule = "noise-floor"
+    final_step: Literal["auto", "likelihood", "kmeans", "agglomerative"] | Merge = "auto"
 
     def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]:
         steps = ("likelihood", *VECTOR_STEPS) if self.input == "labels" else VECTOR_STEPS
@@ -151,7 +124,7 @@ class Krafty(JointClusterer):
                 f"With input={self.input!r}, view_weights can only be equal or zero: "
                 "scaling one factor scales the whole product."
             )
-        views, settings = as_neighbours_see_them(views, settings)
+        views, settings = recount_by_neighbours(views, settings)
         if self.input == "labels":
             return solve_by_cells(views, settings)
         views = views.with_room_for(settings.n_clusters)
@@ -159,11 +132,14 @@ class Krafty(JointClusterer):
         return solve_by_vectors(views, matrix, settings)
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class Mase(JointClusterer):
     """Multiple adjacency spectral embedding: the views' matrices side by side.
 
-    Its rank can't pass the sum of the views' cluster counts, so it can't find a larger K.
-    Parameters and attributes are those of `Krafty`, with K at a Zhu-Ghodsi elbow.
+    This is the paper's baseline. Its rank can't pass the sum of the views' cluster counts, so it
+    can't find a larger K. Parameters, attributes and methods are those of `Krafty`, except that
+    there is no `k_rule` (K is at a Zhu-Ghodsi elbow), `final_step` is "kmeans" (the default) or
+    "agglomerative", `view_weights` may be unequal with any `input`, and `embedding_` is never None.
 
     Examples
     --------
@@ -171,40 +147,13 @@ class Mase(JointClusterer):
     [0, 0, 0, 1, 1]
     """
 
-    def __init__(
-        self,
-        n_clusters: Count = "auto",
-        *,
-        view_clusters: Counts = "auto",
-        input: Input = "labels",
-        view_dims: Counts = "auto",
-        elbow: int = 2,
-        final_step: Literal["auto", "kmeans", "agglomerative"] = "auto",
-        prepare: bool | Sequence[bool] | Mapping[str, bool] = True,
-        view_clusterer: Any = None,
-        view_weights: Sequence[float] | Mapping[str, float] | None = None,
-        view_columns: ColumnGroups | None = None,
-        n_init: int = 10,
-        random_state: Seed = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.view_clusters = view_clusters
-        self.input = input
-        self.view_dims = view_dims
-        self.elbow = elbow
-        self.final_step = final_step
-        self.prepare = prepare
-        self.view_clusterer = view_clusterer
-        self.view_weights = view_weights
-        self.view_columns = view_columns
-        self.n_init = n_init
-        self.random_state = random_state
+    final_step: Literal["auto", "kmeans", "agglomerative"] = "auto"
 
     def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]:
         check_choice("final_step", self.final_step, ["auto", *VECTOR_STEPS])
         return self.elbow, self.final_step
 
     def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution:
-        views = as_neighbours_see_them(views, settings)[0].with_room_for(settings.n_clusters)
+        views = recount_by_neighbours(views, settings)[0].with_room_for(settings.n_clusters)
         matrix = JointMatrix(fit_factors(views, self.input, dims), is_product=False)
         return solve_by_vectors(views, matrix, settings)

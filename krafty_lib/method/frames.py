@@ -33,8 +33,22 @@ def column_order(
     return [place[column] for column in fitted]
 
 
+def with_columns(name: str, table: Any, fitted: Sequence[Any] | None) -> Any:
+    """Put a DataFrame's columns in the `fitted` order."""
+    order = column_order(name, column_names(table), fitted)
+    if isinstance(order, slice):
+        return table
+    return table.iloc[:, order] if is_pandas(table) else table[:, order]
+
+
+def is_labelled_square(given: Any) -> bool:
+    """Whether a DataFrame's rows and columns have the same names, in any order."""
+    return is_pandas(given) and given.ndim == 2 and set(given.index) == set(given.columns)
+
+
 def aligned(name: str, table: Any, index: Any, owner: str) -> Any:
     """Return a DataFrame or Series in the order of `index`, which must hold the same rows."""
+    index = sys.modules["pandas"].Index(index) if isinstance(index, tuple) else index
     if table.index.equals(index):
         return table
     lacking, extra = index[~index.isin(table.index)], table.index[~table.index.isin(index)]

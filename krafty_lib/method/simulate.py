@@ -32,6 +32,9 @@ def make_labels(
 ) -> Planted:
     """Draw joint clusters as the paper does; the views are the exact labels.
 
+    `view_clusters` has each view's number of clusters, and `n_clusters` must lie between the
+    largest of them and their product. The result has `views`, `labels` and `view_labels`.
+
     The diagonal cells are occupied, so that every view has all its clusters, and the others are
     drawn at random. Unless `shares` gives their relative sizes, those are the largest of one draw
     of sqrt(Uniform) per cell, shuffled.
@@ -74,6 +77,8 @@ def make_mixture(
 ) -> Planted:
     """Draw the paper's simulation: in each view, centres from N(0, I) plus noise of `variance`.
 
+    Each view has `n_features` columns. The other arguments and the result are `make_labels`'s.
+
     >>> [view.shape for view in make_mixture(100, n_features=5).views]
     [(100, 5), (100, 5)]
     """
@@ -103,7 +108,8 @@ def make_block_graph(
 
     Node i links to node j with probability `degrees[i] * degrees[j] * probabilities[a, b]`, where
     a is `blocks[i]` and b is `blocks[j]`. In a directed graph, b may come from `target_blocks`, so
-    that nodes group one way as senders and another as receivers.
+    that nodes group one way as senders and another as receivers. Blocks count from 0, and
+    `degrees` are ones by default.
     """
     sources = np.asarray(blocks)
     targets = sources if target_blocks is None else np.asarray(target_blocks)
@@ -112,8 +118,12 @@ def make_block_graph(
     activity: Floats = np.ones(n) if degrees is None else np.asarray(degrees, dtype=float)
     if targets.shape != (n,) or activity.shape != (n,):
         raise ValueError(f"target_blocks and degrees need one entry for each of the {n} nodes.")
-    if table.ndim != 2 or sources.max() >= table.shape[0] or targets.max() >= table.shape[1]:
-        raise ValueError("probabilities needs a row and a column for every block.")
+    if not (activity >= 0).all():
+        raise ValueError("degrees must be zero or more.")
+    if table.ndim != 2 or not (
+        np.isin(sources, range(len(table))).all() and np.isin(targets, range(table.shape[1])).all()
+    ):
+        raise ValueError("probabilities needs a row and a column for every block, counted from 0.")
     if not ((table >= 0) & (table <= 1)).all():
         raise ValueError("probabilities must lie between 0 and 1.")
     if not directed and (target_blocks is not None or not np.array_equal(table, table.T)):

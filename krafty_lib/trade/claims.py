@@ -7,14 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Bools, Floats, Ints, indicators
 from krafty_lib.trade.matrix import TradeMatrix
 from krafty_lib.trade.places import PLACES, POSITION_OF, lies_in
 from krafty_lib.trade.results import Claim, Role
 
-Flags = NDArray[np.bool_]
 ROLES: tuple[Role, ...] = ("buyers", "exporters", "traders")
 
 # "From Brazil" is true of a member that has at least this share of its imports from there.
@@ -38,44 +36,52 @@ MIXED_WORTH = np.array([-0.25, 0, -0.25])
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class ClaimChecks:
     """For each country, whether its cluster's claim is true of its trade, and of its place too.
 
     A claim scores its worth plus the share of the cluster that it fits, counted half by members
     and half by their trade. It scores -inf unless it fits most members.
     """
 
-    trades_so: Flags
-    fits: Flags
+    trades_so: Bools
+    fits: Bools
     scores: Floats
 
 
 class Facts:
-    """A year's trade in each of `ROLES`. Place 0 is anywhere."""
+    """A year's trade, as each country's partners in each of `ROLES`.
+
+    Places are numbered from 1 in the order of `PLACES`, and place 0 is anywhere.
+    """
 
     def __init__(self, matrix: TradeMatrix, flows: Floats) -> None:
         self.matrix, n = matrix, len(flows)
-        self.position_of = {code: at for at, code in enumerate(matrix.countries.tolist())}
+        self.codes: list[int] = matrix.countries.tolist()
+        self.position_of = {code: at for at, code in enumerate(self.codes)}
         # The last column is a partner that nobody has.
         self._shares = np.zeros((len(ROLES), n, n + 1))
         self._shares[0, :, :n], self._shares[1, :, :n] = flows.T, flows
-        self._shares[2] = self._shares[0] + self._shares[1]
+        np.add(self._shares[0], self._shares[1], out=self._shares[2])
         self.totals: Floats = self._shares.sum(axis=2)
         self._shares /= np.where(self.totals > 0, self.totals, 1)[:, :, None]
-        self._has = (self._shares >= LEAST_SHARE).astype(np.float32)
+        self._has_partner = (self._shares >= LEAST_SHARE).astype(np.float32)
         in_place = np.frombuffer(b"".join(map(lies_in, matrix.traders)), dtype=np.uint8)
         self._in_place = np.column_stack([np.ones(n), in_place.reshape(n, -1)])
         self._by_place = self._shares[:, :, :n] @ self._in_place
         rarity = np.log(n / np.maximum(self._in_place.sum(axis=0), 1))
         self._place_worths = np.minimum(PLACE_WORTH * rarity, PARTNERS_WORTH.min())
+        # By role, the worth of saying nothing of the partners, their place, or one to three.
+        details = np.append(self._place_worths[1:], PARTNERS_WORTH)
+        self._trade_worths = np.column_stack([MIXED_WORTH, np.tile(details, (len(ROLES), 1))])
+        self._trade_worths += ROLE_WORTH[:, None]
 
-    def judge(self, claims: Sequence[Claim], labels: Ints, is_one_sided: bool) -> Verdicts:
+    def judge(self, claims: Sequence[Claim], labels: Ints, is_one_sided: bool) -> ClaimChecks:
         """Check each cluster's claim. On one side alone, any trade gives a country the role."""
-        rows, sizes = np.arange(len(labels)), np.bincount(labels)
+        rows, sizes, members = np.arange(len(labels)), np.bincount(labels), _members(labels)
         role, place, partner_place, n_partners, *named = np.array(list(map(self._encode, claims))).T
         partners = np.array(named).T
         shares = self._shares[role[labels, None], rows[:, None], partners[labels]]
-        n_having = _members(labels) @ (shares >= LEAST_SHARE)
+        n_having = members @ (shares >= LEAST_SHARE)
         are_had = (2 * n_having > sizes[:, None]).sum(axis=1) == n_partners
         in_region = self._by_place[role[labels], rows, partner_place[labels]]
         covered = np.where(n_partners[labels], shares.sum(axis=1), in_region)
@@ -83,11 +89,10 @@ class Facts:
         trades_so = (covered >= MAIN_SHARE) & has_role & are_had[labels]
         fits = trades_so & (self._in_place[rows, place[labels]] > 0)
 
-        trade_worth = np.where(partner_place, self._place_worths[partner_place], MIXED_WORTH[role])
-        trade_worth = np.where(n_partners, PARTNERS_WORTH[n_partners - 1], trade_worth)
-        worth = ROLE_WORTH[role] + self._place_worths[place] + trade_worth
-        by_count, by_trade = self._weights(labels) * fits @ _members(labels).T
-        return Verdicts(trades_so, fits, _score(by_count, by_trade, worth, 0.5))
+        detail = np.where(n_partners, len(PLACES) + n_partners, partner_place)
+        worth = self._trade_worths[role, detail] + self._place_worths[place]
+        by_count, by_trade = self._weights(labels) * fits @ members.T
+        return ClaimChecks(trades_so, fits, _score(by_count, by_trade, worth, 0.5))
 
     def best_claims(self, labels: Ints, only_role: Role | None) -> tuple[list[Claim], Floats]:
         """Each cluster's best claim, and its score. A claim about one side names no place."""
@@ -95,7 +100,7 @@ class Facts:
         roles = slice(at, at + 1) if only_role else slice(None)
         shares, members = self._shares[roles], _members(labels)
         sizes = members.sum(axis=1, keepdims=True)
-        is_common = 2 * members @ self._has[roles] > sizes
+        is_common = members.astype(np.float32) @ self._has_partner[roles] > sizes / 2
         ranked = np.where(is_common, members @ shares, 0)
         top = np.argsort(-ranked, axis=2, kind="stable")[:, :, : len(PARTNERS_WORTH)]
         by_partners = np.take_along_axis(shares, top[:, labels], axis=2).cumsum(axis=2)
@@ -105,15 +110,13 @@ class Facts:
         needed = (MAIN_SHARE + NEW_CLAIM_MARGIN / sizes)[labels]
         holds = np.concatenate([self._by_place[roles], by_partners], axis=2) >= needed
         holds &= self._has_role(bool(only_role))[roles, :, None]
-        trade_worths = np.tile(np.append(self._place_worths, PARTNERS_WORTH), (len(shares), 1))
-        trade_worths[:, 0] = MIXED_WORTH[roles]
-        trade_worths = trade_worths[:, : holds.shape[2]] + ROLE_WORTH[roles, None]
+        trade_worths = self._trade_worths[roles, : holds.shape[2]]
         # Where most of them could be said to lie.
         has_most = 2 * members @ self._in_place > sizes
         has_most[:, 1:] &= (sizes >= FEWEST_FOR_A_PLACE) & (not only_role)
         label, place = has_most.nonzero()
         placed = members[label] * self._in_place.T[place]
-        by_count, by_trade = ((placed * weights) @ holds for weights in self._weights(labels))
+        by_count, by_trade = (placed * self._weights(labels)[:, None, None]) @ holds.astype(float)
         worths = trade_worths[:, None] + self._place_worths[place, None]
         scores = _score(by_count, by_trade, worths, NEW_CLAIM_FIT)
 
@@ -132,8 +135,8 @@ class Facts:
             [1 / np.bincount(labels)[labels], trade / np.bincount(labels, trade)[labels]]
         )
 
-    def _has_role(self, is_one_sided: bool) -> Flags:
-        has_role: Flags = self.totals > (0 if is_one_sided else ROLE_SHARE) * self.totals[2]
+    def _has_role(self, is_one_sided: bool) -> Bools:
+        has_role: Bools = self.totals > (0 if is_one_sided else ROLE_SHARE) * self.totals[2]
         return has_role
 
     def _encode(self, claim: Claim) -> list[int]:
@@ -149,14 +152,13 @@ class Facts:
         return Claim(
             ROLES[role],
             place=PLACES[place - 1].noun if place else None,
-            partners=tuple(int(self.matrix.countries[position]) for position in partners),
+            partners=tuple(self.codes[position] for position in partners),
             partner_place=PLACES[trade - 1].noun if 0 < trade <= len(PLACES) else None,
         )
 
 
 def _members(labels: Ints) -> Floats:
-    members: Floats = (labels == np.arange(labels.max() + 1)[:, None]).astype(float)
-    return members
+    return indicators(labels).astype(float)
 
 
 def _score(by_count: Floats, by_trade: Floats, worth: Floats, least: float) -> Floats:

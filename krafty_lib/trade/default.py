@@ -23,6 +23,7 @@ def follow_years(
     precedents: Mapping[int, Precedent],
     first_id: int,
 ) -> Iterator[Grouping]:
+    """Each year's joint clusters, each side's own, and MASE's scree as the baseline."""
     joint = new_tracker(recipe.k, first_id)
     exporters, importers = SideTracker("export"), SideTracker("import")
     mase = RunningScree(tuning.SCREE_MEMORY)
@@ -57,13 +58,13 @@ def cluster_jointly(
     tracker: KraftyTracker, year: YearViews, precedent: Precedent | None = None
 ) -> Snapshot:
     """A country is loyal to last year's cluster as far as its own trade is still the same."""
-    hold = 1 if precedent else year.steadiness**tuning.STEADINESS_POWER
+    sameness = 1 if precedent else year.steadiness**tuning.STEADINESS_POWER
     return tracker.update(
         [year.export_view, year.import_view],
         rows=year.matrix.countries.tolist(),
         time=year.matrix.year,
         sample_weight=weights_of(year.sizes),
-        loyalty=tuning.LOYALTY * hold,
+        loyalty=tuning.LOYALTY * sameness,
         published=precedent.ids if precedent else None,
         is_final=bool(precedent and precedent.is_final),
     )

@@ -50,9 +50,9 @@ class _Describer:
         joint = self._joint.name(facts, found.ids, precedent.claims)
         exports = self._exports.name(facts, found.export_ids, {})
         imports = self._imports.name(facts, found.import_ids, {})
-        verdicts = facts.judge(joint.claims, joint.labels, is_one_sided=False)
+        checks = facts.judge(joint.claims, joint.labels, is_one_sided=False)
         shares_much = np.array([not claim.is_mixed for claim in joint.claims])[joint.labels]
-        doubt = np.where(verdicts.trades_so & shares_much, 1, MISFIT_CONFIDENCE)
+        doubt = np.where(checks.trades_so & shares_much, 1, MISFIT_CONFIDENCE)
         cosines = likenesses(flows)
         typical = matrix.countries[typical_members(cosines, joint.labels, facts.totals[2])]
         described = zip(joint.ids, joint.names, joint.claims, typical.tolist(), strict=True)
@@ -63,7 +63,7 @@ class _Describer:
             export_labels=exports.labels,
             import_labels=imports.labels,
             confidence=found.confidence * doubt,
-            fits_name=verdicts.fits & shares_much,
+            fits_name=checks.fits & shares_much,
             coordinates=map_countries(cosines, joint.labels, self._recipe.seed),
             clusters=tuple(Cluster(*each, found.stability[each[0]]) for each in described),
             export_names=tuple(exports.names),

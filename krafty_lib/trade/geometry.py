@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.embedding.distances import central_members
+from krafty_lib.method.arrays import Floats, Ints, indicators, squared_lengths
 from krafty_lib.method.embedding.pivots import fastmap
 
 
@@ -17,9 +16,10 @@ def likenesses(flows: Floats) -> Floats:
 
 def typical_members(cosines: Floats, labels: Ints, trade: Floats) -> Ints:
     """Each cluster's clustroid by Hellinger distance; of equals, the largest trader."""
-    order = np.argsort(-trade, kind="stable")
-    distances = np.sqrt(np.maximum(1 - cosines[order][:, order], 0).round(9))
-    return order[central_members(distances, labels[order])]
+    first, second = np.nonzero(labels[:, None] == labels)
+    distances = np.sqrt(np.maximum(1 - cosines[first, second], 0).round(9))
+    order = np.lexsort((-trade, np.bincount(first, distances).round(9), labels))
+    return order[np.searchsorted(labels[order], np.arange(labels.max() + 1))]
 
 
 def map_countries(cosines: Floats, labels: Ints, seed: int) -> Floats:
@@ -28,12 +28,11 @@ def map_countries(cosines: Floats, labels: Ints, seed: int) -> Floats:
     On the profiles themselves, FastMap's pivots are oddities that are equally far from everyone,
     and the rest fall in a heap between them.
     """
-    members = np.eye(labels.max() + 1)[labels]
+    members = indicators(labels).T.astype(float)
     sums = cosines @ members
     points = sums / np.sqrt((sums * members).sum(axis=0))
 
     def distances_from(position: int) -> Floats:
-        distances: Floats = np.linalg.norm(points - points[position], axis=1)
-        return distances
+        return np.sqrt(squared_lengths(points - points[position]))
 
     return fastmap(distances_from, len(points), 2, np.random.default_rng(seed))[0]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+
+from krafty_lib.method.arrays import Floats, Ints
 
 RecipeName = Literal["default", "paper"]
 
@@ -18,6 +19,8 @@ SHARE_BITS = 24
 
 @dataclass(frozen=True)
 class Recipe:
+    """`k` fixes the number of clusters. Under "default", `seed` turns only the map."""
+
     name: RecipeName = "default"
     k: int | None = None
     seed: int = 0
@@ -41,18 +44,18 @@ class TradeMatrix:
     """
 
     year: int
-    countries: NDArray[np.int64]
+    countries: Ints
     traders: tuple[Trader, ...]
-    exporters: NDArray[np.int64]
-    importers: NDArray[np.int64]
-    amounts: NDArray[np.float64]
+    exporters: Ints
+    importers: Ints
+    amounts: Floats
 
     @classmethod
     def of_routes(
         cls,
         year: int,
-        ends: NDArray[np.int64],
-        amounts: NDArray[np.float64],
+        ends: Ints,
+        amounts: Floats,
         traders: Mapping[int, Trader],
     ) -> Self:
         """`ends` is (2, routes): the exporters' codes and the importers', in any order."""
@@ -66,14 +69,14 @@ class TradeMatrix:
     def names(self) -> tuple[str, ...]:
         return tuple(trader.name for trader in self.traders)
 
-    def shares(self) -> NDArray[np.float64]:
+    def shares(self) -> Floats:
         """Each route's share of world trade."""
         fractions, exponents = np.frexp(self.amounts / self.amounts.sum())
         digits = np.round(np.ldexp(fractions, SHARE_BITS))
-        shares: NDArray[np.float64] = np.ldexp(digits, exponents - SHARE_BITS)
+        shares: Floats = np.ldexp(digits, exponents - SHARE_BITS)
         return shares
 
-    def to_dense(self) -> NDArray[np.float64]:
+    def to_dense(self) -> Floats:
         """Those shares, with exporters in rows and importers in columns."""
         dense = np.zeros((len(self.countries), len(self.countries)))
         dense[self.exporters, self.importers] = self.shares()

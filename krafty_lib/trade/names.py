@@ -53,7 +53,7 @@ class Namer:
             members[label].append(position)
         ids = [int(row_ids[group[0]]) for group in members]
         earlier = [published.get(id_) or self._claims.get(id_) for id_ in ids]
-        codes = [set(facts.matrix.countries[group].tolist()) for group in members]
+        codes = [{facts.codes[at] for at in group} for group in members]
         are_settled = [
             id_ in published or _overlap(now, self._members.get(id_, set())) >= SAME_MEMBERS
             for id_, now in zip(ids, codes, strict=True)
@@ -71,11 +71,12 @@ class Namer:
                 claim = wording.with_leaders(claim, group)
             text = FEW[claim.role] if is_idle[label] else wording.word(claim, len(group))
             # Names that differ only in the order of their partners would read as the same.
-            if _words(text) in taken:
+            if (words := _words(text)) in taken:
                 claim = wording.with_leaders(claim, group)
                 text = wording.word(claim, len(group))
+                words = _words(text)
             claims[label], names[label] = claim, text
-            taken.add(_words(text))
+            taken.add(words)
         self._claims = dict(zip(ids, claims, strict=True))
         return Named(labels, ids, claims, names)
 
@@ -99,7 +100,8 @@ def by_trade(ids: Ints, trade: Floats) -> Ints:
 
 
 def _overlap(a: set[int], b: set[int]) -> float:
-    return len(a & b) / len(a | b)
+    shared = len(a & b)
+    return shared / (len(a) + len(b) - shared)
 
 
 def _words(name: str) -> frozenset[str]:
@@ -114,14 +116,13 @@ def _is_vague(claim: Claim) -> bool:
 class _Wording:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._codes: list[int] = facts.matrix.countries.tolist()
         self._totals: dict[Role, list[float]] = dict(zip(ROLES, facts.totals.tolist(), strict=True))
 
     def with_leaders(self, claim: Claim, members: list[int]) -> Claim:
         totals, traders = self._totals[claim.role], self._facts.matrix.traders
         if claim.place:
             members = [at for at in members if lies_in(traders[at])[POSITION_OF[claim.place]]]
-        sizes = {self._codes[position]: totals[position] for position in members}
+        sizes = {self._facts.codes[at]: totals[at] for at in members}
         least = LEADER_SHARE * max(sizes.values())
         named = [sizes.get(code, -1) for code in claim.leaders]
         if named and min(named) >= least / 2 and max(named) >= 2 * least:

@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, compact, unit_rows
 from krafty_lib.method.estimators import Krafty, Mase
 from krafty_lib.method.joint.elbow import elbows
-from krafty_lib.method.tracking.embedding import embed, unit_rows
-from krafty_lib.method.tracking.firmness import firmness
+from krafty_lib.method.tracking.confidence import confidence_and_stability
+from krafty_lib.method.tracking.embedding import embed
 from krafty_lib.method.tracking.lineage import Lineage
 from krafty_lib.method.tracking.space import JointSpace
 from krafty_lib.method.views.kmeans import kmeans, nearest
@@ -48,7 +48,7 @@ def follow_years(
         rows = matrix.countries.tolist()
         ids = joint.advance(rows, labels, precedents.get(matrix.year, Precedent()).ids)
         space = JointSpace.product_of([embed(v.points, "cosine", "") for v in (exports, imports)])
-        confidence, stability = firmness(space, np.ones(len(rows)), labels)
+        confidence, stability = confidence_and_stability(space, np.ones(len(rows)), labels)
         yield Grouping(
             ids,
             exporters.advance(rows, exports.labels),
@@ -77,7 +77,7 @@ def spectral_views(
         distinct, counts = np.unique(points, axis=0, return_counts=True)
         rng = np.random.default_rng(seed)
         centres = kmeans(distinct, counts.astype(float), min(k, len(distinct)), STARTS, rng)
-        labels = np.unique(nearest(centres, points), return_inverse=True)[1]
+        labels = compact(nearest(centres, points))
         return SpectralView(points, labels, Scree(side, tuple(top.tolist()), elbow))
 
     return view("export", flows, right.T), view("import", flows.T, left)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
+
+from krafty_lib.method.arrays import Bools, Floats, Ints
 
 Side = Literal["export", "import"]
 Role = Literal["exporters", "buyers", "traders"]
@@ -33,6 +34,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Cluster:
+    """A joint cluster in one year. `stability` is its expected overlap with itself under noise."""
+
     id: int
     name: str
     claim: Claim
@@ -53,10 +56,10 @@ class Scree:
 class Grouping:
     """What a recipe finds in a year, with a row per country. All three kinds of id last."""
 
-    ids: NDArray[np.int64]
-    export_ids: NDArray[np.int64]
-    import_ids: NDArray[np.int64]
-    confidence: NDArray[np.float64]
+    ids: Ints
+    export_ids: Ints
+    import_ids: Ints
+    confidence: Floats
     stability: Mapping[int, float]
     screes: tuple[Scree, ...]
 
@@ -83,13 +86,13 @@ class YearFit:
     """
 
     year: int
-    countries: NDArray[np.int64]
-    labels: NDArray[np.int64]
-    export_labels: NDArray[np.int64]
-    import_labels: NDArray[np.int64]
-    confidence: NDArray[np.float64]
-    fits_name: NDArray[np.bool_]
-    coordinates: NDArray[np.float64]
+    countries: Ints
+    labels: Ints
+    export_labels: Ints
+    import_labels: Ints
+    confidence: Floats
+    fits_name: Bools
+    coordinates: Floats
     clusters: tuple[Cluster, ...]
     export_names: tuple[str, ...]
     import_names: tuple[str, ...]
@@ -97,7 +100,7 @@ class YearFit:
     note: str | None = None
 
     @property
-    def ids(self) -> NDArray[np.int64]:
+    def ids(self) -> Ints:
         return np.take([cluster.id for cluster in self.clusters], self.labels)
 
     def as_precedent(self) -> Precedent:
@@ -133,8 +136,8 @@ class CrossYearFit:
     side: Side
     from_year: int
     to_year: int
-    countries: NDArray[np.int64]
-    from_labels: NDArray[np.int64]
-    to_labels: NDArray[np.int64]
-    krafty_labels: NDArray[np.int64]
-    mase_labels: NDArray[np.int64]
+    countries: Ints
+    from_labels: Ints
+    to_labels: Ints
+    krafty_labels: Ints
+    mase_labels: Ints

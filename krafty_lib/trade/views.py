@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.tracking.embedding import unit_rows
+from krafty_lib.method.arrays import Floats, Ints, unit_rows
 from krafty_lib.trade import tuning
 from krafty_lib.trade.matrix import TradeMatrix
 
@@ -64,7 +63,7 @@ class ViewBuilder:
         steadiness = np.ones(len(present))
         for last, view in zip(self._last_rows, views, strict=True):
             directions = unit_rows(view)
-            steadiness *= np.einsum("ij,ij->i", last[present], directions)
+            steadiness *= np.vecdot(last[present], directions)
             last[present] = directions
         return YearViews(matrix, sold, bought, *views, steadiness)
 

@@ -1,21 +1,22 @@
 """Objects that have only distances, and the questions that their own metric must answer."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from krafty_lib.method.arrays import Floats, Ints, row_blocks
 from krafty_lib.method.checks import check_count
-from krafty_lib.method.frames import indexed_like, is_pandas
+from krafty_lib.method.frames import indexed_like, is_labelled_square
 
 Metric: TypeAlias = Callable[[Any, Any], float] | str
 
 
 @dataclass(frozen=True)
-class Space:
+class MetricSpace:
     """Objects and a metric, whether that is a function, a SciPy name or a matrix."""
 
     objects: Any
@@ -50,9 +51,8 @@ class Space:
     @classmethod
     def among(cls, objects: Any, metric: Metric) -> Self:
         """Objects to be measured against each other."""
-        if metric == "precomputed" and is_pandas(objects) and objects.ndim == 2:
-            named = set(objects.columns) == set(objects.index) and objects.index.is_unique
-            objects = objects[objects.index] if named else objects
+        if metric == "precomputed" and is_labelled_square(objects) and objects.index.is_unique:
+            objects = objects[objects.index]
         space = cls.beside(objects, metric)
         if metric == "precomputed":
             matrix = _checked(space.objects)
@@ -72,39 +72,41 @@ class Space:
         """What `distances_to` needs to know of the object at `position`."""
         return position if self.metric == "precomputed" else self.objects[position]
 
-    def distances_to(self, reference: Any, positions: Ints | None = None) -> Floats:
-        """The distances from the objects at `positions` (default: all) to `reference`."""
-        if callable(self.metric):
-            chosen = self.objects if positions is None else (self.objects[i] for i in positions)
-            return _checked([self.metric(reference, other) for other in chosen])
-        rows = slice(None) if positions is None else positions
+    def subset(self, positions: Ints) -> Self:
         if self.metric == "precomputed":
-            return _checked(self.objects[rows, reference])
-        from scipy.spatial.distance import cdist  # slow to import, and trade's fits don't need it
+            return replace(self, objects=self.objects[np.ix_(positions, positions)])
+        if callable(self.metric):
+            return replace(self, objects=[self.objects[at] for at in positions.tolist()])
+        return replace(self, objects=self.objects[positions])
 
-        return _checked(cdist(reference[None], self.objects[rows], self.metric)[0])
+    def distances_to(self, reference: Any, count: int | None = None) -> Floats:
+        """The distances from all objects, or from the first `count`, to `reference`."""
+        others = self.objects[:count]
+        if callable(self.metric):
+            return _checked([self.metric(reference, other) for other in others])
+        if self.metric == "precomputed":
+            return _checked(others[:, reference])
+        return _checked(cdist(reference[None], others, self.metric)[0])
+
+    def distances_from(self, position: int, count: int | None = None) -> Floats:
+        return self.distances_to(self.reference(position), count)
 
 
 def _checked(values: ArrayLike) -> Floats:
     distances = np.asarray(values, dtype=float)
-    if not np.isfinite(distances).all():
-        raise ValueError("A distance is NaN or infinite.")
-    if (distances < 0).any():
-        raise ValueError("A distance is negative.")
+    if not 0 <= distances.min() <= distances.max() < np.inf:
+        fault = "negative" if distances.min() < 0 else "NaN or infinite"
+        raise ValueError(f"A distance is {fault}.")
     return distances
 
 
-def pairwise(objects: Any, metric: Metric = "euclidean") -> Floats:
-    """Return the (n, n) matrix of distances, measuring each pair once."""
-    space = Space.among(objects, metric)
-    matrix = np.zeros((len(space), len(space)))
-    for i in range(1, len(space)):
-        matrix[i, :i] = matrix[:i, i] = space.distances_to(space.reference(i), np.arange(i))
-    return matrix
-
-
 def mds(objects: Any, n_components: int = 2, *, metric: Metric = "euclidean") -> Any:
-    """Embed objects by scikit-learn's metric MDS: truer than FastMap, but O(n^2) a step."""
+    """Return (n, n_components) coordinates by scikit-learn's metric MDS.
+
+    It is truer than `FastMap`, but measures all n(n - 1)/2 pairs, and then takes quadratic time a
+    step. `metric` is a function of two objects, the name of a SciPy metric, or "precomputed" for a
+    matrix of distances. A Series or DataFrame keeps its index.
+    """
     from sklearn.manifold import MDS  # slow to import, and FastMap's users don't need it
 
     scaling = MDS(
@@ -114,7 +116,11 @@ def mds(objects: Any, n_components: int = 2, *, metric: Metric = "euclidean") ->
         n_init=1,
         random_state=0,
     )
-    return indexed_like(objects, scaling.fit_transform(pairwise(objects, metric)))
+    space = MetricSpace.among(objects, metric)
+    matrix = np.zeros((len(space), len(space)))
+    for i in range(1, len(space)):
+        matrix[i, :i] = matrix[:i, i] = space.distances_from(i, i)
+    return indexed_like(objects, scaling.fit_transform(matrix))
 
 
 def edit_distance(first: Sequence[Any], second: Sequence[Any]) -> int:
@@ -127,7 +133,8 @@ def edit_distance(first: Sequence[Any], second: Sequence[Any]) -> int:
     for i, left in enumerate(first, start=1):
         diagonal, row[0] = row[0], i
         for j, right in enumerate(second, start=1):
-            diagonal, row[j] = row[j], min(row[j] + 1, row[j - 1] + 1, diagonal + (left != right))
+            cost = diagonal if left == right else 1 + min(diagonal, row[j], row[j - 1])
+            diagonal, row[j] = row[j], cost
     return row[-1]
 
 
@@ -135,14 +142,14 @@ def distortion(objects: Any, embedding: ArrayLike, *, metric: Metric = "euclidea
     """Return the embedding's largest expansion of a distance times its largest contraction.
 
     It is 1 when all distances are kept up to scale, and infinite when two objects that differ
-    share a point. Every pair is measured, in linear memory.
+    share a point. Every pair is measured, in linear memory. `metric` is as in `mds`, and
+    `embedding` has a row for each object, in the same order.
     """
-    space = Space.among(objects, metric)
+    space = MetricSpace.among(objects, metric)
     points = _one_row_each("embedding", np.asarray(embedding, dtype=float), 2, space)
-    least, most = np.inf, 0.0
+    placed, least, most = MetricSpace(points, "euclidean"), np.inf, 0.0
     for i in range(1, len(space)):
-        true = space.distances_to(space.reference(i), np.arange(i))
-        embedded = _checked(np.linalg.norm(points[:i] - points[i], axis=1))
+        true, embedded = space.distances_from(i, i), placed.distances_from(i, i)
         apart = true > 0
         if not embedded[apart].all() or (embedded[~apart] > 1e-9 * embedded.max()).any():
             return np.inf
@@ -161,49 +168,34 @@ def clustroids(
 ) -> Ints:
     """Return the position of each cluster's most central member, in the order of sorted labels.
 
-    That member has the least sum of distances to the others, under `metric`. With an `embedding`
-    the search takes linear time, and may settle for a close second: the embedding proposes the
-    `n_candidates` nearest each cluster's median, the metric adds as many that lie nearest to those,
-    and decides among them all.
+    That member has the least sum of distances to the others, under `metric`, which is as in `mds`.
+    `labels` and `embedding` have a row for each object, in the same order.
+
+    With an `embedding` the search takes linear time, and may settle for a close second: the
+    embedding proposes the `n_candidates` nearest each cluster's median, the metric adds as many
+    that lie nearest to those, and decides among them all.
     """
     check_count("n_candidates", n_candidates)
-    space = Space.among(objects, metric)
+    space = MetricSpace.among(objects, metric)
     groups = _one_row_each("labels", np.asarray(labels), 1, space)
-    if metric == "precomputed" and embedding is None:
-        return central_members(space.objects, np.unique(groups, return_inverse=True)[1])
     if embedding is not None:
         points = _one_row_each("embedding", np.asarray(embedding, dtype=float), 2, space)
     central = []
     for group in np.unique(groups):
         members = np.flatnonzero(groups == group)
-        candidates = members
+        cluster, candidates = space.subset(members), np.arange(len(members))
         if embedding is not None:
             offsets = np.linalg.norm(points[members] - np.median(points[members], axis=0), axis=1)
             # Repeats of one object would all have the same offset, and crowd out the others.
-            proposed = members[np.unique(offsets, return_index=True)[1][:n_candidates]]
-            remoteness = sum(_distance_rows(space, proposed, members), np.zeros(len(members)))
-            nearest = members[np.argsort(remoteness, kind="stable")[:n_candidates]]
-            candidates = np.union1d(proposed, nearest)
-        sums = [row.sum() for row in _distance_rows(space, candidates, members)]
-        central.append(candidates[np.argmin(sums)])
+            proposed = np.unique(offsets, return_index=True)[1][:n_candidates]
+            remoteness = np.sum([cluster.distances_from(at) for at in proposed], axis=0)
+            candidates = np.union1d(proposed, np.argsort(remoteness, kind="stable")[:n_candidates])
+        sums = [cluster.distances_from(at).sum() for at in candidates.tolist()]
+        central.append(members[candidates[np.argmin(sums)]])
     return np.array(central, dtype=np.intp)
 
 
-def central_members(distances: Floats, labels: Ints) -> Ints:
-    """`clustroids` for a matrix that needs no checks, and labels that count up from zero."""
-    blocks = row_blocks(*distances.shape)
-    sums = np.concatenate(
-        [(distances[b] * (labels[b, None] == labels)).sum(axis=1) for b in blocks]
-    )
-    order = np.lexsort((sums, labels))
-    return order[np.searchsorted(labels[order], np.arange(labels.max() + 1))]
-
-
-def _distance_rows(space: Space, origins: Ints, targets: Ints) -> Iterator[Floats]:
-    return (space.distances_to(space.reference(origin), targets) for origin in origins.tolist())
-
-
-def _one_row_each(name: str, array: Any, ndim: int, space: Space) -> Any:
+def _one_row_each(name: str, array: Any, ndim: int, space: MetricSpace) -> Any:
     if array.ndim != ndim or len(array) != len(space):
         raise ValueError(
             f"{name} must be {ndim}-D with a row for each of the {len(space)} objects, "

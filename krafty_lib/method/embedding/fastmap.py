@@ -10,13 +10,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from krafty_lib.method.arrays import Seed, generator
 from krafty_lib.method.checks import check_count
-from krafty_lib.method.embedding.distances import Metric, Space
+from krafty_lib.method.embedding.distances import Metric, MetricSpace
 from krafty_lib.method.embedding.pivots import along, fastmap, left_over
-from krafty_lib.method.frames import column_names, column_order, indexed_like, is_pandas
+from krafty_lib.method.frames import column_names, indexed_like, is_labelled_square, with_columns
 
 
 class FastMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Place n objects in k dimensions with at most 3nk distance calls.
+    """Place n objects in k dimensions with at most 3nk distance calls (Faloutsos and Lin, 1995).
 
     Parameters
     ----------
@@ -31,6 +31,7 @@ class FastMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     Attributes
     ----------
     embedding_ : array of shape (n, k)
+        The fitted objects' coordinates.
     pivots_ : array of shape (axes filled, 2)
         The positions of the two objects that span each axis.
     n_features_in_, feature_names_in_
@@ -53,20 +54,12 @@ class FastMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: None = None) -> Self:
         """Choose the pivots among the objects `X`, and place them all."""
         self._n_features_out = check_count("n_components", self.n_components)
+        if self.metric == "precomputed" and is_labelled_square(X):
+            X = with_columns("X", X, tuple(X.index))
         self._columns = column_names(X)
-        if (
-            self.metric == "precomputed"
-            and is_pandas(X)
-            and set(X.index) == set(self._columns or ())
-        ):
-            X = X.iloc[:, column_order("X", self._columns, tuple(X.index))]
-            self._columns = tuple(X.index)
-        space = Space.among(self._validated(X, reset=True), self.metric)
+        space = MetricSpace.among(self._validated(X, reset=True), self.metric)
         self.embedding_, self.pivots_, self._spans = fastmap(
-            lambda position: space.distances_to(space.reference(position)),
-            len(space),
-            self.n_components,
-            generator(self.random_state),
+            space.distances_from, len(space), self.n_components, generator(self.random_state)
         )
         self._references = [tuple(map(space.reference, pair)) for pair in self.pivots_.tolist()]
         return self
@@ -81,9 +74,10 @@ class FastMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         A DataFrame's columns are matched to the fitted ones by name.
         """
         check_is_fitted(self)
-        if isinstance(order := column_order("X", column_names(X), self._columns), list):
-            X = X.iloc[:, order] if is_pandas(X) else X[:, order]
-        space = Space.beside(self._validated(X, reset=False), self.metric, len(self.embedding_))
+        X = with_columns("X", X, self._columns)
+        space = MetricSpace.beside(
+            self._validated(X, reset=False), self.metric, len(self.embedding_)
+        )
         placed = np.zeros((len(space), self.embedding_.shape[1]))
         for axis, references in enumerate(self._references):
             from_a, from_b = (
@@ -95,7 +89,7 @@ class FastMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _validated(self, objects: Any, *, reset: bool) -> Any:
         is_text = isinstance(objects, list) and any(isinstance(item, str) for item in objects)
-        if callable(self.metric) or is_text:  # `Space` explains that text needs a function
+        if callable(self.metric) or is_text:  # `MetricSpace` explains that text needs a function
             return objects
         is_precomputed = self.metric == "precomputed"
         return validate_data(self, objects, reset=reset, ensure_non_negative=is_precomputed)

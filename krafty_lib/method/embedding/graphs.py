@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from krafty_lib.method.arrays import Floats, Matrix, one_thread
 from krafty_lib.method.checks import check_choice, check_count_or_auto
-from krafty_lib.method.frames import aligned, indexed_like
+from krafty_lib.method.frames import aligned, indexed_like, is_labelled_square
 from krafty_lib.method.joint.elbow import elbows
 from krafty_lib.method.svd import ROUNDING, scale_rows, top_spectrum
 
@@ -35,18 +35,20 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         above the first elbow if that is more, and at least two.
     side : "both", "out" or "in"
         Describe a node of a directed graph by the links that it sends, receives, or both side by
-        side. "out" and "in" also take a rectangular matrix.
+        side. So one graph can be two views. "out" and "in" also take a rectangular matrix.
     normalize : bool
         Correct for degree, so that nodes group by whom they link to and not by how much: A is the
         regularised Laplacian, and each side's rows have length one. A node without links stays at
-        zero.
+        zero. Turn it off if groups differ only in how much they link.
 
     Attributes
     ----------
     singular_values_ : array of shape (n_components_,)
+        Those of A, falling.
     n_components_ : int
         At most the matrix's rank.
     is_directed_ : bool
+        Whether A isn't symmetric. With side="both" there are then twice as many columns.
 
     Examples
     --------
@@ -66,13 +68,14 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         self.side = side
         self.normalize = normalize
 
+    @one_thread()
     def fit(self, graph: Any, y: None = None) -> Self:
         """Decompose an adjacency matrix: dense, sparse or a DataFrame, weighted or not."""
         rank = check_count_or_auto("n_components", self.n_components)
         check_choice("side", self.side, ["both", "out", "in"])
         self._senders = self._receivers = None
         if isinstance(graph, pd.DataFrame):
-            is_one_set = self.side == "both" or set(graph.index) == set(graph.columns)
+            is_one_set = self.side == "both" or is_labelled_square(graph)
             self._senders = graph.index
             self._receivers = graph.index if is_one_set else graph.columns
             graph = aligned("the graph's columns", graph.T, self._receivers, "its rows").T
@@ -86,12 +89,11 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         largest = abs(matrix).max()
         if not largest:
             raise ValueError("The graph has no edges.")
-        with one_thread():
-            senders, receivers = (_damping(matrix, axis, self.normalize) for axis in (1, 0))
-            damped = scale_rows(matrix * receivers, senders)
-            values, right = top_spectrum(damped, rank or _rank_above_noise(damped))
-            self._to_out = receivers[:, None] * right / np.sqrt(values)
-            self._to_in = senders[:, None] * (damped @ right) / values**1.5
+        senders, receivers = (_damping(matrix, axis, self.normalize) for axis in (1, 0))
+        damped = scale_rows(matrix * receivers, senders)
+        values, right = top_spectrum(damped, rank or _rank_above_noise(damped))
+        self._to_out = receivers[:, None] * right / np.sqrt(values)
+        self._to_in = senders[:, None] * (damped @ right) / values**1.5
         self.singular_values_, self.n_components_ = values, len(values)
         self.is_directed_ = not is_square or bool(abs(matrix - matrix.T).max() > ROUNDING * largest)
         self.n_features_in_ = matrix.shape[1]
@@ -102,6 +104,7 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         """Return the nodes' coordinates; a DataFrame keeps its index."""
         return self.fit(graph).transform(graph)
 
+    @one_thread()
     def transform(self, graph: Any) -> Any:
         """Embed nodes by their links with the fitted ones; a DataFrame keeps its index.
 
@@ -126,16 +129,17 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         return tags
 
     def _embedded(self, links: Any, partners: Any, axes: Floats) -> Floats:
-        if partners is not None and isinstance(links, pd.DataFrame):
-            links = aligned("the partners", links.T, partners, "the fitted graph").T
-        matrix = _read(links)
+        matrix = links
+        if isinstance(links, pd.DataFrame):
+            if partners is not None:
+                links = aligned("the partners", links.T, partners, "the fitted graph").T
+            matrix = _read(links)
         if matrix.shape[1] != len(axes):
             raise ValueError(
                 f"X has {matrix.shape[1]} features, but AdjacencyEmbedding is expecting "
                 f"{len(axes)} features as input: links with the {len(axes)} fitted nodes."
             )
-        with one_thread():
-            points: Floats = matrix @ axes
+        points: Floats = matrix @ axes
         if not self.normalize:
             return points
         lengths = np.linalg.norm(points, axis=1, keepdims=True)

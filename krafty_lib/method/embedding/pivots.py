@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, squared_lengths
 
 # An axis shorter than this share of the first is rounding error: the objects are used up.
 SHORTEST_AXIS = 1e-6
@@ -23,12 +23,13 @@ def fastmap(
     positions of its two pivots and their squared distance.
     """
     placed = np.zeros((n, n_components))
-
-    def left_from(position: int) -> Floats:
-        return left_over(distances_from(position), placed, placed[position])
-
     pivots: list[tuple[int, int]] = []
     spans: list[float] = []
+
+    def left_from(position: int) -> Floats:
+        filled = placed[:, : len(pivots)]
+        return left_over(distances_from(position), filled, filled[position])
+
     for axis in range(n_components):
         a = int(left_from(int(rng.integers(n))).argmax())
         from_a = left_from(a)
@@ -43,7 +44,7 @@ def fastmap(
 
 def left_over(distances: Floats, placed: Floats, origin: Floats) -> Floats:
     """What the axes so far leave of each squared distance; none where they overshoot it."""
-    left: Floats = np.maximum(distances**2 - ((placed - origin) ** 2).sum(axis=1), 0)
+    left: Floats = np.maximum(distances**2 - squared_lengths(placed - origin), 0)
     return left
 
 

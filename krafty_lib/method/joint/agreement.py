@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix
+from krafty_lib.method.arrays import Floats, Ints, Matrix, compact, indicators, unit_rows
 from krafty_lib.method.joint.assignment import ByLikelihood
 from krafty_lib.method.views.view_models import Clusters
 
@@ -36,8 +36,7 @@ def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Gener
         if any(np.array_equal(points, other) for other in seen):  # a copy tells nothing new
             continue
         seen.append(points)
-        offsets = points - view.mixture.centres[labels]
-        offsets /= np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-3)
+        offsets = unit_rows(points - view.mixture.centres[labels], 1e-3)
         residuals.append(_within(drawn, offsets))
         # A view without valleys may still tell the other views' clusters apart.
         if len(view) == 1 and _correlate(_within(labels, offsets), _within(labels, marks)):
@@ -47,12 +46,13 @@ def agree_beyond(fit: ByLikelihood, rows: Sequence[Matrix], rng: np.random.Gener
 
 def _within(labels: Ints, values: Floats) -> Floats:
     """The values less their mean for each label."""
-    members = labels == np.unique(labels)[:, None]
+    members = indicators(compact(labels))
     centred: Floats = values - members.T @ (members @ values / members.sum(axis=1, keepdims=True))
     return centred
 
 
 def _correlate(first: Floats, second: Floats) -> bool:
+    """Whether two sets of centred columns have an RV coefficient well above chance."""
     n = len(first)
     chance = (first**2).sum(axis=1) @ (second**2).sum(axis=1)
     scale = np.linalg.norm(first.T @ first) * np.linalg.norm(second.T @ second)

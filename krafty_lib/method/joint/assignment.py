@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
+from krafty_lib.method.arrays import Floats, Ints, Matrix, by_weight, compact, row_blocks
 from krafty_lib.method.joint.cell_model import CellModel, Evidence
 from krafty_lib.method.joint.noise_floor import MOST_CELLS
-from krafty_lib.method.joint.table import Table, cell_hashes
+from krafty_lib.method.joint.table import CellTable, cell_hashes
 from krafty_lib.method.views.view_models import ViewModel
 
 Merge: TypeAlias = Callable[[Ints, int], ArrayLike]
@@ -59,8 +59,7 @@ class ByLikelihood(Assigner):
         return len(self.model)
 
     def probabilities(self, rows: Sequence[Matrix]) -> Floats:
-        evidence = replace(Evidence.of(self.views, rows), powers=self.view_weights)
-        return self.model.memberships(evidence)[0].T
+        return self.model.memberships(Evidence.of(self.views, rows, self.view_weights))[0].T
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class ByCell(Assigner):
     """Each row follows its cell. Where that has no cluster, likelihood decides."""
 
     likeliest: ByLikelihood
-    table: Table
+    table: CellTable
     clusters: Ints  # of each cell, or -1
 
     def __len__(self) -> int:
@@ -99,7 +98,7 @@ class ByCell(Assigner):
         return labels, confidence
 
 
-def kept_cells(table: Table, model: CellModel) -> Ints:
+def kept_cells(table: CellTable, model: CellModel) -> Ints:
     """The cluster of each cell of the table: its own if the model keeps it, otherwise -1."""
     clusters = np.full(len(table), -1)
     clusters[table.find(list(model.cells.T))] = np.arange(len(model))
@@ -114,10 +113,4 @@ def merged_cells(merge: Merge, cells: Ints, sizes: Floats, k: int) -> Ints:
             f"final_step must return a cluster for each of the {len(cells)} cells, "
             f"not an array of shape {merged.shape}."
         )
-    return by_weight(np.unique(merged, return_inverse=True)[1], sizes)
-
-
-def by_weight(labels: Ints, weights: Floats) -> Ints:
-    """Renumber labels from the heaviest."""
-    ranks: Ints = np.argsort(np.argsort(-np.bincount(labels, weights), kind="stable"))
-    return ranks[labels]
+    return by_weight(compact(merged), sizes)

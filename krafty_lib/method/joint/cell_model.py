@@ -34,9 +34,11 @@ class Evidence:
     powers: Floats | None = None  # the views' weights
 
     @classmethod
-    def of(cls, models: Sequence[ViewModel], rows: Sequence[Matrix]) -> Self:
+    def of(
+        cls, models: Sequence[ViewModel], rows: Sequence[Matrix], powers: Floats | None = None
+    ) -> Self:
         observed = [model.likelihoods(part) for model, part in zip(models, rows, strict=True)]
-        return cls(observed, [len(model) for model in models])
+        return cls(observed, [len(model) for model in models], powers)
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,9 @@ class CellModel:
     def is_coherent(self) -> bool:
         return bool(self.rates.mean() <= MOST_MISLABELLING)
 
-    def select(self, positions: Ints | slice) -> Self:
-        shares = self.shares[positions]
-        return replace(self, cells=self.cells[positions], shares=shares / shares.sum())
+    def by_size(self) -> Self:
+        order = np.argsort(-self.shares, kind="stable")
+        return replace(self, cells=self.cells[order], shares=self.shares[order])
 
     def odds(self, view: int, count: int) -> tuple[float, float]:
         """The chances that a view of `count` clusters shows the right one, and a given other."""

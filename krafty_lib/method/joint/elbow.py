@@ -18,7 +18,8 @@ def elbows(values: ArrayLike, n: int = 2) -> list[int]:
     """Return how many of `values` lie above each of their first `n` elbows.
 
     Each elbow after the first splits the tail that the one before left, so fewer than `n` come
-    back when fewer than two values remain. The order of `values` doesn't matter.
+    back when fewer than two values remain. The order of `values` doesn't matter. An elbow is
+    the split into two normal samples of greatest likelihood (Zhu and Ghodsi, 2006).
 
     >>> elbows([100, 10, 9, 8, 1, 0.9, 0.8, 0.7], n=3)
     [1, 4, 6]

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix
+from krafty_lib.method.arrays import Floats, Ints, Matrix, compact
 from krafty_lib.method.svd import Projection, dense_if_small, scale_rows, top_spectrum
 from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.clustered_views import ClusteredViews
@@ -64,9 +64,8 @@ def fit_factors(views: ClusteredViews, kind: str, dims: list[int | None]) -> lis
             heights = height * np.where(sizes > 0, sizes, 1) ** ((power - 1) / 2)
             factors.append(OneHot(model, heights, heights * sizes / sizes.sum()))
         else:
-            factors.append(
-                _vectors(views, v, model.projection.units, dims[views.order[v]], power, height)
-            )
+            units = model.projection.units
+            factors.append(_vectors(views, v, units, dims[views.order[v]], power, height))
     return factors
 
 
@@ -100,9 +99,7 @@ def _lack_rank(weighted: Floats, roots: Floats, labels: Ints) -> bool:
     They do if the view is centred or narrow, or has a cluster at the origin. Then rows x and -x
     would give the same product, or a cluster's rows none at all.
     """
-    members = sparse.csr_array(
-        (roots, (np.unique(labels, return_inverse=True)[1], np.arange(len(roots))))
-    )
+    members = sparse.csr_array((roots, (compact(labels), np.arange(len(roots)))))
     centres = members @ weighted / (members @ roots)[:, None]
     if centres.shape[1] < len(centres):
         return True

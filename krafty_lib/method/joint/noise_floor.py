@@ -28,13 +28,13 @@ LEAST_DEPTH = 4.0
 # Where this share of the cells or less is occupied, the empty ones pin the rates down, and cuts
 # are tried without a step if none works, each this much further than the last.
 SPARSE_TABLE = 0.1
-LADDER = 1.25
+CUT_RATIO = 1.25
 # A rate costs more than half a cell, so that two views never explain away one lone cell.
 RATE_PRICE = 0.75
 
 
 @dataclass(frozen=True)
-class Scree:
+class CellScree:
     """Every occupied cell by falling size, and the rows on which that was judged."""
 
     cells: Ints
@@ -47,7 +47,7 @@ class Scree:
         return CellModel.faithful(self.cells[:k], self.sizes[:k])
 
 
-def counted_scree(views: ClusteredViews) -> Scree:
+def counted_scree(views: ClusteredViews) -> CellScree:
     """The scree of the views' hard labels."""
     table = views.table
     total = table.sizes.sum()
@@ -58,10 +58,10 @@ def counted_scree(views: ClusteredViews) -> Scree:
     stride = max(1, len(table) // MOST_CELLS // 2)
     shown = np.r_[: min(len(table), MOST_CELLS), MOST_CELLS : len(table) : stride]
     evidence = Evidence(list(table.cells[shown].T), [len(model) for model in views.models])
-    return Scree(table.cells, sizes, evidence, np.add.reduceat(sizes, shown), is_fitted=False)
+    return CellScree(table.cells, sizes, evidence, np.add.reduceat(sizes, shown), is_fitted=False)
 
 
-def fitted_scree(views: ClusteredViews) -> Scree:
+def fitted_scree(views: ClusteredViews) -> CellScree:
     """The scree of the cells' sizes as EM fits them, which hands overlap back to its source."""
     table = views.table
     if not views.has_features or len(table) > MOST_CELLS:
@@ -72,12 +72,12 @@ def fitted_scree(views: ClusteredViews) -> Scree:
     model = CellModel.faithful(table.cells, table.sizes)
     shares, _ = _fit_shares(softmax(model.log_likelihoods(evidence))[0], weights, model.shares)
     order = np.argsort(-shares, kind="stable")
-    return Scree(
+    return CellScree(
         table.cells[order], shares[order] * views.n_rows, evidence, weights, is_fitted=True
     )
 
 
-def above_floor(scree: Scree) -> CellModel:
+def above_floor(scree: CellScree) -> CellModel:
     """Return the model of the cells that stand above the floor: the first K of the scree."""
     n = scree.sizes.sum()
     price = log(max(n, 2))
@@ -90,13 +90,13 @@ def above_floor(scree: Scree) -> CellModel:
     score = likelihood - price * len(best)
     sizes = scree.sizes[: len(best)]
     # Steps come first: with many rows, uneven errors would lure the cut past the plainest one.
-    for cuts in (_steps(sizes), _rungs(sizes) if _is_sparse(scree) else []):
+    for cuts in (_steps(sizes), _spaced_cuts(sizes) if _is_sparse(scree) else []):
         if model := _best_cut(scree, [k for k in cuts if _is_deep(sizes, k)], price, score):
             return model
     return best
 
 
-def _best_cut(scree: Scree, cuts: list[int], price: float, to_beat: float) -> CellModel | None:
+def _best_cut(scree: CellScree, cuts: list[int], price: float, to_beat: float) -> CellModel | None:
     """The cut that mislabelling explains best, if any scores above `to_beat`."""
     n_rates = max(2, sum(count > 1 for count in scree.evidence.counts))
     best = None
@@ -110,7 +110,7 @@ def _best_cut(scree: Scree, cuts: list[int], price: float, to_beat: float) -> Ce
     return best
 
 
-def _above_overlap(scree: Scree, price: float) -> CellModel:
+def _above_overlap(scree: CellScree, price: float) -> CellModel:
     """Drop the smallest cell for as long as that costs less log-likelihood than `price`."""
     k = len(scree.cells)
     weights = scree.weights
@@ -152,12 +152,13 @@ def _steps(sizes: Floats) -> list[int]:
     return [int(rank) + 1 for rank in np.flatnonzero(steps)]
 
 
-def _rungs(sizes: Floats) -> list[int]:
+def _spaced_cuts(sizes: Floats) -> list[int]:
+    """Ranks that grow geometrically."""
     repeated = np.count_nonzero(sizes[:-1][:MOST_CELLS] > 2)  # a cluster is more than a row or two
-    return sorted({round(LADDER**rung) for rung in range(int(log(repeated + 1, LADDER)))})
+    return sorted({round(CUT_RATIO**power) for power in range(int(log(repeated + 1, CUT_RATIO)))})
 
 
-def _is_sparse(scree: Scree) -> bool:
+def _is_sparse(scree: CellScree) -> bool:
     return len(scree.cells) / prod(scree.evidence.counts) <= SPARSE_TABLE
 
 

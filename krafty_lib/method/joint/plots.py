@@ -1,15 +1,11 @@
 """The scree plot."""
 
+import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from krafty_lib.method.arrays import Floats
-
-try:
-    import matplotlib.pyplot as plt
-    from matplotlib.axes import Axes
-    from matplotlib.ticker import MaxNLocator
-except ImportError as error:
-    raise ImportError("plot_scree needs matplotlib: pip install matplotlib") from error
 
 # The tail is shown to this many times K, or this many values, so that the cut stays legible.
 TAIL_MULTIPLE = 3
@@ -27,10 +23,7 @@ def plot_scree(values: Floats, k: int, ax: Axes | None = None) -> Axes:
         ax.plot(ranks[k:], shown[k:], "o", color="0.45", mfc="white", label="cut", clip_on=False)
         ax.axvline(k + 0.5, color="0.45", linestyle="--", linewidth=1)
     of_all = f" (first {len(shown):,} of {len(values):,})" if len(shown) < len(values) else ""
-    ax.set(
-        xlabel=f"Rank{of_all}",
-        ylabel="Singular value",
-    )
+    ax.set(xlabel=f"Rank{of_all}", ylabel="Singular value")
     if shown[-1] < shown[0] / 2:  # a graph's values all lie near the first
         ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -1,6 +1,5 @@
 """The transposed Khatri-Rao product."""
 
-from collections.abc import Sequence
 from functools import reduce
 from math import prod
 from typing import Any
@@ -8,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Floats, Matrix
-from krafty_lib.method.views.reading import read_matrix
+from krafty_lib.method.arrays import Matrix, row_products
+from krafty_lib.method.views.reading import read_matrix, view_name
 
 # 4 GB of doubles.
 MOST_ENTRIES = 500_000_000
@@ -19,14 +18,15 @@ def khatri_rao(*matrices: Any) -> Matrix:
     """Return the matrix whose row i is the Kronecker product of the given matrices' rows i.
 
     Takes the matrices one by one or as a list. For shapes (n, a), (n, b), ... the result has shape
-    (n, a * b * ...), and is sparse if any of them is. The estimators never form it.
+    (n, a * b * ...), and is sparse if any of them is. More than 500 million entries are refused;
+    the estimators never form it.
 
     >>> khatri_rao([[1, 2]], [[1, 10, 100]]).tolist()
     [[1.0, 10.0, 100.0, 2.0, 20.0, 200.0]]
     """
     is_list = len(matrices) == 1 and isinstance(matrices[0], list | tuple)
     factors = [
-        read_matrix(f"view {v}", m) for v, m in enumerate(matrices[0] if is_list else matrices)
+        read_matrix(view_name(v), m) for v, m in enumerate(matrices[0] if is_list else matrices)
     ]
     if len(factors) < 2:
         raise ValueError(f"A product needs at least two views, but got {len(factors)}.")
@@ -46,15 +46,9 @@ def khatri_rao(*matrices: Any) -> Matrix:
                 f"{width:,} columns and {entries.sum():,.0f} entries, and the limit is "
                 f"{MOST_ENTRIES:,} entries. Krafty clusters labels without forming it."
             )
-    return reduce(_sparse_pair, factors) if is_sparse else dense_product(factors)
-
-
-def dense_product(factors: Sequence[Floats]) -> Floats:
-    """The product of dense matrices that are known to be fit for it."""
-    product = np.asarray(factors[0], dtype=float)
-    for factor in factors[1:]:
-        product = (product[:, :, None] * factor[:, None, :]).reshape(len(product), -1)
-    return product
+    if is_sparse:
+        return reduce(_sparse_pair, factors)
+    return row_products([factor.astype(float, copy=False) for factor in factors])
 
 
 def _sparse_pair(left: Matrix, right: Matrix) -> Matrix:

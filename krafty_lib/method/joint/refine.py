@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Matrix, softmax
+from krafty_lib.method.arrays import Floats, Matrix, indicators, softmax
 from krafty_lib.method.joint.assignment import ByLikelihood
 from krafty_lib.method.joint.cell_model import LABEL_RATE, LEAST_RATE, CellModel, Evidence
 from krafty_lib.method.views.mixture import Mixture
@@ -19,13 +19,8 @@ TOLERANCE = 2e-4
 
 @dataclass(frozen=True)
 class Refined:
-    views: tuple[ViewModel, ...]
-    model: CellModel
+    assigner: ByLikelihood
     score: float  # the log-likelihood less BIC's price for the parameters
-
-    @property
-    def assigner(self) -> ByLikelihood:
-        return ByLikelihood(self.views, self.model)
 
 
 def refine(
@@ -58,14 +53,11 @@ def refine(
         model = model.refitted(evidence, members)
     n_parameters = len(model) + sum(mixture.n_parameters for mixture in mixtures.values())
     refitted = {v: replace(clusters[v], mixture=mixtures[v]) for v in clusters}
-    return Refined(
-        tuple(refitted.get(v, view) for v, view in enumerate(views)),
-        model,
-        likelihood - n_parameters * log(n) / 2,
-    )
+    assigner = ByLikelihood([refitted.get(v, view) for v, view in enumerate(views)], model)
+    return Refined(assigner, likelihood - n_parameters * log(n) / 2)
 
 
-def untied(
+def refine_without_cells(
     views: Sequence[ViewModel], rows: Sequence[Matrix], members: Floats, weights: Floats
 ) -> Refined:
     """Refine from weighted memberships, with a centre of its own for each cluster in each view."""
@@ -83,13 +75,13 @@ def untied(
     model = CellModel.faithful(np.column_stack(columns), members.sum(axis=1) + 1e-12)
     rates = [LEAST_RATE if isinstance(view, Clusters) else LABEL_RATE for view in views]
     fit = refine(own, replace(model, rates=np.array(rates)), rows, weights)
-    return replace(fit, model=fit.model.select(np.argsort(-fit.model.shares, kind="stable")))
+    return replace(fit, assigner=replace(fit.assigner, model=fit.assigner.model.by_size()))
 
 
 def _shown(model: CellModel, view: int, likelihoods: Floats, members: Floats) -> Floats:
     """From memberships of cells to those of the clusters that the view shows, right or wrong."""
     right, wrong = model.odds(view, len(likelihoods))
-    belongs = (np.arange(len(likelihoods))[:, None] == model.cells[:, view]) @ members
+    belongs = indicators(model.cells[:, view], len(likelihoods)) @ members
     ratios = belongs / (wrong + (right - wrong) * likelihoods)
     shown: Floats = likelihoods * (wrong * ratios.sum(axis=0) + (right - wrong) * ratios)
     return shown

@@ -7,14 +7,23 @@ from typing import Self
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
-from krafty_lib.method.joint.assignment import Assigner, by_weight
+from krafty_lib.method.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    by_weight,
+    row_blocks,
+    row_products,
+    softmax,
+    squared_lengths,
+)
+from krafty_lib.method.joint.assignment import Assigner
 from krafty_lib.method.joint.factors import Factor, OneHot
-from krafty_lib.method.joint.product import MOST_ENTRIES, dense_product
-from krafty_lib.method.joint.ward import MOST_POINTS, ward
+from krafty_lib.method.joint.product import MOST_ENTRIES
+from krafty_lib.method.joint.ward import ward
 from krafty_lib.method.svd import gram_spectrum
 from krafty_lib.method.views.clustered_views import ClusteredViews
-from krafty_lib.method.views.fingerprints import Distinct, row_hashes
+from krafty_lib.method.views.fingerprints import DistinctRows, row_hashes
 from krafty_lib.method.views.kmeans import kmeans, nearest, squared_distances
 
 # The side of the largest Gram matrix to decompose: 200 MB, and about half a minute.
@@ -42,7 +51,7 @@ class JointMatrix:
     def block(self, rows: Sequence[Matrix], chosen: Ints | slice) -> Floats:
         parts = self.parts(rows, chosen)
         if self.anchors is None:
-            return dense_product(parts) if self.is_product else np.hstack(parts)
+            return row_products(parts) if self.is_product else np.hstack(parts)
         grams = (part @ anchor.T for part, anchor in zip(parts, self.anchors, strict=True))
         return np.asarray(prod(grams) if self.is_product else sum(grams))
 
@@ -56,7 +65,7 @@ class Spectrum:
     to_left: Floats
 
     @classmethod
-    def of(cls, matrix: JointMatrix, views: ClusteredViews, distinct: Distinct) -> Self:
+    def of(cls, matrix: JointMatrix, views: ClusteredViews, distinct: DistinctRows) -> Self:
         """Decompose the smaller of the two Gram matrices."""
         _check_size(matrix, views, len(distinct))
         roots = np.sqrt(distinct.weights)[:, None]
@@ -103,16 +112,16 @@ class ByCentre(Assigner):
         return softmax(squared_distances(self.centres, points) / (-2 * self.variance))[0].T
 
 
-def distinct_rows(factors: Sequence[Factor], views: ClusteredViews) -> tuple[Distinct, Ints]:
+def distinct_rows(factors: Sequence[Factor], views: ClusteredViews) -> tuple[DistinctRows, Ints]:
     """The rows that the joint matrix tells apart, and each row's position among them or -1."""
     by_cell = all(isinstance(factor, OneHot) for factor in factors)
     hashes = row_hashes(views.cell_of_row) if by_cell else views.row_hashes
-    distinct = Distinct.among(hashes, views.weights) if by_cell else views.distinct
+    distinct = DistinctRows.among(hashes, views.weights) if by_cell else views.distinct
     return distinct, distinct.find(hashes)
 
 
 def cluster_vectors(
-    points: Floats, distinct: Distinct, k: int, agglomerate: bool, n_init: int, seed: int
+    points: Floats, distinct: DistinctRows, k: int, agglomerate: bool, n_init: int, seed: int
 ) -> tuple[Ints, Floats, float]:
     """Cluster the distinct rows of `points`: their labels, the centres and a pooled variance."""
     own, weights = points[distinct.rows], distinct.weights / distinct.weights.mean()
@@ -125,17 +134,9 @@ def cluster_vectors(
     labels = by_weight(labels, weights)
     sizes = np.bincount(labels, weights)
     centres = np.column_stack([np.bincount(labels, weights * x) / sizes for x in own.T])
-    total = np.einsum("ij,ij->i", own, own) @ weights
+    total = squared_lengths(own) @ weights
     within = max(total - sizes @ (centres**2).sum(axis=1), 1e-12 * total)
     return labels, centres, within / own.size
-
-
-def check_agglomeration(n_distinct: int) -> None:
-    if n_distinct > MOST_POINTS:
-        raise ValueError(
-            f"Agglomeration takes quadratic time, so it stops at {MOST_POINTS:,} distinct rows; "
-            f'these views have {n_distinct:,}. Use final_step="kmeans".'
-        )
 
 
 def _check_size(matrix: JointMatrix, views: ClusteredViews, n_distinct: int) -> None:

@@ -7,21 +7,21 @@ from typing import Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.views.fingerprints import Distinct, Hashes, combined, row_hashes
+from krafty_lib.method.views.fingerprints import DistinctRows, Hashes, combined, row_hashes
 
 
 @dataclass(frozen=True)
-class Table:
+class CellTable:
     """The occupied cells, heaviest first. The product's singular values are sqrt(sizes)."""
 
     cells: Ints  # (cells, views): each cell's label in each view
     sizes: Floats
-    distinct: Distinct  # the same cells in the order of their hashes, for look-up
+    distinct: DistinctRows  # the same cells in the order of their hashes, for look-up
     ranks: Ints  # where each of those stands in `cells`
 
     @classmethod
     def of(cls, labels: Sequence[Ints], weights: Floats) -> Self:
-        distinct = Distinct.among(cell_hashes(labels), weights)
+        distinct = DistinctRows.among(cell_hashes(labels), weights)
         cells = np.column_stack([column[distinct.rows] for column in labels])
         # Of two cells that tie, the one in smaller view clusters is less likely to be a spill.
         crowding = np.sum([np.bincount(v, distinct.weights)[v] for v in cells.T + 1], axis=0)

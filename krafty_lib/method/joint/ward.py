@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, compact, squared_lengths
 
 # The time is quadratic: about ten seconds here.
 MOST_POINTS = 20_000
@@ -10,19 +10,24 @@ MOST_POINTS = 20_000
 
 def ward(points: Floats, weights: Floats, k: int) -> Ints:
     """Merge points into `k` clusters, always at the least rise in the weighted sum of squares."""
+    if len(points) > MOST_POINTS:
+        raise ValueError(
+            f"Agglomeration takes quadratic time, so it stops at {MOST_POINTS:,} distinct rows; "
+            f'these views have {len(points):,}. Use final_step="kmeans".'
+        )
     parents = np.arange(len(points))
     merges = sorted(_merges(points, weights), key=lambda merge: merge[0])
     for _, kept, gone in merges[: len(points) - k]:
         parents[gone] = kept
     while (parents != parents[parents]).any():
         parents = parents[parents]
-    return np.unique(parents, return_inverse=True)[1]
+    return compact(parents)
 
 
 def _merges(points: Floats, weights: Floats) -> list[tuple[float, int, int]]:
     """Follow chains of nearest neighbours, in linear memory. Returns (cost, kept, gone)."""
     centres = points - points.mean(axis=0)
-    norms = np.einsum("ij,ij->i", centres, centres)  # infinite once a point is merged away
+    norms = squared_lengths(centres)  # infinite once a point is merged away
     lightness = 1 / weights
     heights = np.zeros(len(points))
     merges: list[tuple[float, int, int]] = []

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix
+from krafty_lib.method.arrays import Floats, Ints, Matrix, indicators, unit_rows
 from krafty_lib.method.views.fingerprints import combined, row_hashes
 from krafty_lib.method.views.view_models import Clusters, ViewModel
 
@@ -39,19 +39,20 @@ class ViewCoordinates:
     def __call__(self, rows: Matrix) -> Floats:
         if isinstance(self.model, Clusters):
             points = self.model.projection(rows)
-            radii = np.linalg.norm(points, axis=1, keepdims=True)
-            by_direction = points.shape[1] >= FEWEST_FOR_DIRECTIONS
-            points /= np.maximum(radii, 1e-9) if by_direction else np.maximum(radii / FARTHEST, 1)
+            if points.shape[1] >= FEWEST_FOR_DIRECTIONS:
+                points = unit_rows(points, 1e-9)
+            else:
+                points = FARTHEST * unit_rows(points, FARTHEST)
         else:
             width = min(len(self.model), MOST_INDICATORS)
-            points = np.where(rows[:, None] < 0, np.nan, rows[:, None] % width == np.arange(width))
+            points = np.where(rows[:, None] < 0, np.nan, indicators(rows % width, width).T)
         return (points - self.middle) * self.scale
 
     @property
-    def grain(self) -> Floats:
+    def rounding(self) -> Floats:
         """The covariance that rounding alone gives these coordinates."""
         if isinstance(self.model, Clusters):
-            return self.model.projection.grain * self.scale**2
+            return self.model.projection.rounding * self.scale**2
         width = min(len(self.model), MOST_INDICATORS)
         return np.eye(width) / (6 * width) * (self.scale**2 if width > 1 else 0)
 

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse.linalg import eigsh
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix
+from krafty_lib.method.arrays import Floats, Ints, Matrix, unit_rows
 from krafty_lib.method.neighbours.links import n_neighbours
-from krafty_lib.method.neighbours.metric import Metric
+from krafty_lib.method.neighbours.metric import NeighbourGraph
 from krafty_lib.method.views.kmeans import kmeans, nearest
 
 # Added to every degree, as a share of the mean, so that a few stray rows get no vector.
@@ -28,6 +28,8 @@ CLEAR_STEP = 0.3
 
 @dataclass(frozen=True)
 class GraphSpectrum:
+    """The top eigenvalues of a normalised graph, falling, and their vectors as columns."""
+
     values: Floats
     vectors: Floats
 
@@ -47,6 +49,7 @@ class GraphSpectrum:
 
     @property
     def drops(self) -> Floats:
+        """How far each value lies below the first, as a share of it."""
         return np.asarray(1 - self.values / self.values[0])
 
     def points(self, k: int) -> Floats:
@@ -56,25 +59,24 @@ class GraphSpectrum:
         """
         drops = self.drops[: 2 * k + 2]
         points = self.vectors[:, : len(drops)] * np.exp(-drops / (drops[k] + 1e-3))
-        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
-        return np.asarray(points)
+        return unit_rows(points, 1e-12)
 
     def cut(self, k: int, weights: Floats, n_init: int, rng: np.random.Generator) -> Ints:
         points = self.points(k)
         return nearest(kmeans(points, weights, k, n_init, rng), points)
 
 
-def merit(labels: Ints, k: int, metric: Metric, weights: Floats) -> float:
+def merit(labels: Ints, k: int, graph: NeighbourGraph, weights: Floats) -> float:
     """What the clusters tell of a row, less prices for lumping rows and for parting neighbours."""
     shares = np.bincount(labels, weights) / weights.sum()
     count = n_neighbours(len(labels), k)
-    is_cut = labels[metric.nearest.places[:, :count]] != labels[:, None]
-    leak = np.average((metric.nearest.strengths(count) * is_cut).sum(axis=1), weights=weights)
+    is_cut = labels[graph.nearest.places[:, :count]] != labels[:, None]
+    leak = np.average((graph.nearest.strengths(count) * is_cut).sum(axis=1), weights=weights)
     entropy = -shares @ np.log(np.maximum(shares, 1e-300))
-    return float(entropy - LUMP_PRICE * shares @ shares - LEAK_PRICE * metric.breadth * leak)
+    return float(entropy - LUMP_PRICE * shares @ shares - LEAK_PRICE * graph.breadth * leak)
 
 
-def best_k(metric: Metric, weights: Floats, allowed: range, rng: np.random.Generator) -> int:
+def best_k(graph: NeighbourGraph, weights: Floats, allowed: range, rng: np.random.Generator) -> int:
     """The K whose cut has most merit, with a bonus for a step in the scree after it."""
     k, spectrum = allowed[0], None
     merits: dict[int, float] = {}
@@ -82,8 +84,8 @@ def best_k(metric: Metric, weights: Floats, allowed: range, rng: np.random.Gener
     best_merit, misses = -np.inf, 0
     while k in allowed and (misses < PATIENCE or k <= EVERY_K):
         if spectrum is None or len(spectrum.values) < min(2 * k + 2, len(weights)):
-            spectrum = GraphSpectrum.of(metric.links, min(max(2 * k, 16), allowed[-1]))
-        merits[k] = merit(spectrum.cut(k, weights, FEW_STARTS, rng), k, metric, weights)
+            spectrum = GraphSpectrum.of(graph.links, min(max(2 * k, 16), allowed[-1]))
+        merits[k] = merit(spectrum.cut(k, weights, FEW_STARTS, rng), k, graph, weights)
         best_merit, misses = (merits[k], 0) if merits[k] > best_merit else (best_merit, misses + 1)
         drops = spectrum.drops + LEAST_DROP
         steps[k] = float(np.log(drops[k] / drops[k - 1])) if k > 1 else 0.0

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, smallest
+from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, smallest, squared_lengths
 
 # With fewer, chance gaps pass for borders.
 FEWEST_NEIGHBOURS = 8
@@ -33,8 +33,8 @@ class Nearest:
     @classmethod
     def among(cls, points: Floats, count: int) -> Self:
         """Enough of each point's neighbours to link it with `count` of them."""
-        single = points.astype(np.float32)  # half the time, and ranks need no more
-        halves = np.einsum("ij,ij->i", single, single) / 2
+        single: Matrix = points.astype(np.float32)  # half the time, and ranks need no more
+        halves = squared_lengths(single) / 2
         places = np.empty((len(points), count + 1), dtype=np.intp)
         squares = np.empty(places.shape)
         for block in row_blocks(len(points), len(points) // 4):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix
+from krafty_lib.method.arrays import Floats, Ints, Matrix, compact, indicators
 from krafty_lib.method.views.mixture import Mixture
 from krafty_lib.method.views.view_models import Clusters
 
@@ -19,7 +19,7 @@ def view_clusters(
     points = model.projection(rows)
     present = ~np.isnan(points[:, 0])
     points, labels = points[present], _lumped(joint, links)[present]
-    members = (labels == np.unique(labels)[:, None]) * weights[present]
+    members = indicators(compact(labels)) * weights[present]
     mixture = Mixture.of_groups(points, members, model.mixture.is_plain)
     mixture = mixture.refitted(points, members, mixture.distances(points), shaped=True)[0]
     return replace(model, mixture=mixture.by_size())

@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats
-from krafty_lib.method.tracking.space import MAX_SIDE
+from krafty_lib.method.arrays import Floats, indicators, unit_rows
+from krafty_lib.method.tracking.space import MAX_SIDE, evenly_spaced
 from krafty_lib.method.views.kmeans import squared_distances
 
 Likeness: TypeAlias = Literal["distance", "cosine", "inner"]
@@ -27,7 +27,9 @@ def embed(view: Any, likeness: Likeness, name: str) -> Floats:
     if values.ndim not in (1, 2) or not values.size:
         raise ValueError(f"{name} must be labels or a table, not of shape {values.shape}.")
     if values.ndim == 1:
-        return _indicators(values, name)
+        # In a list with text, NumPy would turn NaN and numbers into text too.
+        is_text = values.dtype.kind == "U"
+        return _one_hot(np.asarray(view, dtype=object) if is_text else values, name)
     try:
         numbers = values.astype(float, copy=False)
     except (TypeError, ValueError) as error:
@@ -42,14 +44,7 @@ def embed(view: Any, likeness: Likeness, name: str) -> Floats:
     return np.column_stack([unit_rows(numbers), ~numbers.any(axis=1)])
 
 
-def unit_rows(rows: Floats) -> Floats:
-    """Scale each row to length one; a row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    scaled: Floats = rows / np.where(lengths > 0, lengths, 1)
-    return scaled
-
-
-def _indicators(labels: Any, name: str) -> Floats:
+def _one_hot(labels: Any, name: str) -> Floats:
     if labels.dtype.kind == "f" and (labels != np.round(labels)).any():
         raise ValueError(
             f"{name} is 1-D, so it must hold labels, but it has fractions or NaN. "
@@ -63,8 +58,7 @@ def _indicators(labels: Any, name: str) -> Floats:
         raise ValueError(
             f"{name} has {len(positions):,} labels, and may have at most {MAX_SIDE:,}."
         )
-    indicators: Floats = (codes[:, None] == np.arange(len(positions))).astype(float)
-    return indicators
+    return indicators(codes).T.astype(float)
 
 
 def _gaussian_features(points: Floats) -> Floats:
@@ -72,7 +66,7 @@ def _gaussian_features(points: Floats) -> Floats:
     scale = BANDWIDTH * 2 * np.square(centred).sum(axis=1).mean()
     if not scale:
         return np.ones((len(points), 1))
-    chosen = np.linspace(0, len(points) - 1, min(len(points), MAX_LANDMARKS)).astype(np.intp)
+    chosen = evenly_spaced(len(points), MAX_LANDMARKS)
     kernel = np.exp(-squared_distances(centred[chosen], centred) / scale)
     values, vectors = np.linalg.eigh(kernel[:, chosen])
     kept = values > WEAKEST_AXIS * values[-1]

@@ -45,8 +45,9 @@ def count_clusters(scree: Floats) -> int:
     if (most := _count_above_floor(scree)) <= 1:
         return 1
     logs = np.log(np.maximum(scree, FLOOR * scree[0]))
-    falls = np.append(0, -np.diff(logs[1:]))
-    beside = np.maximum(np.append(0, falls[:-1]), np.append(falls[1:], 0))
+    falls = np.zeros(len(logs) + 1)  # with a zero to either side
+    falls[2:-1] = logs[1:-1] - logs[2:]
+    falls, beside = falls[1:-1], np.maximum(falls[:-2], falls[2:])
     above = np.cumsum(scree**2)[:-1] / (scree @ scree)
     cliffs = np.where((falls + beside) * above > CLIFF, falls, 0)
     return min(int(cliffs.argmax()) + 1 if cliffs.any() else elbows(logs, 1)[0], most)

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.tracking.space import JointSpace, centres_of
+from krafty_lib.method.tracking.space import JointSpace, centres_of, evenly_spaced
 
 MAX_ITERATIONS = 30
 # New clusters are tried around this many rows at most, which keeps the search linear in the rows.
@@ -23,10 +23,11 @@ TIE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """`labels` are positions in `slots`, where a cluster that was there at the start has its label.
+    """`labels` are positions in `slots`, which number the clusters for the whole search.
 
-    `distances` is (k, n): squared, from each centre to each row. `costs` is each row's distance to
-    its own centre, less its loyalty if it stayed.
+    A cluster of the start has its label there as its slot. `mixtures` gives each centre as a
+    weighted mean of the rows. `distances` is (k, n): squared, from each centre to each row.
+    `costs` is each row's distance to its own centre, less its loyalty if it stayed.
     """
 
     labels: Ints
@@ -40,7 +41,7 @@ class Partition:
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class LoyalKMeans:
     """`start` labels the rows from 0, or -1 for a newcomer; `weights` sum to one."""
 
     space: JointSpace
@@ -54,16 +55,16 @@ class Search:
         while len(best) > k:
             best = self._merge(best)
         for _ in range(3 * k):
-            savings = np.maximum(best.costs - self._seed_distances, 0) @ self.weights
+            total = self.weights @ best.costs
+            savings = total - np.minimum(best.costs, self._seed_distances) @ self.weights
             is_full = len(best) == k
-            if savings.max() <= TIE + (
-                PROMISING * self._merge_losses(best).min() if is_full else 0
-            ):
+            hurdle = PROMISING * self._merge_losses(best).min() if is_full else 0
+            if savings.max() <= hurdle + TIE:
                 break
             tried = self._add(best, int((savings >= savings.max() - TIE).argmax()))
             if len(tried) > k:
                 tried = self._merge(tried)
-            if is_full and (len(tried) < k or self.weights @ (best.costs - tried.costs) < TIE):
+            if is_full and (len(tried) < k or total - self.weights @ tried.costs < TIE):
                 break
             best = tried
         return best.labels
@@ -71,10 +72,11 @@ class Search:
     def _settle(self, slot_of: Ints) -> Partition:
         """Lloyd's algorithm, from each row's slot."""
         for remaining in range(MAX_ITERATIONS, -1, -1):
-            slots = np.flatnonzero(np.bincount(slot_of + 1)[1:])
-            mixtures = centres_of((slot_of == slots[:, None]) * self.weights)
+            masses = np.bincount(slot_of + 1, self.weights)[1:]
+            (slots,) = masses.nonzero()
+            mixtures = (slot_of == slots[:, None]) * self.weights / masses[slots, None]
             distances = self.space.squared_distances(mixtures)
-            costs = distances - (self.start == slots[:, None]) * self.loyalty
+            costs = np.where(self.start == slots[:, None], distances - self.loyalty, distances)
             nearest = slots[(costs <= costs.min(axis=0) + TIE).argmax(axis=0)]
             if not remaining or (nearest == slot_of).all():
                 break
@@ -85,16 +87,17 @@ class Search:
     @cached_property
     def _seed_distances(self) -> Floats:
         """From each seed to each row. A seed is the mean of the rows that are most like one."""
-        n_rows = len(self.space)
-        rows = np.linspace(0, n_rows - 1, min(n_rows, MAX_SEEDS)).astype(np.intp)
+        rows = evenly_spaced(len(self.space), MAX_SEEDS)
         alike, own = self.space.inner_products(rows), (np.arange(len(rows)), rows)
         mean, itself = alike.mean(axis=1), alike[own]
         # Where views are noisy, a row is far more like itself than like its nearest neighbour.
         alike[own] = mean
         halfway = (alike.max(axis=1) + mean) / 2
         alike[own] = np.maximum(itself, halfway) + TIE
-        near = np.maximum(alike - halfway[:, None], 0) * self.weights
-        return self.space.squared_distances(centres_of(near))
+        alike -= halfway[:, None]
+        np.maximum(alike, 0, out=alike)
+        alike *= self.weights
+        return self.space.squared_distances(centres_of(alike))
 
     def _add(self, old: Partition, seed: int) -> Partition:
         joins = self._seed_distances[seed] < old.costs - TIE

@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, row_products, squared_lengths
 
 # The scree takes the eigenvalues of a square matrix of this side: about 15 s, and 200 MB a copy.
 MAX_SIDE = 5000
@@ -36,8 +36,7 @@ class JointSpace:
             )
         if width >= n_rows:
             return cls(reduce(np.multiply, (view @ view.T for view in views)), is_gram=True)
-        rows = reduce(lambda a, b: (a[:, :, None] * b[:, None, :]).reshape(n_rows, -1), views)
-        return cls(rows, is_gram=False)
+        return cls(row_products(views), is_gram=False)
 
     @classmethod
     def side_by_side(cls, views: Sequence[Floats]) -> Self:
@@ -48,8 +47,8 @@ class JointSpace:
         return len(self.matrix)
 
     @cached_property
-    def squared_lengths(self) -> Floats:
-        return self.matrix.diagonal() if self.is_gram else np.square(self.matrix).sum(axis=1)
+    def _squared_lengths(self) -> Floats:
+        return self.matrix.diagonal().copy() if self.is_gram else squared_lengths(self.matrix)
 
     def inner_products(self, rows: Ints) -> Floats:
         """Of some points with all, as (len(rows), n)."""
@@ -57,12 +56,14 @@ class JointSpace:
 
     def squared_distances(self, mixtures: Floats) -> Floats:
         """From (k, n) weighted sums of the points to each point, as (k, n)."""
-        products = mixtures @ self.matrix
+        products: Floats = mixtures @ self.matrix
         if not self.is_gram:
             products = products @ self.matrix.T
-        centres = np.einsum("ij,ij->i", products, mixtures)
-        distances: Floats = centres[:, None] + (self.squared_lengths - 2 * products)
-        return distances
+        centres = np.vecdot(products, mixtures)
+        products *= -2
+        products += self._squared_lengths
+        products += centres[:, None]
+        return products
 
     def singular_values(self, weights: Floats, count: int) -> Floats:
         """The top `count` singular values of the weighted points, padded with zeros."""
@@ -72,6 +73,11 @@ class JointSpace:
         values = np.zeros(count)
         values[: len(squares)] = np.sqrt(np.maximum(squares[::-1][:count], 0))
         return values
+
+
+def evenly_spaced(n_rows: int, most: int) -> Ints:
+    """All positions, or `most` of them from the first to the last."""
+    return np.arange(n_rows) if n_rows <= most else np.linspace(0, n_rows - 1, most).astype(np.intp)
 
 
 def centres_of(members: Floats) -> Floats:

@@ -10,22 +10,36 @@ from numpy.typing import ArrayLike
 
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto
+from krafty_lib.method.frames import aligned, is_pandas
+from krafty_lib.method.tracking.confidence import confidence_and_stability
 from krafty_lib.method.tracking.embedding import Likeness, embed
-from krafty_lib.method.tracking.firmness import firmness
 from krafty_lib.method.tracking.lineage import Lineage
 from krafty_lib.method.tracking.scree import RunningScree, count_clusters
-from krafty_lib.method.tracking.search import Search
+from krafty_lib.method.tracking.search import LoyalKMeans
 from krafty_lib.method.tracking.space import JointSpace
 
 # Noise alone moves the elbow of a smooth scree by this share, so a revision keeps its K within it.
-ELBOW_PLAY = 0.25
+ELBOW_NOISE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """The clusters of one time. `ids` and `confidence` have an entry for each of `rows`.
+    """The clusters of one time, as `KraftyTracker.update` returns them.
 
-    `stability` is by id. `singular_values` is the scree, averaged over the times so far.
+    Attributes
+    ----------
+    time : float
+    rows : tuple
+        The rows' names.
+    ids : array of shape (n,)
+        Each row's cluster. A cluster keeps its id from one time to the next.
+    confidence : array of shape (n,)
+        The softmax of a row's distances to the centres, with the mean of all rows as one more
+        rival. It is low between two clusters, and far from all.
+    stability : dict
+        By id, the cluster's expected Jaccard overlap with itself under those chances.
+    singular_values : array
+        The scree: a fading mean over the times so far.
     """
 
     time: float
@@ -37,6 +51,7 @@ class Snapshot:
 
     @property
     def n_clusters(self) -> int:
+        """The number of clusters, K."""
         return len(self.stability)
 
     def to_dict(self) -> dict[Hashable, int]:
@@ -45,15 +60,26 @@ class Snapshot:
 
 
 class KraftyTracker:
-    """Follow joint clusters through time. Rows may come and go, and ids last.
+    """Follow joint clusters through time. Rows may come and go, columns may change, and ids last.
+
+    Each `update` runs k-means on the rows of the views' Khatri-Rao product, from the last clusters
+    and with a cost for leaving one. Nothing is random. Either the rows or the product of the
+    views' widths must be at most 5,000; under "distance" a view is up to 200 wide.
+
+    A cluster continues an earlier one when each is the other's best Jaccard overlap on the rows of
+    both times, and they share over a quarter of each one's members. Any other gets an unused id.
 
     Parameters
     ----------
     n_clusters : int or "auto"
-        "auto" takes K at the elbow of the product's scree, on a logarithmic scale.
+        "auto" takes K at the scree's steepest cliff, where it halves within two steps, or else at
+        the first Zhu-Ghodsi elbow of its logarithms. The scree has at most 60 values. Without a
+        cliff there is no true K, and the elbow is only a useful resolution, typically 10 to 20.
+        Give K if clusters overlap in a view of one or two dimensions.
     likeness : "distance", "cosine" or "inner", or one for each view
-        How a view's rows are compared: by a Gaussian of their distance, by their angle, or by
-        their inner product as it stands, for rows of length about one. 1-D views hold labels.
+        How a view's rows are compared: by a Gaussian of their distance, for measurements in like
+        units; by their angle, for shares, counts and embeddings; or by their inner product as it
+        stands, for rows of length about one. A 1-D view holds labels.
     loyalty : float
         The cost of leaving a cluster, in squared distance; unrelated rows are 2 apart.
     memory : float from 0 to 1
@@ -108,12 +134,22 @@ class KraftyTracker:
     ) -> Snapshot:
         """Cluster the next time's views, starting from the clusters of the time before.
 
-        `rows` names the rows: by default a DataFrame's index, or else their positions. `time` must
-        rise, by default in steps of one. `loyalty` may differ by row.
-
-        To revise a time, replay the series with a new tracker and pass the ids that were
-        `published` for each time: the search starts from them, and rows are loyal to them. With
-        `is_final` they stand as they are.
+        Parameters
+        ----------
+        views : list of 2-D tables of numbers, or 1-D labels
+            They have the same rows in one order, and no missing values.
+        rows : sequence of names
+            By default a DataFrame's index, or else the rows' positions.
+        time : float
+            It must rise, by default from 0 in steps of one.
+        sample_weight, loyalty : one number, or one for each row
+            A Series is matched to the rows by name.
+        published : dict from a row's name to its id
+            To revise a time, replay the series with a new tracker, whose `first_id` is above every
+            published id, and pass each time's earlier `Snapshot.to_dict()`. The search starts from
+            those clusters and keeps their ids, and their number if the elbow is within a quarter.
+        is_final : bool
+            The `published` clusters stand as they are.
         """
         time = self._next_time(time)
         space, keys = self._read(views, rows)
@@ -122,23 +158,23 @@ class KraftyTracker:
         if not weights.all():
             raise ValueError("sample_weight must be above zero; leave the other rows out.")
         weights = weights / weights.sum()
-        if published and not all(
-            isinstance(i, Integral) and i > 0 for i in set(published.values())
-        ):
+        old_ids = set(published.values()) if published else set()
+        if not all(isinstance(id_, Integral) and id_ > 0 for id_ in old_ids):
             raise ValueError("The published ids must be positive integers.")
-        start, hold = self._start(keys, time, published)
+        start, loyalty_left = self._start(keys, time, published)
         if is_final and (not published or start.min() < 0):
             raise ValueError("With is_final, published must have an id for every row.")
 
         scree = self._scree.update(space, weights, time)
-        k = self._n_clusters or _count(scree, published)
-        labels = start if is_final else Search(space, weights, start, loyalties * hold).run(k)
+        k = self._n_clusters or _steady_count(scree, len(old_ids))
+        search = LoyalKMeans(space, weights, start, loyalties * loyalty_left)
+        labels = start if is_final else search.run(k)
         ids = self._lineage.advance(keys, labels, published)
         self._time = time
         self._last_seen.update((row, (id_, time)) for row, id_ in self._lineage.latest.items())
 
         cluster_ids, labels = np.unique(ids, return_inverse=True)
-        confidence, stability = firmness(space, weights, labels)
+        confidence, stability = confidence_and_stability(space, weights, labels)
         by_id = dict(zip(cluster_ids.tolist(), stability.tolist(), strict=True))
         return Snapshot(time, keys, ids, confidence, by_id, scree)
 
@@ -158,7 +194,7 @@ class KraftyTracker:
         if len(kinds) != len(views):
             raise ValueError(f"likeness has {len(kinds)} entries for {len(views)} views.")
         embedded = [embed(view, kinds[at], f"views[{at}]") for at, view in enumerate(views)]
-        indexes = [tuple(view.index) for view in views if hasattr(view, "iloc")]
+        indexes = [tuple(view.index) for view in views if is_pandas(view)]
         if any(index != indexes[0] for index in indexes):
             raise ValueError("The views' indexes differ: give them the same rows in one order.")
         default = indexes[0] if indexes else range(len(embedded[0]))
@@ -184,13 +220,16 @@ class KraftyTracker:
         return np.array([label_of.get(id_, -1) for id_, _ in seen]), self._memory**absences
 
 
-def _count(scree: Floats, published: Mapping[Hashable, int] | None) -> int:
-    elbow, before = count_clusters(scree), len(set((published or {}).values()))
-    return before if abs(elbow - before) <= ELBOW_PLAY * before and before <= len(scree) else elbow
+def _steady_count(scree: Floats, n_published: int) -> int:
+    elbow = count_clusters(scree)
+    is_near = abs(elbow - n_published) <= ELBOW_NOISE * n_published
+    return n_published if is_near and n_published <= len(scree) else elbow
 
 
-def _per_row(name: str, values: ArrayLike, keys: Sequence[Hashable]) -> Floats:
+def _per_row(name: str, values: Any, keys: Sequence[Hashable]) -> Floats:
+    if is_pandas(values):
+        values = aligned(name, values, keys, "the rows")
     numbers = np.asarray(values, dtype=float)
-    if numbers.shape not in ((), (len(keys),)) or not (np.isfinite(numbers) & (numbers >= 0)).all():
+    if numbers.shape not in ((), (len(keys),)) or not 0 <= numbers.min() <= numbers.max() < np.inf:
         raise ValueError(f"{name} must be one number, or one for each row, and not below zero.")
-    return np.broadcast_to(numbers, len(keys))
+    return np.full(len(keys), numbers)

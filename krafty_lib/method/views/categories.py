@@ -36,6 +36,7 @@ class Categories:
         return known.get_indexer(pd.Index(labels, dtype=object, tupleize_cols=False))
 
     def labels(self, codes: Ints) -> Ints:
+        """As the model of a view, each label is a cluster."""
         return codes
 
     def likelihoods(self, codes: Ints) -> Ints:

@@ -8,8 +8,8 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
-from krafty_lib.method.joint.table import Table
-from krafty_lib.method.views.fingerprints import Distinct, Hashes, combined, view_order
+from krafty_lib.method.joint.table import CellTable
+from krafty_lib.method.views.fingerprints import DistinctRows, Hashes, combined, view_order
 from krafty_lib.method.views.preparation import Prepared
 from krafty_lib.method.views.view_models import Clusters, ViewModel
 
@@ -87,7 +87,7 @@ class ClusteredViews:
     def main_cells(self, labels: Ints) -> Ints:
         """The heaviest cell among the rows of each joint cluster, in the user's order of views."""
         weights = np.maximum(self.weights, 1e-9 * self.given_weights)  # complete rows come first
-        cells = Table.of([labels, *self.labels], weights).cells
+        cells = CellTable.of([labels, *self.labels], weights).cells
         heaviest = np.unique(cells[:, 0], return_index=True)[1]
         return np.column_stack(self.as_given(list(cells[heaviest, 1:].T)))
 
@@ -119,18 +119,24 @@ class ClusteredViews:
         return combined([view.hashes for view in self.views])
 
     @cached_property
-    def distinct(self) -> Distinct:
-        return Distinct.among(self.row_hashes, self.weights)
+    def distinct(self) -> DistinctRows:
+        return DistinctRows.among(self.row_hashes, self.weights)
+
+    @cached_property
+    def distinct_in_any(self) -> DistinctRows:
+        """The distinct rows that are in any view, where `distinct` has those that are in all."""
+        weights = np.maximum.reduce([view.weights for view in self.views])
+        return DistinctRows.among(self.row_hashes, weights)
 
     @cached_property
     def labels(self) -> list[Ints]:
         return [model.labels(rows) for model, rows in zip(self.models, self.rows, strict=True)]
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> CellTable:
         if not self.n_rows:
             raise ValueError("No row is in every view, so the views' clusters can't be crossed.")
-        return Table.of(self.labels, self.weights)
+        return CellTable.of(self.labels, self.weights)
 
     @cached_property
     def cell_of_row(self) -> Ints:

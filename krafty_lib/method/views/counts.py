@@ -19,6 +19,8 @@ LEAST_SKEW_GAIN = 0.3
 
 @dataclass(frozen=True)
 class Logarithm:
+    """Keeps a few large counts from outweighing the rest."""
+
     def __call__(self, counts: Matrix) -> Matrix:
         if sparse.issparse(counts):
             return counts.maximum(0).log1p()

@@ -47,7 +47,7 @@ def combined(hashes: Sequence[Hashes]) -> Hashes:
 
 
 @dataclass(frozen=True)
-class Distinct:
+class DistinctRows:
     """The distinct rows of positive weight, in the order of their hashes: a random one."""
 
     rows: Ints

@@ -41,10 +41,10 @@ class Donors:
 
     def filled(self, rows: Floats) -> Floats:
         """Fill the gaps, but leave an empty row empty. Without gaps, nothing is copied."""
-        gaps = np.concatenate([np.isnan(rows[b]).any(axis=1) for b in row_blocks(*rows.shape)])
-        if not gaps.any():
+        if not np.isnan(rows.min()):
             return rows
-        open_rows, filled = np.flatnonzero(gaps & ~absent_rows(rows)), rows.astype(float)
+        open_rows = np.flatnonzero(np.isnan(rows).any(axis=1) & ~absent_rows(rows))
+        filled = rows.astype(float)
         has, values = 1.0 - np.isnan(self.rows), np.nan_to_num(self.rows)
         terms = np.hstack([has, -2 * values, values**2]).T
         for block in row_blocks(len(open_rows), len(values)):
@@ -58,7 +58,6 @@ class Donors:
             cells = nearest[row], column[:, None]
             gives = has[cells] * (has[cells].cumsum(axis=1) <= DONORS_PER_GAP)
             guesses = (gives * values[cells]).sum(axis=1) / np.maximum(gives.sum(axis=1), 1)
-            filled[open_rows[block][row], column] = (
-                guesses * self.units[column] + self.origin[column]
-            )
+            guesses = guesses * self.units[column] + self.origin[column]
+            filled[open_rows[block][row], column] = guesses
         return filled

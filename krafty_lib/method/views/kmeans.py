@@ -6,7 +6,7 @@ its sums depend on the number of threads.
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, squared_lengths
 
 MAX_ITERATIONS = 50
 # Stop when no start lowers its sum of squares by this share.
@@ -17,8 +17,8 @@ def squared_distances(centres: Floats, points: Floats) -> Floats:
     """Return the squared distances of (..., k, d) centres to (n, d) points as (..., k, n)."""
     flat = centres.reshape(-1, centres.shape[-1])
     squares: Floats = (-2 * flat) @ points.T
-    squares += np.einsum("ij,ij->i", flat, flat)[:, None]
-    squares += np.einsum("ij,ij->i", points, points)
+    squares += squared_lengths(flat)[:, None]
+    squares += squared_lengths(points)
     return np.maximum(squares, 0, out=squares).reshape(*centres.shape[:-1], len(points))
 
 

@@ -46,12 +46,6 @@ class Mixture:
         blank = cls(np.ones(k), np.zeros((k, d)), np.ones(k), TAILS[-1], is_plain=is_plain)
         return blank.refitted(points, members, np.zeros_like(members))[0]
 
-    @classmethod
-    def of_labels(
-        cls, points: Floats, labels: Ints, weights: Floats, k: int, is_plain: bool
-    ) -> Self:
-        return cls.of_groups(points, (labels == np.arange(k)[:, None]) * weights, is_plain)
-
     def __len__(self) -> int:
         return len(self.centres)
 
@@ -73,11 +67,10 @@ class Mixture:
 
     def memberships(self, distances: Floats) -> tuple[Floats, Floats]:
         """Each row's (k, n) probabilities, and its log-likelihood."""
-        return softmax(self.log_densities(distances) + np.log(self.shares)[:, None])
+        return softmax(self._log_odds(distances))
 
     def labels(self, distances: Floats) -> Ints:
-        scores = self.log_densities(distances) + np.log(self.shares)[:, None]
-        labels: Ints = scores.argmax(axis=0)
+        labels: Ints = self._log_odds(distances).argmax(axis=0)
         return labels
 
     def refitted(
@@ -110,6 +103,9 @@ class Mixture:
 
     def by_size(self) -> Self:
         return self.select(np.argsort(-self.shares, kind="stable"))
+
+    def _log_odds(self, distances: Floats) -> Floats:
+        return self.log_densities(distances) + np.log(self.shares)[:, None]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, effective
+from krafty_lib.method.arrays import Floats, Ints, effective_weights, indicators, squared_lengths
 from krafty_lib.method.views.kmeans import kmeans, nearest, squared_distances
 from krafty_lib.method.views.mixture import FINE, ROUGH, Mixture, Scored, converge
 from krafty_lib.method.views.valleys import merge_without_valleys
@@ -37,13 +37,15 @@ NORMAL_KURTOSIS = 3.0
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchOptions:
+    """`is_plain` holds every mixture to soft k-means."""
+
     n_init: int
     rng: np.random.Generator
     is_plain: bool
 
 
-def find_mixture(points: Floats, weights: Floats, k: int | None, search: Search) -> Mixture:
+def find_mixture(points: Floats, weights: Floats, k: int | None, search: SearchOptions) -> Mixture:
     """Fit `k` clusters, or as many as there are, to points of median radius one."""
     weights = _as_evidence(weights, k)
     inliers = np.delete(np.arange(len(points)), _outliers(points))
@@ -58,10 +60,10 @@ def _as_evidence(weights: Floats, k: int | None) -> Floats:
     if k is None:
         # One heavy or much repeated row isn't a cluster, so no row counts as more than one.
         return np.minimum(weights / np.quantile(weights, FULL_ROW), 1)
-    return effective(weights)
+    return effective_weights(weights)
 
 
-def _of_count(points: Floats, weights: Floats, k: int, search: Search) -> Mixture:
+def _of_count(points: Floats, weights: Floats, k: int, search: SearchOptions) -> Mixture:
     """k-means splits wide clusters and lumps small ones, so also start with more, and prune."""
     fits = [_from_kmeans(points, weights, k, search.n_init, search).mixture]
     spare = max(2, k // 2)
@@ -75,7 +77,7 @@ def _of_count(points: Floats, weights: Floats, k: int, search: Search) -> Mixtur
     return max(shaped, key=lambda fit: fit.score).mixture
 
 
-def _of_unknown_count(points: Floats, weights: Floats, search: Search) -> Mixture:
+def _of_unknown_count(points: Floats, weights: Floats, search: SearchOptions) -> Mixture:
     """BIC finds how many round pieces describe the view, and pieces of one cluster then merge."""
     few = points[:SEARCH_ROWS], weights[:SEARCH_ROWS]
     mixture = _merged(_pieces(*few, search), *few)
@@ -85,26 +87,21 @@ def _of_unknown_count(points: Floats, weights: Floats, search: Search) -> Mixtur
     # A rare cluster may show only among all the rows.
     while len(best.mixture) < PIECE_COUNTS[-1]:
         more = _grown(best.mixture, points, weights)
-        if more.score <= best.score or _groups(more.mixture, points, weights).max() < len(
-            best.mixture
-        ):
+        if more.score <= best.score or _n_groups(more, points, weights) <= len(best.mixture):
             break
         best = more
     return best.mixture
 
 
-def _pieces(points: Floats, weights: Floats, search: Search) -> Mixture:
+def _pieces(points: Floats, weights: Floats, search: SearchOptions) -> Mixture:
+    """The round mixture of best BIC: try rising counts, then add and drop single pieces."""
     best, misses = _from_kmeans(points, weights, 1, 1, search), 0
     for k in PIECE_COUNTS[1:]:
         if misses == PATIENCE or k * ROWS_PER_PIECE > len(points):
             break
         fit = _from_kmeans(points, weights, k, FEW_STARTS, search)
         best, misses = (fit, 0) if fit.score > best.score else (best, misses + 1)
-        if (
-            k in CHECKED_COUNTS
-            and best is fit
-            and _groups(fit.mixture, points, weights).max() < k / 2
-        ):
+        if k in CHECKED_COUNTS and best is fit and 2 * _n_groups(fit, points, weights) <= k + 1:
             return fit.mixture  # more pieces would only tile the same groups more finely
     for _ in range(min(MOST_GROWN, len(points) // ROWS_PER_PIECE - len(best.mixture))):
         if (more := _grown(best.mixture, points, weights)).score <= best.score:
@@ -121,11 +118,16 @@ def _groups(pieces: Mixture, points: Floats, weights: Floats) -> Ints:
     return merge_without_valleys(points, weights, pieces.labels(pieces.distances(points)))
 
 
+def _n_groups(fit: Scored, points: Floats, weights: Floats) -> int:
+    return int(_groups(fit.mixture, points, weights).max()) + 1
+
+
 def _merged(pieces: Mixture, points: Floats, weights: Floats) -> Mixture:
+    """Join the pieces that no valley parts."""
     labels = _groups(pieces, points, weights)
     if labels.max() + 1 == len(pieces):
         return pieces
-    merged = Mixture.of_labels(points, labels, weights, int(labels.max()) + 1, pieces.is_plain)
+    merged = Mixture.of_groups(points, indicators(labels) * weights, pieces.is_plain)
     if len(pieces) > points.shape[1]:  # enough round pieces tile any cloud
         return merged
     # Round normal clusters can be told apart even where they overlap too much to leave a valley.
@@ -136,17 +138,18 @@ def _merged(pieces: Mixture, points: Floats, weights: Floats) -> Mixture:
     return max(rival, fit, key=lambda fit: fit.score).mixture
 
 
-def _from_kmeans(points: Floats, weights: Floats, k: int, n_init: int, search: Search) -> Scored:
+def _from_kmeans(
+    points: Floats, weights: Floats, k: int, n_init: int, search: SearchOptions
+) -> Scored:
     def fitted(pulls: Floats) -> Scored:
         labels = nearest(kmeans(points, pulls, k, n_init, search.rng), points)
-        return converge(
-            Mixture.of_labels(points, labels, pulls, k, search.is_plain), points, weights, ROUGH
-        )
+        start = Mixture.of_groups(points, indicators(labels, k) * pulls, search.is_plain)
+        return converge(start, points, weights, ROUGH)
 
     first = fitted(weights)
     if first.mixture.tail > HEAVY_TAILS or k == 1:
         return first
-    held_back = weights / (1 + np.einsum("ij,ij->i", points, points)) ** 2
+    held_back = weights / (1 + squared_lengths(points)) ** 2
     return max(first, fitted(held_back), key=lambda fit: fit.score)
 
 
@@ -171,7 +174,7 @@ def _pruned(mixture: Mixture, points: Floats, weights: Floats, *, shaped: bool =
     members, _ = mixture.memberships(mixture.distances(points))
     others = np.maximum(1 - members, 1e-12)
     owners = members.argmax(axis=0)
-    rest = np.where(np.arange(len(mixture))[:, None] == owners, 0, members).sum(axis=0)
+    rest = np.where(indicators(owners, len(mixture)), 0, members).sum(axis=0)
     others[owners, np.arange(len(points))] = rest  # exact where 1 - members rounds to zero
     losses = weights.sum() * np.log1p(1e-12 - mixture.shares) - np.log(others) @ weights
     fewer = mixture.select(np.delete(np.arange(len(mixture)), losses.argmin()))
@@ -191,7 +194,7 @@ def _is_round_and_normal(mixture: Mixture, points: Floats, weights: Floats) -> b
 
 def _outliers(points: Floats) -> Ints:
     """Far, isolated rows. Left in, they would earn a wide cluster at a true one's expense."""
-    radii = np.einsum("ij,ij->i", points, points)
+    radii = squared_lengths(points)
     far = np.flatnonzero(radii > OUTLIER_RADIUS**2)
     if not 0 < len(far) <= MOST_OUTLIERS * len(points):
         return far[:0]

@@ -5,6 +5,7 @@ A row that a view lacks has the code -1, or is NaN.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -17,7 +18,7 @@ from krafty_lib.method.frames import column_order
 from krafty_lib.method.svd import dense, dense_if_small
 from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.counts import Logarithm, TfIdf, count_transform
-from krafty_lib.method.views.fingerprints import Distinct, Hashes, row_hashes
+from krafty_lib.method.views.fingerprints import DistinctRows, Hashes, row_hashes
 from krafty_lib.method.views.gaps import Donors, absent_rows
 from krafty_lib.method.views.reading import View
 
@@ -31,6 +32,8 @@ MOST_CATEGORIES = 100
 
 @dataclass(frozen=True)
 class Prepared:
+    """A view that is ready to be clustered. `hashes` are of its rows as given."""
+
     name: str
     values: Matrix
     hashes: Hashes
@@ -39,13 +42,15 @@ class Prepared:
     is_text: bool = False
     may_rescale: bool = False
 
-    @property
-    def distinct(self) -> Distinct:
-        return Distinct.among(self.hashes, self.weights)
+    @cached_property
+    def distinct(self) -> DistinctRows:
+        return DistinctRows.among(self.hashes, self.weights)
 
 
 @dataclass(frozen=True)
 class Labels:
+    """Prepares a view of labels."""
+
     categories: Categories
 
     def __call__(self, view: View) -> Ints:
@@ -56,6 +61,8 @@ class Labels:
 
 @dataclass(frozen=True)
 class Features:
+    """Prepares a view of features: categories to indicators, gaps filled, counts transformed."""
+
     columns: tuple[Any, ...] | None
     width: int
     was_1d: bool
@@ -156,7 +163,7 @@ def prepare_view(
     features = Features.of(view, weights)
     numbers = features.numbers(view)
     hashes, weights = row_hashes(numbers), _where_present(view, numbers, weights)
-    sample = dense_if_small(numbers[Distinct.first(hashes, weights, SAMPLE_ROWS)])
+    sample = dense_if_small(numbers[DistinctRows.first(hashes, weights, SAMPLE_ROWS)])
     transform = count_transform(sample) if prepare and clusterer is None else None
     donors = None if sparse.issparse(numbers) else Donors.among(dense(sample))
     if isinstance(transform, TfIdf):

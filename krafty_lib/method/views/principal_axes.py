@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Floats, Matrix
+from krafty_lib.method.arrays import Floats, Matrix, unit_rows
 from krafty_lib.method.svd import Projection, leading_axes, scale_rows
 
 # The columns' middles, spreads and steps are judged on this many rows.
@@ -29,15 +29,13 @@ class Axes(Projection):
     Flags and ratings look like perfectly tight clusters unless that is allowed for.
     """
 
-    grain: Floats
+    rounding: Floats
     units: Floats  # of the features; `axes` has allowed for them
     by_direction: bool = False  # short texts lie near the middle, whatever their topic
 
     def __call__(self, rows: Matrix) -> Floats:
         points = super().__call__(rows)
-        if self.by_direction:
-            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
-        return points
+        return unit_rows(points, 1e-9) if self.by_direction else points
 
 
 def is_mostly_ties(rows: Matrix) -> bool:
@@ -74,8 +72,8 @@ def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool
     pulls = np.sqrt(weights) / np.maximum(radii / (FARTHEST * typical), 1)
     axes = leading_axes(scale_rows(centred, pulls / typical), n_axes)
     axes = axes / (typical * largest * units[:, None])
-    rounding = axes * steps[:, None]
-    return Axes(origin, axes, rounding.T @ rounding / 12, units)
+    stepped = axes * steps[:, None]
+    return Axes(origin, axes, stepped.T @ stepped / 12, units)  # a step's error is uniform
 
 
 def topic_axes(words: Matrix, weights: Floats, n_axes: int) -> Axes:
@@ -87,11 +85,11 @@ def topic_axes(words: Matrix, weights: Floats, n_axes: int) -> Axes:
     mean = main.origin / np.linalg.norm(main.origin)
     axes = main.axes[:, 1:] - np.outer(mean, mean @ main.axes[:, 1:])
     points = scale_rows(words @ axes, np.sqrt(weights))
-    variances, turn = np.linalg.eigh(points.T @ points)
+    variances, rotation = np.linalg.eigh(points.T @ points)
     # The last axis is taken for noise, of which each of the others holds as much.
     signal = 1 - TOPIC_NOISE * max(variances[0], 0) / np.maximum(variances, 1e-12)
-    axes = axes @ turn * np.sqrt(signal)
-    return Axes(main.origin, axes, main.grain[1:, 1:], main.units, by_direction=True)
+    axes = axes @ rotation * np.sqrt(signal)
+    return Axes(main.origin, axes, main.rounding[1:, 1:], main.units, by_direction=True)
 
 
 def _units(rows: Floats, ordered: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Reading what users pass as views, in one place."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeAlias
@@ -12,8 +12,10 @@ from scipy import sparse
 from krafty_lib.method.arrays import Floats, Matrix, row_blocks
 from krafty_lib.method.frames import aligned, column_names, is_pandas
 
-ViewsLike: TypeAlias = Sequence[Any] | Mapping[str, Any]
 Index: TypeAlias = "pd.Index[Any]"
+
+# A column with this many times more distinct numbers than words is of numbers, with typing errors.
+NUMBERS_PER_WORD = 10
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,17 @@ class View:
         return int(self.values.shape[0])
 
 
+def view_name(key: object) -> str:
+    """What messages call the view with this key or position."""
+    return f"view {key!r}"
+
+
 def read_views(views: Any) -> tuple[list[View], "Index | None"]:
-    """Check the views, and put pandas ones in the row order of the first of them."""
+    """Check the views, and give the pandas ones the same rows in one order."""
     if isinstance(views, Mapping):
-        named = {f"view {key!r}": view for key, view in views.items()}
+        named = {view_name(key): view for key, view in views.items()}
     elif isinstance(views, list | tuple) or getattr(views, "ndim", None) == 3:
-        named = {f"view {position}": view for position, view in enumerate(views)}
+        named = {view_name(position): view for position, view in enumerate(views)}
     else:
         raise ValueError(
             f"views must be a list or dict of two or more views, not one {type(views).__name__}. "
@@ -66,10 +73,8 @@ def read_weights(sample_weight: Any, n_rows: int, index: "Index | None") -> Floa
     weights = np.asarray(sample_weight, dtype=float)
     if weights.shape != (n_rows,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows.")
-    if not np.isfinite(weights).all():
-        raise ValueError("sample_weight contains NaN or infinity.")
-    if (weights < 0).any():
-        raise ValueError("sample_weight contains a negative weight.")
+    if not 0 <= weights.min() <= weights.max() < np.inf:
+        raise ValueError("sample_weight contains NaN, infinity or a negative weight.")
     if not weights.any():
         raise ValueError("sample_weight is zero for every row.")
     return weights
@@ -158,7 +163,6 @@ def _read(name: str, given: Any) -> View:
             }
         )
         if any(dtype.kind == "O" for dtype in table.dtypes):
-            read_matrix(name, table.select_dtypes(float).assign(filler=0), allow_missing=True)
             return View(name, table, columns)
         values = table.to_numpy()
     return View(name, read_matrix(name, values, allow_missing=True), columns)
@@ -170,8 +174,9 @@ def _column(name: str, cells: Any) -> "pd.Series[Any]":
     numbers = pd.to_numeric(column, errors="coerce").astype(float)
     words = column[numbers.isna() & column.notna()]
     if words.empty:
+        read_matrix(name, numbers.to_frame(), allow_missing=True)
         return numbers
-    if numbers.nunique() > 10 * words.nunique():
+    if numbers.nunique() > NUMBERS_PER_WORD * words.nunique():
         raise ValueError(
             f"{name} holds numbers, but also {words.iloc[0]!r} in row {words.index[0]}. "
             'Write a missing value as NaN, or give the column the dtype "category".'

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, compact, unit_rows
 from krafty_lib.method.views.kmeans import squared_distances
 
 # A valley must sink below this share of the lower peak. Pieces of a flat cloud taper to about 0.7
@@ -12,7 +12,7 @@ VALLEY_HEIGHT = 0.4
 VALLEY_ERRORS = 1.5
 # Density is counted at these stops on the way between two centres, this far to either side.
 STOPS = np.linspace(0, 1, 9)
-REACHES = (0.125, 0.25)
+HALF_WIDTHS = (0.125, 0.25)
 # Rows' worth of roundness per axis in a pair's shape; fitted freely, few rows always look apart.
 RIDGE = 2.0
 
@@ -35,22 +35,22 @@ def merge_without_valleys(points: Floats, weights: Floats, labels: Ints) -> Ints
             gaps = squared_distances(centres, centres)
             is_open[kept] = is_open[:, kept] = is_alive
             is_open[gone] = is_open[:, gone] = is_open[kept, kept] = False
-    return np.unique(labels, return_inverse=True)[1]
+    return compact(labels)
 
 
 def _along(points: Floats, is_second: Ints, start: Floats, end: Floats) -> Floats:
     """Project on Fisher's discriminant, with 0 at one centre and 1 at the other."""
     residuals = points - np.where(is_second[:, None], end, start)
     # Directions alone set the shape, so that no outlier does.
-    residuals /= np.maximum(np.linalg.norm(residuals, axis=1, keepdims=True), 1e-12)
+    residuals = unit_rows(residuals, 1e-12)
     axis = np.linalg.solve(residuals.T @ residuals + RIDGE * np.eye(len(start)), end - start)
     along: Floats = (points - start) @ axis / max((end - start) @ axis, 1e-30)
     return along
 
 
 def _has_valley(along: Floats, weights: Floats) -> bool:
-    for reach in REACHES:
-        counts = (np.abs(along - STOPS[:, None]) <= reach) @ weights
+    for half_width in HALF_WIDTHS:
+        counts = (np.abs(along - STOPS[:, None]) <= half_width) @ weights
         peak, valley = min(counts[:2].max(), counts[-2:].max()), counts[2:-2].min()
         # The square root of a count has a standard error of a half.
         if np.sqrt(VALLEY_HEIGHT * peak) - np.sqrt(valley) >= VALLEY_ERRORS / np.sqrt(2):

@@ -9,7 +9,7 @@ from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks, softmax
 from krafty_lib.method.svd import dense_if_small
 from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.mixture import Mixture
-from krafty_lib.method.views.mixture_search import PIECE_COUNTS, Search, find_mixture
+from krafty_lib.method.views.mixture_search import PIECE_COUNTS, SearchOptions, find_mixture
 from krafty_lib.method.views.preparation import Prepared
 from krafty_lib.method.views.principal_axes import Axes, is_mostly_ties, principal_axes, topic_axes
 
@@ -74,9 +74,10 @@ def cluster_view(view: Prepared, k: int | None, n_init: int, seed: int) -> ViewM
             projection = topic_axes(rows, weights, n_axes)
         else:
             projection = principal_axes(rows, weights, n_axes, view.may_rescale)
-        search = Search(n_init, np.random.default_rng(seed), is_mostly_ties(rows))
+        search = SearchOptions(n_init, np.random.default_rng(seed), is_mostly_ties(rows))
         # No mixture describes text, whose clusters are left for its neighbours to find.
-        mixture = find_mixture(projection(rows), weights, k or int(view.is_text) or None, search)
+        k = k or (1 if view.is_text else None)
+        mixture = find_mixture(projection(rows), weights, k, search)
     return Clusters(projection, mixture.by_size(), is_exact)
 
 

@@ -6,24 +6,25 @@ nothing has to be drawn.
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, indicators, softmax
 from krafty_lib.method.tracking.space import JointSpace, centres_of
 
 # The scale of that noise, in squared distance between rows of length one.
 NOISE = 0.08
 
 
-def firmness(space: JointSpace, weights: Floats, labels: Ints) -> tuple[Floats, Floats]:
+def confidence_and_stability(
+    space: JointSpace, weights: Floats, labels: Ints
+) -> tuple[Floats, Floats]:
     """Each row's chance of keeping its label, and each cluster's expected overlap with itself.
 
     The mean of all rows competes as one more centre, so a row that its own cluster describes no
     better than that is never above a half.
     """
-    members = labels == np.arange(labels.max() + 1)[:, None]
+    members = indicators(labels)
     groups = np.vstack([members, np.ones(len(labels))]) if len(members) > 1 else members
     distances = space.squared_distances(centres_of(groups * weights))
-    odds = np.exp((distances.min(axis=0) - distances) / NOISE)
-    chances = (odds / odds.sum(axis=0))[: len(members)]
+    chances = softmax(distances / -NOISE)[0][: len(members)]
     kept = (chances * members).sum(axis=1)
     either = np.where(members, 1, chances).sum(axis=1)
     return chances[labels, np.arange(len(labels))], kept / either
