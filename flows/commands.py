@@ -32,11 +32,8 @@ REFRESH_IMPORTS = (
 
 def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
     quieten_console()
-    with _failures_reported(parameters["db"]):
-        server = ensure_server(meanwhile=REFRESH_IMPORTS)
-        _check_notices()
-        with _server_blamed(server):
-            result: RefreshResult = flows.refresh(**parameters)
+    with _watched_server(parameters["db"], meanwhile=REFRESH_IMPORTS):
+        result: RefreshResult = flows.refresh(**parameters)
     return result
 
 
@@ -55,18 +52,9 @@ def run_schedule(parameters: dict[str, Any], cron: str, port: int | None) -> Non
     from krafty_lib.flows.schedule import check_cron, serve_refreshes
 
     check_cron(cron)
-    with _failures_reported(parameters["db"]):
-        server = ensure_server(runs_schedules=True, port=port, meanwhile=[_REFRESH_FLOW])
-        _check_notices()
-        with _server_blamed(server):
-            serve_refreshes(parameters, cron, server)
-
-
-def _check_notices() -> None:
-    if os.environ.get("KRAFTY_NOTIFY"):
-        from krafty_lib.flows.notices import check_addresses
-
-        check_addresses()
+    options = {"runs_schedules": True, "port": port, "meanwhile": [_REFRESH_FLOW]}
+    with _watched_server(parameters["db"], **options) as server:
+        serve_refreshes(parameters, cron, server)
 
 
 @contextmanager
@@ -81,10 +69,16 @@ def _server_blamed(server: Server) -> Iterator[None]:
 
 
 @contextmanager
-def _failures_reported(db: Path) -> Iterator[None]:
-    """Without a server no hook runs, and under cron nobody reads the output."""
+def _watched_server(db: Path, **options: Any) -> Iterator[Server]:
+    """Reports a failure that no hook saw, since under cron nobody reads the output."""
     try:
-        yield
+        server = ensure_server(**options)
+        if os.environ.get("KRAFTY_NOTIFY"):
+            from krafty_lib.flows.notices import check_addresses
+
+            check_addresses()
+        with _server_blamed(server):
+            yield server
     except Exception as error:
         from krafty_lib.flows.hooks import report_failure, was_reported
 

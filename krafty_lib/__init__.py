@@ -32,23 +32,17 @@ __all__ = [
 ]
 
 # scikit-learn takes seconds to import, which the command line shouldn't pay for a query.
-_MODULE_OF = {
-    "AdjacencyEmbedding": "embedding.graphs",
-    "FastMap": "embedding.fastmap",
-    "Krafty": "estimators",
-    "KraftyTracker": "tracking.tracker",
-    "Mase": "estimators",
-    "Snapshot": "tracking.tracker",
-    "clustroids": "embedding.distances",
-    "distortion": "embedding.distances",
-    "edit_distance": "embedding.distances",
-    "elbows": "joint.elbow",
-    "khatri_rao": "joint.product",
-    "make_block_graph": "simulate",
-    "make_labels": "simulate",
-    "make_mixture": "simulate",
-    "mds": "embedding.distances",
+_NAMES_IN = {
+    "embedding.distances": "clustroids distortion edit_distance mds",
+    "embedding.fastmap": "FastMap",
+    "embedding.graphs": "AdjacencyEmbedding",
+    "estimators": "Krafty Mase",
+    "joint.elbow": "elbows",
+    "joint.product": "khatri_rao",
+    "simulate": "make_block_graph make_labels make_mixture",
+    "tracking.tracker": "KraftyTracker Snapshot",
 }
+_MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names.split()}
 
 if not TYPE_CHECKING:  # hidden, or type checkers would accept any misspelt name
 

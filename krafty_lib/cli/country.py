@@ -48,8 +48,9 @@ def country(
         elif style == "json":
             click.echo(brief_text.as_json(briefs[0]))
         elif style == "html":
-            from krafty_lib.report.pages.brief_page import brief_page
+            from krafty_lib.report.pages.brief_page import briefs_page
+            from krafty_lib.report.pages.drawings import Links
 
-            click.echo(brief_page(con, code, year))
+            click.echo(briefs_page(con, briefs, Links(icon="", briefs=None), pages={}))
         else:
             click.echo(brief_text.as_text(con, briefs[0]))

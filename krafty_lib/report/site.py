@@ -20,6 +20,7 @@ from krafty_lib.report.pages.item_page import ItemData, item_page
 from krafty_lib.report.pages.picture import change_picture
 from krafty_lib.report.pages.stories import Story, reading_ahead
 from krafty_lib.report.queries.columns import read_columns, read_item_tables
+from krafty_lib.report.queries.country import read_briefs
 from krafty_lib.report.queries.site import Item, read_items, read_source
 from krafty_lib.warehouse.connection import open_for_reading
 
@@ -119,7 +120,7 @@ class Site:
         areas, reports = read_columns(self.con, "areas"), []
         with (
             progress("Drawing reports", total=len(items)) as advance,
-            reading_ahead(self.con, drawings) as stories,
+            reading_ahead(self.con, self.source, drawings) as stories,
         ):
             for code, tables in read_item_tables(self.con, [item.item_code for item in items]):
                 item = self.items[code]
@@ -152,7 +153,8 @@ class Site:
         items, pages = list(self.items.values()), self._drawn_pages()
         stamp = self._stamp(BRIEFS, self.source, [_shown(item) for item in items], pages)
         if self.links.briefs and (force or not self._is_current(stamp)):
-            self.folder.write(stamp, briefs_page(self.con, self.source, items, self.links, pages))
+            text = briefs_page(self.con, read_briefs(self.con), self.links, pages)
+            self.folder.write(stamp, text)
 
     def _draw_index(self, *, force: bool) -> None:
         items, pages = list(self.items.values()), self._drawn_pages()

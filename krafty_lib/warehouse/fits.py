@@ -1,17 +1,18 @@
 """Stores and removes an item's fits. Callers hold the transaction."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.trade.results import CrossYearFit, ItemFit, YearFit
-from krafty_lib.warehouse.history import Why, archive_assignments, delete_history
 from krafty_lib.warehouse.precedents import delete_precedents, precedent_row
+from krafty_lib.warehouse.sql_files import read_sql
 
 # Some rows of a table, by column. A single value stands for all of them.
 Rows: TypeAlias = Mapping[str, Any]
+Why = Literal["refitted", "year_removed", "new_settings", "new_method"]
 
 _YEAR_TABLES = ("fit_years", "fit_countries", "fit_clusters", "fit_screes")
 
@@ -72,7 +73,7 @@ def delete_fits(con: DuckDBPyConnection, item_code: int) -> None:
     """Remove the item's fits and their history."""
     _delete_years(con, item_code, list(fitted_digests(con, item_code)))
     delete_precedents(con, item_code)
-    delete_history(con, item_code)
+    con.execute("delete from krafty_internal.past_assignments where item_code = ?", [item_code])
 
 
 def store_cross_year(con: DuckDBPyConnection, item_code: int, fits: Sequence[CrossYearFit]) -> None:
@@ -136,7 +137,8 @@ def _take_down(
     con: DuckDBPyConnection, item_code: int, years: Iterable[int], run_id: int, why: Why
 ) -> None:
     if listed := sorted(years):
-        archive_assignments(con, item_code, listed, run_id, why)
+        taken = {"item_code": item_code, "years": listed, "run_id": run_id, "why": why}
+        con.execute(read_sql("runs/archive_assignments"), taken)
         _delete_years(con, item_code, listed)
 
 

@@ -66,16 +66,19 @@ class TestOnTheSample:
         wheat = "from clusters where item_code = 15 order by all"
         assert exported.fetchall() == query(tmp_path / "krafty.duckdb", wheat)
 
-    def test_compare_agrees_with_the_macro(self, krafty, tmp_path):
-        out = krafty("compare", 2015, 2013, "--item", "chicken")
+    def test_periods_are_compared_as_the_macro_does_and_crossed_by_their_last_years(
+        self, krafty, tmp_path
+    ):
+        out = krafty("compare", "2021-2023", "2008-2010", "--item", "wheat")
         db = tmp_path / "krafty.duckdb"
-        assert "2013 to 2015" in out
+        assert out.startswith("Wheat, 2008-2010 to 2021-2023\n")
+        assert "140 million t a year in 2008-2010" in out
         sides = "select distinct side, from_year, to_year from cross_year_clusters order by 1"
-        assert query(db, sides) == [("export", 2013, 2015), ("import", 2013, 2015)]
-        (report,) = (tmp_path / "reports").glob("*2013*2015.md")
+        assert query(db, sides) == [("export", 2010, 2023), ("import", 2010, 2023)]
+        report = (tmp_path / out.split("Report: ")[1].strip()).with_suffix(".md")
         ((largest_mover,),) = query(
             db,
-            """select short_name from compare_years(1058, 2013, 2015)
+            """select short_name from compare_years(15, '2008-2010', '2021-2023')
             where change = 'moved' and verdict = 'confirmed'
             order by amount_redirected desc limit 1""",
         )

@@ -8,7 +8,9 @@ import pytest
 from krafty_lib.periods import Period
 from krafty_lib.report.findings.comparison import comparison_findings
 from krafty_lib.report.findings.structure import regrouping
-from krafty_lib.report.queries.verdicts import Link, read_verdicts
+from krafty_lib.report.queries.news import read_news
+from krafty_lib.report.queries.site import read_items, read_source
+from krafty_lib.report.queries.verdicts import Link, Verdicts
 from krafty_lib.warehouse.connection import open_for_reading
 from tests.trade_tables import query, write_table
 
@@ -18,7 +20,8 @@ WHEAT, CHICKEN = 15, 1058
 def findings_of(db, item, earlier, later):
     periods = Period.parse(earlier), Period.parse(later)
     with open_for_reading(db) as con:
-        found = comparison_findings(con, item, *periods, read_verdicts(con, item, *periods))
+        (analysed,) = (each for each in read_items(con) if each.item_code == item)
+        found = comparison_findings(read_news(con, read_source(con), analysed, *periods))
     return {"headline": found.headline} | {each.title: each.text for each in found.sections}
 
 
@@ -63,7 +66,7 @@ def test_a_name_that_passed_to_another_cluster_is_told_apart():
 
     links = [link("continued", 1, "Buyers from Poland", 7), link("merged", 2, "Europe", 15)]
     ends = {"earlier": Period.parse(2010), "later": Period.parse(2023)}
-    assert regrouping(SimpleNamespace(links=links, moves=[], **ends))[1:3] == [
+    assert regrouping(SimpleNamespace(verdicts=Verdicts([], links), **ends))[1:3] == [
         "“Europe”, called “Buyers from Poland” in 2010, grew most, from 7 to 24 countries.",
         "“Europe” took in the 2010 cluster of that name.",
     ]

@@ -28,7 +28,7 @@ Row = TypeVar("Row", Trader, Leader)
 
 def volume(news: News) -> list[str]:
     before, after = recorded(news)
-    trade = "world trade" if news.terms.is_whole_world else "trade in this source"
+    trade = "world trade" if news.source.is_whole_world else "trade in this source"
     span = f"from {_amount_in(news, before, news.earlier)} to {_amount_in(news, after, news.later)}"
     if is_all_in_sight(news):
         trade = f"recorded {trade}" if news.silent_giants else trade
@@ -40,12 +40,16 @@ def volume(news: News) -> list[str]:
         ]
     else:
         told = [f"Recorded {trade} went {span}, but no route can be compared between them."]
-    years = {*news.earlier.years, *news.later.years}.intersection(news.terms.provisional_years)
+    years = {*news.earlier.years, *news.later.years}.intersection(news.item.provisional_years)
+    is_two_sided = news.source.lists_reports and len(news.item.reporting_sides) > 1
     return [
         *told,
         *_silences(news),
-        *([_STANDING_IN] if news.silent_giants and news.terms.is_two_sided else []),
-        *(f"Many countries have yet to report, so {year} is provisional." for year in years),
+        *([_STANDING_IN] if news.silent_giants and is_two_sided else []),
+        *(
+            f"Many countries have yet to report, so {year} is provisional."
+            for year in sorted(years)
+        ),
     ]
 
 
@@ -85,7 +89,7 @@ def recorded(news: News) -> tuple[float, float]:
 
 def _amount_in(news: News, value: float, period: Period) -> str:
     yearly = " a year" if len(period.years) > 1 else ""
-    return f"{amount(value, news.terms.unit)}{yearly} in {period}"
+    return f"{amount(value, news.item.unit)}{yearly} in {period}"
 
 
 def _silences(news: News) -> list[str]:
@@ -151,8 +155,8 @@ def _is_believed(news: News, trader: Trader) -> bool:
     return (
         not trader.has_state_changed
         and trader.like_gain * (trader.to_share - trader.from_share) > 0
-        and abs(change) * (1 - hidden) >= news.terms.over_unobserved * hidden * seen
-        and hidden <= news.terms.most_unobserved_for_trend
+        and abs(change) * (1 - hidden) >= news.limits.over_unobserved * hidden * seen
+        and hidden <= news.limits.most_unobserved_for_trend
         and (trader.like_gain * change > 0 or not news.silent_giants)
     )
 
@@ -162,7 +166,7 @@ def _change(news: News, trader: Trader) -> str:
     if not news.silent_giants:
         return _shift(trader)
     verb = "gained" if trader.like_gain > 0 else "lost"
-    before, after = (amount(each, news.terms.unit) for each in (trader.from_like, trader.to_like))
+    before, after = (amount(each, news.item.unit) for each in (trader.from_like, trader.to_like))
     return f"{with_article(trader.short_name)} {verb} most ({before} to {after})"
 
 
@@ -178,11 +182,11 @@ def _hidden(news: News) -> list[str]:
     hidden = [
         trader
         for trader in news.traders
-        if trader.unobserved_share > news.terms.most_unobserved_for_trend
-        and max(trader.from_share, trader.to_share) >= news.terms.large_share
+        if trader.unobserved_share > news.limits.most_unobserved_for_trend
+        and max(trader.from_share, trader.to_share) >= news.limits.large_share
         and (trader.short_name, trader.side) not in silent
     ]
     hidden.sort(key=lambda trader: -max(trader.from_share, trader.to_share))
     names = [f"{possessive(with_article(each.short_name))} {each.side}s" for each in hidden]
-    cause = "Missing reports hide" if news.terms.lists_reports else "Unnamed partners hide"
+    cause = "Missing reports hide" if news.source.lists_reports else "Unnamed partners hide"
     return [f"{cause} how {listed(names, MOST_NAMED)} changed."] if names else []

@@ -3,13 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from duckdb import DuckDBPyConnection
-
-from krafty_lib.periods import Period
 from krafty_lib.report.findings import amounts, structure
 from krafty_lib.report.findings.wording import movement, possessive, sentence, with_article
-from krafty_lib.report.queries.news import News, read_news
-from krafty_lib.report.queries.verdicts import Verdicts
+from krafty_lib.report.queries.news import News
 from krafty_lib.words import counted
 
 MOST_SWITCHES = 2
@@ -27,10 +23,7 @@ class Findings:
     sections: tuple[Section, ...]
 
 
-def comparison_findings(
-    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period, verdicts: Verdicts
-) -> Findings:
-    news = read_news(con, item_code, earlier, later, verdicts)
+def comparison_findings(news: News) -> Findings:
     told = {
         "Trade": amounts.volume(news),
         "Shares": amounts.shares(news),
@@ -66,7 +59,7 @@ def _new_partners(news: News) -> list[str]:
     told = {shock.country_code for shock in news.shocks if news.is_one_step}
     changed = [
         _told_of(move.short_name, move.trade_change)
-        for move in news.moves
+        for move in news.verdicts.moves
         if move.is_large and move.trade_change and move.country_code not in told
     ]
     return changed[:MOST_SWITCHES]

@@ -35,10 +35,10 @@ def as_a_whole(news: News) -> list[str]:
 
 
 def regrouping(news: News) -> list[str]:
-    before = len({link.from_cluster_id for link in news.links} - {None})
-    after = len({link.to_cluster_id for link in news.links} - {None})
-    continued = [link for link in news.links if link.event == "continued"]
-    events = [link for link in news.links if link.event != "continued"]
+    before = len({link.from_cluster_id for link in news.verdicts.links} - {None})
+    after = len({link.to_cluster_id for link in news.verdicts.links} - {None})
+    continued = [link for link in news.verdicts.links if link.event == "continued"]
+    events = [link for link in news.verdicts.links if link.event != "continued"]
     events.sort(key=lambda link: -link.n_countries)
     carried = (
         "all of which" if len(continued) == after > 1 else f"of which {len(continued) or 'none'}"
@@ -54,7 +54,11 @@ def regrouping(news: News) -> list[str]:
 
 def confirmed_movers(news: News) -> list[Move]:
     """Those that redirected most come first, but after them any that moved back a year later."""
-    movers = [move for move in news.moves if move.change == "moved" and move.verdict == "confirmed"]
+    movers = [
+        move
+        for move in news.verdicts.moves
+        if move.change == "moved" and move.verdict == "confirmed"
+    ]
     return sorted(movers, key=lambda move: move.is_lasting is False)
 
 
@@ -74,7 +78,7 @@ def _growth(news: News, continued: list[Link]) -> list[str]:
     sizes = f"from {grown.from_n_countries} to {grown.to_n_countries} countries"
     was_anothers = any(
         link.from_cluster_name == grown.to_cluster_name != grown.from_cluster_name
-        for link in news.links
+        for link in news.verdicts.links
     )
     former = f", called “{grown.from_cluster_name}” in {news.earlier.last}," * was_anothers
     return [f"“{grown.to_cluster_name}”{former} grew most, {sizes}."]
@@ -82,14 +86,14 @@ def _growth(news: News, continued: list[Link]) -> list[str]:
 
 def _event(news: News, link: Link) -> str:
     """A continuing cluster goes by its later name, as on the page."""
-    heirs = {each.from_cluster_id: each for each in news.links if each.event == "continued"}
+    names = {each.to_cluster_id: each.to_cluster_name for each in news.verdicts.links}
     old, new = f"“{link.from_cluster_name}”", f"“{link.to_cluster_name}”"
-    if heir := heirs.get(link.from_cluster_id):
-        old = f"“{heir.to_cluster_name}”"
+    if heir := news.verdicts.heirs.get(link.from_cluster_id or 0):
+        old = f"“{names[heir]}”"
     elif old == new:
         verb = "took in" if link.event == "merged" else "split off from"
         return f"{new} {verb} the {news.earlier.last} cluster of that name."
-    elif any(each.to_cluster_name == link.from_cluster_name for each in news.links):
+    elif link.from_cluster_name in names.values():
         old = f"{news.earlier.last}'s {old}"
     told = {
         "appeared": f"{new} is new.",
@@ -101,7 +105,7 @@ def _event(news: News, link: Link) -> str:
 
 
 def _moves(news: News) -> list[str]:
-    changes = Counter(move.change for move in news.moves)
+    changes = Counter(move.change for move in news.verdicts.moves)
     if not changes["moved"]:
         return ["No country changed cluster."]
     n_both = changes["stayed"] + changes["moved"]
@@ -112,7 +116,9 @@ def _moves(news: News) -> list[str]:
         told.append(f"A large change in their own trade confirms {len(movers)}{lead} {names}.")
     else:
         told.append("No move is confirmed by a large change in the country's own trade.")
-    n_gaps = sum(move.change == "moved" and move.verdict == "reporting_gap" for move in news.moves)
+    n_gaps = sum(
+        move.change == "moved" and move.verdict == "reporting_gap" for move in news.verdicts.moves
+    )
     if n_gaps:
         told.append(f"Missing reports account for {counted(n_gaps, 'move')}.")
     return told

@@ -9,8 +9,8 @@ from krafty_lib.report.findings.provenance import site_provenance
 from krafty_lib.report.pages.drawings import Links
 from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.queries.columns import read_columns
-from krafty_lib.report.queries.country import Brief, read_briefs
-from krafty_lib.report.queries.site import Item, Source, read_items, read_source
+from krafty_lib.report.queries.country import Brief
+from krafty_lib.report.queries.site import read_items, read_source
 
 _SCRIPT_FIELDS = (
     *("side", "item_code", "item", "amount", "unit", "unobserved_amount", "world_share"),
@@ -19,29 +19,10 @@ _SCRIPT_FIELDS = (
 
 
 def briefs_page(
-    con: DuckDBPyConnection,
-    source: Source,
-    items: Sequence[Item],
-    links: Links,
-    pages: Mapping[int, str],
+    con: DuckDBPyConnection, briefs: Sequence[Brief], links: Links, pages: Mapping[int, str]
 ) -> str:
     """`pages` are the items' files, by code."""
-    return _page(con, source, items, links, pages, read_briefs(con))
-
-
-def brief_page(con: DuckDBPyConnection, country_code: int, year: int | None = None) -> str:
-    briefs = read_briefs(con, country_code, year)
-    return _page(con, read_source(con), read_items(con), Links("", None), {}, briefs)
-
-
-def _page(
-    con: DuckDBPyConnection,
-    source: Source,
-    items: Sequence[Item],
-    links: Links,
-    pages: Mapping[int, str],
-    briefs: Sequence[Brief],
-) -> str:
+    source = read_source(con)
     data = {
         "briefs": [_as_data(brief) for brief in briefs],
         "areas": read_columns(con, "areas"),
@@ -53,7 +34,7 @@ def _page(
         subject=f"Trade brief: {words.title(briefs[0])}" if len(briefs) == 1 else "Country briefs",
         source=source,
         links=links,
-        statements=site_provenance(source, items),
+        statements=site_provenance(source, read_items(con)),
         blocks=[pack(data)],
         is_standalone=True,
     )

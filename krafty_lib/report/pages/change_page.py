@@ -10,10 +10,11 @@ from krafty_lib.report.queries.columns import rows_of
 
 def change_page(data: ItemData, story: Story) -> str:
     change = story.change
+    told = [move for move in change.verdicts.moves if move.change != "stayed" or move.trade_change]
     compared = {
         "periods": [[period.first, period.last] for period in change.periods],
-        "compared_moves": change.moves,
-        "compared_events": change.events,
+        "compared_moves": list(map(vars, told)),
+        "compared_events": list(map(vars, change.verdicts.links)),
         "cross_years": change.cross_years,
     }
     return render(
@@ -36,7 +37,7 @@ def change_markdown(data: ItemData, story: Story) -> str:
         change=change,
         names=dict(zip(data.areas["code"], data.areas["name"], strict=True)),
         clusters=paired_clusters(data, change),
-        moves=[move for move in rows_of(change.moves) if move["change"] == "moved"],
+        moves=[move for move in change.verdicts.moves if move.change == "moved"],
         shocks=[shock for shock in shocks if years[0] < shock["year"] <= years[1]],
         n_revised={year: data.tables["revisions"]["year"].count(year) for year in years},
     )

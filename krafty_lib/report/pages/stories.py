@@ -14,6 +14,8 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.report.findings.comparison import Findings, comparison_findings
 from krafty_lib.report.pages.drawings import ChangeDrawing
 from krafty_lib.report.queries.change import Change, read_change
+from krafty_lib.report.queries.news import read_news
+from krafty_lib.report.queries.site import Source
 from krafty_lib.warehouse.connection import another_connection
 
 # As many as an item has standing reports.
@@ -29,24 +31,21 @@ class Story:
 
 @contextmanager
 def reading_ahead(
-    con: DuckDBPyConnection, drawings: Sequence[ChangeDrawing]
+    con: DuckDBPyConnection, source: Source, drawings: Sequence[ChangeDrawing]
 ) -> Iterator[dict[int, list[Future[Story]]]]:
     """Each item's stories by its code, begun in the order of the codes."""
     stories = defaultdict(list)
     readers = ThreadPoolExecutor(N_READERS)
     try:
         for drawing in sorted(drawings, key=lambda drawing: drawing.item.item_code):
-            story = readers.submit(_read_story, another_connection(con), drawing)
+            story = readers.submit(_read_story, another_connection(con), source, drawing)
             stories[drawing.item.item_code].append(story)
         yield stories
     finally:
         readers.shutdown(cancel_futures=True)
 
 
-def _read_story(con: DuckDBPyConnection, drawing: ChangeDrawing) -> Story:
-    item, periods = drawing.item, (drawing.earlier, drawing.later)
+def _read_story(con: DuckDBPyConnection, source: Source, drawing: ChangeDrawing) -> Story:
     with con:
-        change = read_change(con, item, *periods)
-        return Story(
-            drawing, change, comparison_findings(con, item.item_code, *periods, change.verdicts)
-        )
+        news = read_news(con, source, drawing.item, drawing.earlier, drawing.later)
+        return Story(drawing, read_change(con, news), comparison_findings(news))

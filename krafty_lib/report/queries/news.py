@@ -6,19 +6,15 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.periods import Period
-from krafty_lib.report.queries.verdicts import Link, Move, Verdicts
+from krafty_lib.report.queries.site import Item, Source
+from krafty_lib.report.queries.verdicts import Verdicts, read_verdicts
 from krafty_lib.warehouse.rows import fetch
 
 MOST_SHOCKS = 3
 
 
 @dataclass(frozen=True)
-class Terms:
-    unit: str
-    is_whole_world: bool
-    lists_reports: bool
-    is_two_sided: bool
-    provisional_years: list[int]
+class Limits:
     large_share: float
     over_unobserved: float
     most_unobserved_for_trend: float
@@ -91,15 +87,16 @@ class Shock:
 
 @dataclass(frozen=True)
 class News:
+    source: Source
+    item: Item
     earlier: Period
     later: Period
-    terms: Terms
+    limits: Limits
     traders: Sequence[Trader]
     silent_giants: Sequence[SilentGiant]
     interim: Interim | None
     shocks: Sequence[Shock]
-    moves: Sequence[Move]
-    links: Sequence[Link]
+    verdicts: Verdicts
     structure: Structure
 
     @property
@@ -116,22 +113,24 @@ class News:
 
 
 def read_news(
-    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period, verdicts: Verdicts
+    con: DuckDBPyConnection, source: Source, item: Item, earlier: Period, later: Period
 ) -> News:
+    item_code = item.item_code
     pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
     between = {"item": item_code, "after": earlier.last, "until": later.last, "most": MOST_SHOCKS}
     spans = _spans(earlier, later)
     giants = fetch(con, SilentGiant, "report/news/silent_giants", item=item_code, **spans)
     return News(
+        source,
+        item,
         earlier,
         later,
-        terms=fetch(con, Terms, "report/news/subject", item=item_code)[0],
+        limits=fetch(con, Limits, "report/news/limits")[0],
         traders=fetch(con, Trader, "report/news/traders", **pair),
         silent_giants=giants,
         interim=_interim(con, item_code, earlier, later, giants[0]) if giants else None,
         shocks=fetch(con, Shock, "report/news/shocks", **between),
-        moves=verdicts.moves,
-        links=verdicts.links,
+        verdicts=read_verdicts(con, item_code, earlier, later),
         structure=fetch(con, Structure, "report/news/structure", **pair)[0],
     )
 
@@ -152,9 +151,5 @@ def _interim(
 
 
 def _spans(earlier: Period, later: Period) -> dict[str, int]:
-    return {
-        "first_a": earlier.first,
-        "last_a": earlier.last,
-        "first_b": later.first,
-        "last_b": later.last,
-    }
+    ends = earlier.first, earlier.last, later.first, later.last
+    return dict(zip(("first_a", "last_a", "first_b", "last_b"), ends, strict=True))

@@ -2,12 +2,12 @@
 select
     item_code,
     to_year as year,
-    country_code as country,
+    country_code,
     change,
     verdict,
     reason,
     trade_change,
-    round(amount_redirected, 3) as redirected,
+    round(amount_redirected, 3) as amount_redirected,
     is_large,
     is_lasting
 from country_changes

@@ -4,16 +4,15 @@ import { svg } from "../parts/dom.js";
 import { largestFirst } from "../parts/lists.js";
 import { theme } from "../parts/theme.js";
 import { withTooltip } from "../parts/tooltip.js";
-import { canvas, haloed, hatching, label, textWidth } from "./marks.js";
+import { canvas, hatching, label, namePlacer, textWidth } from "./marks.js";
 
 const TALLEST_MAP = 620;
 const MAP_TITLE_HEIGHT = 26;
 
 /** Names for the countries that have room for one, clear of each other. */
 function placeNames(world, painted, project, scale, [width, height]) {
-  const taken = [];
+  const write = namePlacer();
   const room = ([m49, look]) => (look.isChosen ? Infinity : 0) + world.places[m49].room;
-  const named = new Set();
   return largestFirst(painted, room).map(([m49, { name, isChosen, isFaded }]) => {
     const place = world.places[m49];
     const [x, centre] = project(place.centre);
@@ -21,17 +20,7 @@ function placeNames(world, painted, project, scale, [width, height]) {
     const half = textWidth(name, 11) / 2;
     const fits = isChosen || (!isFaded && place.room * scale > Math.max(6, half * 0.4));
     const isInside = x > half && x < width - half && y > 8 && y < height - 8;
-    const isClear = taken.every(
-      (other) => Math.abs(other.x - x) > other.half + half + 3 || Math.abs(other.y - y) > 13,
-    );
-    if (!fits || !isInside || !isClear || named.has(name)) return null;
-    taken.push({ x, y, half });
-    named.add(name);
-    return haloed(name, x, y, {
-      "text-anchor": "middle",
-      "font-size": 11,
-      "font-weight": isChosen ? 700 : null,
-    });
+    return fits && isInside && write(name, x, y, { "font-weight": isChosen ? 700 : null });
   });
 }
 
@@ -45,14 +34,8 @@ function oneMap(world, zoom, painted, width) {
   const radius = (zoom === "World" ? Math.max(2, width / 320) : 5) / scale;
 
   const [lands, dots, outlines] = [[], [], []];
-  for (const [
-    m49,
-    {
-      path,
-      centre: [cx, cy],
-      is_dot: isDot,
-    },
-  ] of Object.entries(world.places)) {
+  for (const [m49, { path, centre, is_dot: isDot }] of Object.entries(world.places)) {
+    const [cx, cy] = centre;
     const look = painted.get(m49);
     const shapes = [];
     if (path) shapes.push([lands, (attributes) => svg("path", { d: path, ...attributes })]);

@@ -29,7 +29,7 @@ export const label = (text, x, y, attributes = {}) =>
   svg("text", { x: tenths(x), y: tenths(y), dy: "0.35em", fill: theme.ink, ...attributes }, text);
 
 /** Text that stays legible on any colour. */
-export const haloed = (text, x, y, attributes = {}) =>
+const haloed = (text, x, y, attributes = {}) =>
   svg(
     "g",
     { "pointer-events": "none" },
@@ -43,6 +43,19 @@ export const haloed = (text, x, y, attributes = {}) =>
     }),
     label(text, x, y, attributes),
   );
+
+/** Gives a function that writes a name at a spot, unless an earlier name is in the way. */
+export function namePlacer() {
+  const taken = [];
+  return (name, x, y, attributes) => {
+    const half = textWidth(name, 11) / 2;
+    const isInTheWay = (other) =>
+      Math.abs(other.x - x) <= other.half + half + 3 && Math.abs(other.y - y) <= 13;
+    if (taken.some((other) => other.name === name || isInTheWay(other))) return null;
+    taken.push({ name, x, y, half });
+    return haloed(name, x, y, { "text-anchor": "middle", "font-size": 11, ...attributes });
+  };
+}
 
 export const box = (x, y, width, height, attributes) =>
   svg("rect", {

@@ -3,7 +3,7 @@
 import { svg } from "../parts/dom.js";
 import { theme } from "../parts/theme.js";
 import { withTooltip } from "../parts/tooltip.js";
-import { box, canvas, haloed, label, rule, tenths, textWidth } from "./marks.js";
+import { box, canvas, label, namePlacer, rule, tenths, textWidth } from "./marks.js";
 
 const MOST_POINTS_NAMED = 16;
 
@@ -30,26 +30,14 @@ export function scatterChart(points, width) {
     });
     return withTooltip(dot, point.details, point.action);
   });
-  const taken = [];
-  const names = [
+  const write = namePlacer();
+  const named = [
     ...points.filter(({ isChosen }) => isChosen),
     ...points.slice(0, MOST_POINTS_NAMED),
-  ].map((point) => {
-    const half = textWidth(point.name, 11) / 2;
-    const spot = {
-      x: Math.min(Math.max(x(point), half + 2), width - half - 2),
-      y: y(point) - 12,
-      half,
-    };
-    if (
-      taken.some(
-        (other) =>
-          Math.abs(other.x - spot.x) < other.half + half && Math.abs(other.y - spot.y) < 13,
-      )
-    )
-      return null;
-    taken.push(spot);
-    return haloed(point.name, spot.x, spot.y, { "text-anchor": "middle", "font-size": 11 });
+  ];
+  const names = named.map((point) => {
+    const margin = textWidth(point.name, 11) / 2 + 2;
+    return write(point.name, Math.min(Math.max(x(point), margin), width - margin), y(point) - 12);
   });
   return canvas(
     width,

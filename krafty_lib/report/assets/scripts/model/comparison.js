@@ -47,12 +47,12 @@ export class Comparison {
     this.label = `${before.label} to ${after.label}`;
     const continued = this.events.filter(({ event }) => event === "continued");
     const heirs = judged
-      ? new Map(continued.map((row) => [row.from_cluster, row.to_cluster]))
+      ? new Map(continued.map((row) => [row.from_cluster_id, row.to_cluster_id]))
       : matchClusters(before, after);
     this.earlier = this.#relabelled(heirs);
     this.ended = [...this.earlier.values()].filter((cluster) => cluster.id < 0);
 
-    const verdicts = keyed(judged?.moves ?? [], (move) => move.country);
+    const verdicts = keyed(judged?.moves ?? [], (move) => move.country_code);
     const codes = distinct([...after.members.keys(), ...before.members.keys()]);
     const size = (code) => Math.max(before.size(code), after.size(code));
     this.countries = largestFirst(codes, size).map((country) => {

@@ -5,25 +5,14 @@ import { amountText, labelOfYear } from "../parts/wording.js";
 import { Atlas } from "./atlas.js";
 import { Period } from "./period.js";
 
+const YEARLY_TABLES =
+  "routes gaps members clusters views doubts moves events screes revisions".split(" ");
+
 export class Trade {
   #periods = new Map();
 
   constructor(data) {
-    const byYear = (name) => grouped(rowsOf(data[name]), (row) => row.year);
-    for (const name of [
-      "routes",
-      "gaps",
-      "members",
-      "clusters",
-      "views",
-      "doubts",
-      "moves",
-      "events",
-      "screes",
-      "revisions",
-    ]) {
-      this[name] = byYear(name);
-    }
+    for (const name of YEARLY_TABLES) this[name] = grouped(rowsOf(data[name]), (row) => row.year);
     this.item = data.item;
     this.hasGaps = this.gaps.size > 0;
     this.links = data.links;

@@ -11,7 +11,14 @@ import { table } from "../parts/table.js";
 import { capital, growth } from "../parts/wording.js";
 import { Atlas } from "../model/atlas.js";
 import { Quantity } from "../model/quantity.js";
-import { HATCHED_ENTRY, badge, quantityColumn, shareText, siteLink } from "../sections/cells.js";
+import {
+  HATCHED_ENTRY,
+  badge,
+  newsCard,
+  quantityColumn,
+  shareText,
+  siteLink,
+} from "../sections/cells.js";
 
 const BRIEF_SIDES = ["import", "export"];
 const MOST_RANKED_BARS = 8;
@@ -111,11 +118,10 @@ function briefSections(site, brief) {
     BRIEF_SIDES.map((side) => [side, rowsOf(brief.trade).filter((row) => row.side === side)]),
   );
   const card = (news) =>
-    html(
-      "article.card",
-      html("div.kicker", badge(news.kind, capital(news.kind)), `${news.year}`),
-      html("h3", itemLink(site, brief, news)),
-      html("p", news.text),
+    newsCard(
+      [badge(news.kind, capital(news.kind)), `${news.year}`],
+      itemLink(site, brief, news),
+      news.text,
     );
   const news = (id, title, list) =>
     list.length && section(id, title, html("div.cards", list.map(card)));

@@ -22,8 +22,8 @@ export function showChange(data, world) {
   const trade = new Trade(data);
   const periods = data.periods.map(([first, last]) => trade.period(first, last));
   const comparison = new Comparison(...periods, {
-    moves: rowsOf(data.compared_moves),
-    events: rowsOf(data.compared_events),
+    moves: data.compared_moves,
+    events: data.compared_events,
   });
   runPage(
     countrySearch(trade.atlas, (code) => lookUp(trade, code)),

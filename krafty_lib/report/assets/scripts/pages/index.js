@@ -11,7 +11,7 @@ import { table } from "../parts/table.js";
 import { amountText, capital, counted, labelOfYear, percent, wordsOf } from "../parts/wording.js";
 import { Atlas } from "../model/atlas.js";
 import { Quantity } from "../model/quantity.js";
-import { badge, siteLink } from "../sections/cells.js";
+import { badge, newsCard, siteLink } from "../sections/cells.js";
 import { SHOCK_EXPLANATION, shockBadge } from "../sections/shocks.js";
 
 const LEADING_SHOCKS = 6;
@@ -31,11 +31,10 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
     .slice(0, LEADING_SHOCKS);
   const further = ofYear(shocks).filter((shock) => !leading.includes(shock));
   const cards = leading.map((shock) =>
-    html(
-      "article.card",
-      html("div.kicker", shockBadge(shock)),
-      html("h3", link(shock, `${itemOf(shock).name}: ${atlas.name(shock.country)}`)),
-      html("p", shock.description),
+    newsCard(
+      shockBadge(shock),
+      link(shock, `${itemOf(shock).name}: ${atlas.name(shock.country)}`),
+      shock.description,
     ),
   );
   const redirected = (move) => amountText(move.redirected, itemOf(move).unit);

@@ -110,5 +110,8 @@ export function changeColumn(trade, earlier, later) {
   };
 }
 
+export const newsCard = (kicker, title, text) =>
+  html("article.card", html("div.kicker", kicker), html("h3", title), html("p", text));
+
 export const tile = (title, figure, remark) =>
   html("div.tile", html("span", title), html("b", figure), html("small", remark));

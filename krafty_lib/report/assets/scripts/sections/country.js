@@ -84,7 +84,7 @@ function reasons({ trade, now, comparison, country }) {
   const steps = trade.years.filter((year) => year > comparison.before.year && year <= now.year);
   const moves = steps
     .flatMap((year) => trade.moves.get(year) ?? [])
-    .filter((move) => move.country === code && move.verdict);
+    .filter((move) => move.country_code === code && move.verdict);
   const hasMoved = comparison.moves.some((move) => move.country === code);
   if (hasMoved && !moves.length)
     return html("p", "It moved in no single year: the clusters changed around it.");

@@ -119,8 +119,8 @@ function eventList({ now, comparison }) {
   const items = comparison.events
     .filter(({ event }) => event !== "continued")
     .map((row) => {
-      const from = clusterTag(comparison.earlier.get(row.from_cluster));
-      const to = clusterTag(now.clusters.find(({ id }) => id === row.to_cluster));
+      const from = clusterTag(comparison.earlier.get(row.from_cluster_id));
+      const to = clusterTag(now.clusters.find(({ id }) => id === row.to_cluster_id));
       const told = {
         appeared: [to, " appeared"],
         dissolved: [from, " dissolved"],
@@ -148,7 +148,10 @@ function moveTable({ trade, comparison }) {
         ),
       )
     : html("li", "Look up a country for the reason of each step between these years.");
-  const redirected = [`Trade that changed partner (${trade.item.unit})`, (move) => move.redirected];
+  const redirected = [
+    `Trade that changed partner (${trade.item.unit})`,
+    (move) => move.amount_redirected,
+  ];
   const why = (move) => [
     badge(move.verdict, VERDICTS[move.verdict]),
     " ",
@@ -193,7 +196,7 @@ function otherChanges({ trade, comparison }) {
       .map(({ country }) => trade.name(country));
   const rows = largestFirst(
     comparison.countries.filter((row) => row.change === "stayed" && row.trade_change),
-    (row) => row.redirected,
+    (row) => row.amount_redirected,
   );
   const columns = [
     countryColumn(trade, "Country", ({ country }) => country),

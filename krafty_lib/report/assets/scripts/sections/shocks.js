@@ -4,7 +4,7 @@ import { html, note, section } from "../parts/dom.js";
 import { largestFirst } from "../parts/lists.js";
 import { table } from "../parts/table.js";
 import { capital, yearSpan } from "../parts/wording.js";
-import { badge, countryButton, countryColumn } from "./cells.js";
+import { badge, countryButton, countryColumn, newsCard } from "./cells.js";
 
 export const SHOCK_EXPLANATION =
   "A shock is a surge, a collapse or a switch of partners from one year to the next that is large, and unusual for that country. Its amounts are like for like, so they can differ from the totals. Most shocks move nobody to another cluster.";
@@ -24,11 +24,10 @@ export function shockCards(view) {
   const cards = shocksIn(view)
     .slice(0, 3)
     .map((shock) =>
-      html(
-        "article.card",
-        html("div.kicker", shockBadge(shock), `${shock.year}`),
-        html("h3", countryButton(view.trade, shock.country)),
-        html("p", shock.description),
+      newsCard(
+        [shockBadge(shock), `${shock.year}`],
+        countryButton(view.trade, shock.country),
+        shock.description,
       ),
     );
   return cards.length && html("div.cards", cards);

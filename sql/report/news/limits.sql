@@ -1,0 +1,2 @@
+-- One row: the thresholds, some of which findings use.
+from krafty_internal.limits;
