@@ -20,7 +20,7 @@ from benchmarks.clusters.trials import follow, with_noise
 from krafty_lib.method.arrays import one_thread
 from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.results import YearFit
+from krafty_lib.trade.results import Precedent, YearFit
 
 Item = Sequence[TradeMatrix]
 
@@ -52,7 +52,7 @@ def score_method(name: str, items: Iterable[Item], n_switches: int) -> dict[str,
 def score_revision(item: Item, published: Sequence[YearFit]) -> dict[str, float]:
     """After a release that multiplies every flow by noise."""
     noisy = list(map(with_noise, item))
-    revised = list(fit_years(noisy, Recipe(), {fit.year: fit.as_precedent() for fit in published}))
+    revised = list(fit_years(noisy, Recipe(), {fit.year: _as_precedent(fit) for fit in published}))
     afresh = list(fit_years(noisy, Recipe()))
 
     def mean_agreement(fits: Sequence[YearFit]) -> float:
@@ -97,6 +97,11 @@ def moves_by_confidence(item: Item, fits: Sequence[YearFit]) -> list[tuple[float
         is_mover = np.isin(fit.countries, list(moved))
         outcomes += zip(fit.confidence[stayed_on], is_mover[stayed_on], strict=True)
     return outcomes
+
+
+def _as_precedent(fit: YearFit) -> Precedent:
+    ids = dict(zip(fit.countries.tolist(), fit.ids.tolist(), strict=True))
+    return Precedent(ids, {cluster.id: cluster.claim for cluster in fit.clusters})
 
 
 def _scored(item: Item, fits: Sequence[YearFit]) -> list[Year]:

@@ -1,6 +1,6 @@
 """Times the library's imports and public calls, small and large, beside another release.
 
-python -m benchmarks.interfaces.calls OTHER/bin/python [--cpu] [--only TEXT]
+python -m benchmarks.interfaces.calls OTHER/bin/python [--cpu] [--only REGEX]
 
 Each release runs this file in its own environment, and they take turns at each call. A call that
 clusters is also scored, by its adjusted Rand index (ARI) with the true groups.
@@ -8,6 +8,7 @@ clusters is also scored, by its adjusted Rand index (ARI) with the true groups.
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import time
@@ -29,7 +30,7 @@ K, PER_VIEW = 9, (3, 5)
 REPEAT_SECONDS = 0.3
 IMPORTS = ["import krafty_lib"] + [
     f"from krafty_lib import {name}"
-    for name in ("Krafty", "AdjacencyEmbedding", "FastMap", "elbows", "khatri_rao", "make_mixture")
+    for name in ("Krafty", "AdjacencyEmbedding", "FastMap", "mds", "elbows", "khatri_rao")
 ]
 
 
@@ -246,14 +247,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other_python")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
-    parser.add_argument("--only", default="", help="the calls whose names hold this text")
+    parser.add_argument("--only", default="", help="the calls whose names match")
     given = parser.parse_args()
     pythons = given.other_python, sys.executable
     clock = "process_time" if given.cpu else "perf_counter"
     print("| call | rows | other, s | this, s | ratio | other, ARI | this, ARI |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for statement in IMPORTS:
-        if given.only in statement:
+        if re.search(given.only, statement):
             print_row(f"`{statement}`", None, *(time_import(p, statement, clock) for p in pythons))
     script = f"import runpy; runpy.run_path({__file__!r})['serve']({clock!r})"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -262,7 +263,7 @@ def main():
         subprocess.Popen([pythons[1], "-Pc", script], **pipes) as ours,
     ):
         for position, case in enumerate(CASES):
-            for n in case.sizes if given.only in case.name else ():
+            for n in case.sizes if re.search(given.only, case.name) else ():
                 print_row(case.name, n, ask(theirs, position, n), ask(ours, position, n))
 
 

@@ -1,4 +1,4 @@
-"""The peers' side of method_peers.py. It runs in their environment, so it can't import krafty.
+"""The peers' side of peers.py. It runs in their environment, so it can't import krafty.
 
 Reads one JSON request a line from standard input, and answers each with one line. An
 argument names a folder in which to remember the answers.

@@ -7,14 +7,12 @@ import multiprocessing
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from krafty_lib import AdjacencyEmbedding, Krafty, make_block_graph, make_labels, make_mixture
+from krafty_lib import Krafty, make_mixture
 
 K = 10
 VIEW_CLUSTERS = 4
@@ -40,25 +38,6 @@ def eight_views(n_rows):
     return make_mixture(n_rows, 30, (10,) * 8, variance=1, random_state=0)
 
 
-def two_labels(n_rows):
-    return make_labels(n_rows, K, (VIEW_CLUSTERS,) * 2, random_state=0)
-
-
-def two_embedded_graphs(n_rows):
-    data, links = two_labels(n_rows), 10 / n_rows * (1 + 7 * np.eye(VIEW_CLUSTERS))
-    graphs = [make_block_graph(blocks, links, random_state=0) for blocks in data.views]
-    return replace(data, views=[AdjacencyEmbedding().fit_transform(graph) for graph in graphs])
-
-
-def two_views_of_word_counts(n_rows, n_words=2000, length=60):
-    data, rng, views = two_labels(n_rows), np.random.default_rng(0), []
-    for labels in data.views:
-        topics = rng.dirichlet(np.full(n_words, 0.1), VIEW_CLUSTERS) + 1 / n_words
-        lengths = length / 2 * rng.lognormal(0, 0.5, (n_rows, 1))
-        views.append(sparse.csr_array(rng.poisson(lengths * topics[labels])))
-    return replace(data, views=views)
-
-
 METHODS = {
     "plain, K given": plain,
     "`Krafty()`": Krafty().fit_predict,
@@ -71,8 +50,6 @@ RUNS = [
     (two_views, 10_000, "`Krafty()`", 5),
     (two_views, 200, "`Krafty()`", 50),
     (two_views, 200, "plain, K given", 50),
-    (two_embedded_graphs, 20_000, "`Krafty()`", 1),
-    (two_views_of_word_counts, 5000, "`Krafty()`", 1),
     (eight_views, 100_000, "`Krafty()`", 1),
 ]
 

@@ -103,10 +103,6 @@ class YearFit:
     def ids(self) -> Ints:
         return np.take([cluster.id for cluster in self.clusters], self.labels)
 
-    def as_precedent(self) -> Precedent:
-        ids = dict(zip(self.countries.tolist(), self.ids.tolist(), strict=True))
-        return Precedent(ids, {cluster.id: cluster.claim for cluster in self.clusters})
-
 
 @dataclass(frozen=True, eq=False)
 class ItemFit:

@@ -4,7 +4,6 @@ from functools import reduce
 
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
-from scipy.stats import norm
 
 
 def one_hot(labels):
@@ -17,7 +16,7 @@ def factor(matrix, rank, kind):
 
 
 def khatri_rao(matrices):
-    return np.array([reduce(np.kron, rows) for rows in zip(*matrices, strict=True)])
+    return np.array([reduce(np.outer, rows).ravel() for rows in zip(*matrices, strict=True)])
 
 
 def elbows(values, n):
@@ -37,7 +36,10 @@ def _elbow(values):
             [part - part.mean() for part in np.split(values, [q]) if len(part)]
         )
         deviation = np.sqrt(residuals @ residuals / (p - 2 + (q == p)))
-        likelihoods.append(norm.logpdf(residuals, scale=deviation).sum() if deviation else np.inf)
+        if not deviation:
+            return q
+        densities = np.exp(-((residuals / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi))
+        likelihoods.append(np.log(densities).sum())
     return int(np.argmax(np.round(likelihoods, 9))) + 1
 
 

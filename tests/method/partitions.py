@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
+from sklearn.metrics.cluster import contingency_matrix
 
 
 def same_partition(first, second):
@@ -10,7 +11,7 @@ def same_partition(first, second):
 
 
 def n_mislabelled(truth, labels):
-    table = pd.crosstab(truth, labels).to_numpy()
+    table = contingency_matrix(truth, labels)
     return len(truth) - table[linear_sum_assignment(-table)].sum()
 
 
@@ -21,5 +22,5 @@ def flipped(labels, rate, rng):
 
 def is_right(truth, labels):
     """Which rows agree, once each cluster is matched with a class of its own."""
-    meaning = linear_sum_assignment(-pd.crosstab(labels, truth).to_numpy())[1]
+    meaning = linear_sum_assignment(-contingency_matrix(labels, truth))[1]
     return meaning[labels] == truth

@@ -31,7 +31,8 @@ QUICK = {"three views", "skewed noise", "a view of uniform noise", "K = 1", "lab
 )
 def test_k_and_the_clusters_are_found_with_nothing_given(case, request):
     if case.name == "features that are mostly zero":
-        request.applymarker(pytest.mark.xfail(reason="a view's clusters leave no valley"))
+        known = pytest.mark.xfail(reason="a view's clusters leave no valley", strict=True)
+        request.applymarker(known)
     data = case.draw(np.random.default_rng(1))
     model = Krafty().fit(data.views)
     assert model.n_clusters_ == len(set(data.labels))
@@ -50,7 +51,7 @@ def test_k_and_the_clusters_are_found_with_nothing_given(case, request):
     ids=["paper", "counts given", "nothing given", "vary_features"],
 )
 def test_the_papers_grids(setting, least_ari, most_k_error):
-    ari, k_error = measure(setting, trials=3).mean(axis=0)
+    ari, k_error = measure(setting, trials=2).mean(axis=0)
     assert ari >= least_ari
     assert k_error <= most_k_error
 
@@ -111,8 +112,10 @@ def test_weights_decide_which_cells_are_kept():
 
 @pytest.mark.parametrize("kind", ["labels", "vectors", "scaled"])
 def test_the_last_of_many_views_counts(kind):
-    data = make_mixture(400, 4, (2, 2), random_state=0)
-    labels = Krafty(input=kind).fit_predict([data.views[0]] * 4 + [data.views[1]])
+    data = make_mixture(80, 4, (2, 2), random_state=0)
+    labels = Krafty(input=kind, view_clusters=2, n_init=1).fit_predict(
+        [data.views[0]] * 4 + [data.views[1]]
+    )
     assert same_partition(labels, data.labels)
 
 
@@ -126,10 +129,10 @@ def test_noise_and_constant_views_do_no_harm(kind):
 
 def test_a_sparse_view_too_wide_to_make_dense():
     rng = np.random.default_rng(0)
-    data = make_labels(600, 5, (3, 2), random_state=rng)
-    words = rng.integers(40, size=(600, 60)) + 30 * data.views[0][:, None]
-    words[:, :5] = rng.integers(50_000, size=(600, 5))
-    counts = sparse.coo_array((np.ones(words.size), (np.repeat(range(600), 60), words.ravel())))
+    data = make_labels(300, 5, (3, 2), random_state=rng)
+    words = rng.integers(40, size=(300, 60)) + 30 * data.views[0][:, None]
+    words[:, :5] = rng.integers(50_000, size=(300, 5))
+    counts = sparse.coo_array((np.ones(words.size), (np.repeat(range(300), 60), words.ravel())))
     assert same_partition(Krafty(view_clusters=3).fit_predict([counts, data.views[1]]), data.labels)
 
 

@@ -6,9 +6,7 @@ from unittest.mock import Mock
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cityblock, pdist, squareform
 from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
@@ -21,16 +19,17 @@ def misspelt(word, rng):
     return "".join(c if rng.random() > 0.12 else rng.choice(["", "x", c + "e"]) for c in word)
 
 
-@given(st.integers(0, 999), st.integers(1, 4))
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("dimension", range(1, 5))
 def test_euclidean_points_are_recovered_in_their_own_dimension(seed, dimension):
     points = np.random.default_rng(seed).normal(size=(20, dimension))
     placed = FastMap(dimension + 2, random_state=seed).fit_transform(points)
-    assert pdist(placed) == pytest.approx(pdist(points), abs=1e-6)
+    np.testing.assert_allclose(pdist(placed), pdist(points), atol=1e-6)
     assert not placed[:, dimension:].any()
     assert (pdist(placed[:, :1]) <= pdist(points) + 1e-9).all()
 
 
-@pytest.mark.parametrize(("n", "k"), [(50, 2), (400, 2), (400, 5)])
+@pytest.mark.parametrize(("n", "k"), [(20, 2), (80, 2), (80, 5)])
 def test_distance_calls_grow_as_n_times_k(n, k):
     metric = Mock(side_effect=lambda a, b: np.abs(a - b).sum())
     points = np.random.default_rng(0).normal(size=(n, 8))
@@ -65,9 +64,9 @@ def test_identical_objects_share_the_origin():
 )
 def test_strings_under_edit_distance_are_a_view(embed):
     rng = np.random.default_rng(0)
-    data = make_labels(120, 5, (3, 2), random_state=rng)
+    data = make_labels(50, 5, (3, 2), random_state=rng)
     roots = ["buckwheat groats", "sunflower seeds", "chicken livers"]
-    words = pd.Series([misspelt(roots[z], rng) for z in data.views[0]], index=range(120, 0, -1))
+    words = pd.Series([misspelt(roots[z], rng) for z in data.views[0]], index=range(50, 0, -1))
     other = pd.Series(data.views[1], words.index).sort_index()
     labels = Krafty().fit_predict([embed(words), other])
     assert adjusted_rand_score(data.labels, labels) == 1
@@ -79,6 +78,16 @@ def test_strings_under_edit_distance_are_a_view(embed):
 )
 def test_edit_distance(first, second, expected):
     assert edit_distance(first, second) == edit_distance(second, first) == expected
+
+
+@pytest.mark.parametrize("metric", ["cityblock", "precomputed", cityblock])
+def test_a_clustroid_has_the_least_sum_of_distances_in_its_cluster(metric):
+    matrix, labels = squareform(pdist(POINTS, "cityblock")), np.arange(40) % 3
+    sums = (matrix * (labels[:, None] == labels)).sum(axis=1)
+    expected = [np.where(labels == label, sums, np.inf).argmin() for label in range(3)]
+    objects = matrix if metric == "precomputed" else POINTS
+    assert clustroids(objects, labels, metric=metric).tolist() == expected
+    assert clustroids(objects, labels, metric=metric, embedding=POINTS).tolist() == expected
 
 
 def test_distortion_is_expansion_times_contraction():
@@ -137,7 +146,7 @@ def test_fastmap_matches_a_dataframes_columns_by_name(metric):
     points = np.random.default_rng(0).normal(size=(4, 4))
     values = points if metric == "euclidean" else np.linalg.norm(points[:, None] - points, axis=2)
     frame = pd.DataFrame(values, list("abcd"), list("abcd"))
-    fitted = FastMap(metric=metric).fit(frame)
+    fitted = FastMap(metric=metric).fit(frame[list("badc")])
     assert np.allclose(fitted.transform(frame.iloc[:, ::-1]), fitted.embedding_)
     assert fitted.get_feature_names_out().tolist() == ["fastmap0", "fastmap1"]
     with pytest.raises(ValueError, match="aren't those that it was fitted with"):

@@ -6,8 +6,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
@@ -15,8 +13,8 @@ from sklearn.metrics import adjusted_rand_score
 from krafty_lib import Krafty, Mase, make_mixture
 from tests.method.partitions import same_partition
 
-DATA = make_mixture(400, 6, (3, 3), variance=0.1, random_state=0)
-TRAIN, NEW = [view[:300] for view in DATA.views], [view[300:] for view in DATA.views]
+DATA = make_mixture(130, 6, (3, 3), n_features=10, variance=0.05, random_state=0)
+TRAIN, NEW = [view[:100] for view in DATA.views], [view[100:] for view in DATA.views]
 MODELS = [
     Krafty(),
     Krafty(6),
@@ -26,6 +24,11 @@ MODELS = [
     Mase(6),
     Mase(6, input="vectors"),
 ]
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return Krafty().fit(TRAIN)
 
 
 @pytest.mark.parametrize("model", MODELS, ids=str)
@@ -38,7 +41,7 @@ def test_a_cloned_and_pickled_model_places_new_rows(model):
     odds = fitted.predict_proba(NEW)
     assert odds.sum(axis=1) == pytest.approx(1)
     assert np.array_equal(odds.argmax(axis=1), fitted.predict(NEW))
-    assert fitted.transform(NEW).shape == (100, len(fitted.get_feature_names_out()))
+    assert fitted.transform(NEW).shape == (30, len(fitted.get_feature_names_out()))
     assert fitted.predict([view[:1] for view in NEW]) == fitted.predict(NEW)[0]
 
 
@@ -52,9 +55,9 @@ def test_each_views_own_clusters_are_exposed():
 
 @pytest.mark.parametrize("seed", [int, np.random.default_rng, np.random.RandomState])
 def test_the_random_state_decides_the_starts(seed):
-    noise = list(np.random.default_rng(0).random((2, 40, 5)))
+    views = [np.random.default_rng(0).random((30, 5)), np.zeros(30)]
     models = [Krafty(view_clusters=8, n_init=1, random_state=seed(s)) for s in (1, 1, 2)]
-    fits = [model.fit(noise).view_labels_ for model in models]
+    fits = [model.fit(views).view_labels_ for model in models]
     assert np.array_equal(fits[0], fits[1])
     assert not np.array_equal(fits[0], fits[2])
 
@@ -80,15 +83,15 @@ def test_new_views_and_columns_are_matched_by_name():
     ("views", "cause"),
     [
         ([*NEW, NEW[0]], "Fitted on 2 views, but got 3"),
-        ([NEW[0], NEW[1][:, :5]], "view 1 has 5 features, but was fitted with 20"),
-        ([NEW[0], DATA.labels[300:]], "view 1 was fitted as features"),
+        ([NEW[0], NEW[1][:, :5]], "view 1 has 5 features, but was fitted with 10"),
+        ([NEW[0], DATA.labels[100:]], "view 1 was fitted as features"),
     ],
 )
-def test_new_views_must_be_like_the_fitted_ones(views, cause):
+def test_new_views_must_be_like_the_fitted_ones(trained, views, cause):
     with pytest.raises(NotFittedError):
         Krafty().predict(views)
     with pytest.raises(ValueError, match=cause):
-        Krafty(view_clusters=3).fit(TRAIN).predict(views)
+        trained.predict(views)
 
 
 def test_callables_choose_k_and_merge_the_cells():
@@ -108,27 +111,22 @@ def test_a_given_k_is_met_whatever_the_views_show(k):
 
 
 def test_a_given_k_frees_clusters_from_views_cut_too_coarsely():
-    data = make_mixture(600, 6, (6, 6), variance=0.5, random_state=0)
+    data = make_mixture(200, 6, (6, 6), variance=0.5, random_state=0)
     labels = Krafty(6, view_clusters=3).fit_predict(data.views)
     assert adjusted_rand_score(data.labels, labels) > 0.99
 
 
-@settings(max_examples=60)
-@given(
-    st.integers(0, 99999),
-    st.integers(1, 20),
-    st.sampled_from(MODELS),
-    st.sampled_from(["auto", 1, 2, 3]),
-)
-def test_tiny_and_degenerate_input_fits_or_is_refused_for_its_size(seed, n_rows, model, k):
+@pytest.mark.parametrize("seed", range(56))
+def test_tiny_and_degenerate_input_fits_or_is_refused_for_its_size(seed):
     rng = np.random.default_rng(seed)
+    n_rows, model, k = 1 + seed % 19, MODELS[seed % 7], ["auto", 1, 2, 3][seed // 7 % 4]
     kinds = [
         rng.integers(3, size=n_rows),
         rng.integers(2, size=(n_rows, 2)),
         rng.normal(size=(n_rows, 3)),
     ]
     views = [kinds[kind] for kind in rng.integers(3, size=2)]
-    model = clone(model).set_params(n_clusters=k, view_clusters=["auto", 2][seed % 2])
+    model = clone(model).set_params(n_clusters=k, view_clusters=["auto", 2][seed // 28])
     with np.errstate(divide="raise", invalid="raise", over="raise"):
         refusal = None
         try:

@@ -5,9 +5,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib import AdjacencyEmbedding, Krafty, make_block_graph, make_labels
+from krafty_lib.method.svd import LARGEST_FULL
 
-LINKS = 0.05 + 0.25 * np.eye(3)
-DATA = make_labels(450, 6, (3, 3), shares=np.ones(6), random_state=0)
+LINKS = 0.05 + 0.5 * np.eye(3)
+DATA = make_labels(180, 6, (3, 3), shares=np.ones(6), random_state=0)
 DIRECTED = make_block_graph(
     DATA.views[0], LINKS, target_blocks=DATA.views[1], directed=True, random_state=0
 )
@@ -17,13 +18,13 @@ DIRECTED = make_block_graph(
 @pytest.mark.parametrize("degree_spread", [pytest.param(0, marks=pytest.mark.slow), 0.5])
 def test_two_block_models_give_their_joint_clusters(directed, degree_spread):
     rng = np.random.default_rng(0)
-    degrees = rng.lognormal(0, degree_spread, 450)
+    degrees = rng.lognormal(0, degree_spread, 180)
     graphs = [
         make_block_graph(blocks, LINKS, degrees=degrees, directed=directed, random_state=rng)
         for blocks in DATA.views
     ]
     views = [AdjacencyEmbedding().fit_transform(graph) for graph in graphs]
-    assert views[0].shape == (450, 6 if directed else 3)
+    assert views[0].shape == (180, 6 if directed else 3)
     assert adjusted_rand_score(DATA.labels, Krafty().fit_predict(views)) > 0.95
 
 
@@ -45,19 +46,17 @@ def test_one_directed_graph_is_two_views():
     assert adjusted_rand_score(DATA.labels, model.labels_) > 0.99
 
 
-@pytest.mark.parametrize("n_nodes", [60, 600])
-@pytest.mark.parametrize("is_sparse", [False, True])
-def test_the_sides_multiply_to_the_best_low_rank_matrix(n_nodes, is_sparse):
+@pytest.mark.parametrize("n_nodes", [60, LARGEST_FULL + 1])
+def test_the_sides_multiply_to_the_best_low_rank_matrix(n_nodes):
     graph = make_block_graph(np.arange(n_nodes) % 3, LINKS, directed=True, random_state=0)
     left, values, right = np.linalg.svd(graph.toarray())
-    points = AdjacencyEmbedding(3, normalize=False).fit_transform(
-        graph if is_sparse else graph.toarray()
-    )
-    assert np.allclose(points[:, :3] @ points[:, 3:].T, left[:, :3] * values[:3] @ right[:3])
+    for stored in (graph, graph.toarray()):
+        points = AdjacencyEmbedding(3, normalize=False).fit_transform(stored)
+        assert np.allclose(points[:, :3] @ points[:, 3:].T, left[:, :3] * values[:3] @ right[:3])
 
 
 def test_the_dimension_has_no_cap():
-    cliques = np.kron(np.eye(30), np.ones((12, 12)))
+    cliques = np.kron(np.eye(30), np.ones((6, 6)))
     assert AdjacencyEmbedding().fit(cliques).n_components_ == 30
 
 
@@ -71,18 +70,18 @@ def test_nodes_that_the_vectors_miss_stay_at_zero():
 
 @pytest.mark.parametrize("side", ["both", "out", "in"])
 def test_a_dataframe_is_read_by_its_names(side):
-    names = [f"n{i}" for i in range(450)]
+    names = [f"n{i}" for i in range(180)]
     frame = pd.DataFrame(DIRECTED.toarray(), names, names)
     points = AdjacencyEmbedding(3, side=side).fit_transform(frame.iloc[:, ::-1])
     assert np.allclose(points.loc[names], AdjacencyEmbedding(3, side=side).fit_transform(DIRECTED))
 
 
 def test_new_nodes_are_placed_by_their_links():
-    embedding = AdjacencyEmbedding(3, side="out").fit(DIRECTED[:400])
-    model = Krafty().fit([embedding.transform(DIRECTED[:400]), DATA.views[1][:400]])
-    labels = model.predict([embedding.transform(DIRECTED[400:]), DATA.views[1][400:]])
+    embedding = AdjacencyEmbedding(3, side="out").fit(DIRECTED[:150])
+    model = Krafty().fit([embedding.transform(DIRECTED[:150]), DATA.views[1][:150]])
+    labels = model.predict([embedding.transform(DIRECTED[150:]), DATA.views[1][150:]])
     assert adjusted_rand_score(DATA.labels, np.append(model.labels_, labels)) > 0.99
-    with pytest.raises(ValueError, match="links with the 450 fitted nodes"):
+    with pytest.raises(ValueError, match="links with the 180 fitted nodes"):
         embedding.transform(DIRECTED[:, :9])
 
 

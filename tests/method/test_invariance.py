@@ -22,10 +22,10 @@ MODELS = [
 seeds = st.integers(0, 9999)
 
 
-def murky_views(rng, n_rows=120):
+def murky_views(rng, n_rows=90):
     """Views so noisy that any dependence on order would show."""
     data = make_mixture(n_rows, 7, (3, 3, 3), n_features=4, variance=1, random_state=rng)
-    return [*data.views[:2], data.view_labels[2]]
+    return [*(np.where(view > -1, view, 0) for view in data.views[:2]), data.view_labels[2]]
 
 
 def assert_same_fit(first, second, rows=slice(None)):
@@ -34,14 +34,17 @@ def assert_same_fit(first, second, rows=slice(None)):
     assert np.array_equal(first.confidence_[rows], second.confidence_)
 
 
-@pytest.mark.parametrize("model", MODELS, ids=str)
-@settings(max_examples=2)
-@given(seeds, st.permutations(range(3)), st.booleans())
-def test_the_order_of_rows_and_views_changes_no_bit(model, seed, view_order, weighted):
-    rng = np.random.default_rng(seed)
-    views, rows = murky_views(rng), rng.permutation(120)
-    weights = rng.random(120) if weighted else np.ones(120)
-    first = clone(model).fit(views, sample_weight=weights)
+@pytest.fixture(scope="module", params=range(len(MODELS)), ids=list(map(str, MODELS)))
+def plain(request):
+    """A model, views and weights of its own (equal for every second model), and its fit."""
+    rng, model = np.random.default_rng(request.param), MODELS[request.param]
+    views, weights = murky_views(rng), rng.random(90) ** (request.param % 2)
+    return model, views, weights, clone(model).fit(views, sample_weight=weights)
+
+
+def test_the_order_of_rows_and_views_changes_no_bit(plain):
+    model, views, weights, first = plain
+    rows, view_order = np.random.default_rng(0).permutation(90), [1, 2, 0]
     second = clone(model).fit([views[v][rows] for v in view_order], sample_weight=weights[rows])
     assert_same_fit(first, second, rows)
     assert np.array_equal(first.cells_[:, view_order], second.cells_)
@@ -67,30 +70,27 @@ def test_a_sampled_fit_depends_on_neither_order_nor_threads():
     assert_same_fit(first, second, rows)
 
 
-@pytest.mark.parametrize("model", MODELS, ids=str)
-def test_sparse_and_column_major_views_equal_plain_ones(model):
-    views = [np.where(view > -0.5, view, 0) for view in murky_views(np.random.default_rng(0))]
+def test_sparse_and_column_major_views_equal_plain_ones(plain):
+    model, views, weights, first = plain
     stored = [sparse.csc_matrix(views[0]), np.asfortranarray(views[1]), views[2]]
-    first, second = clone(model).fit(views), clone(model).fit(stored)
+    second = clone(model).fit(stored, sample_weight=weights)
     assert np.array_equal(first.labels_, second.labels_)
     assert first.singular_values_ == pytest.approx(second.singular_values_)
 
 
-@pytest.mark.parametrize("model", MODELS, ids=str)
-def test_rows_of_weight_zero_shape_nothing(model):
-    views = murky_views(np.random.default_rng(1))
-    views[0][:20] += 50
-    views[2][:5] = 7
-    weighted = clone(model).fit(views, sample_weight=np.arange(120) >= 20)
-    without = clone(model).fit([view[20:] for view in views])
+def test_rows_of_weight_zero_shape_nothing(plain):
+    model, views, weights, without = plain
+    strays = [views[0][:20] + 50, views[1][20:40], np.arange(20) % 5]
+    padded = [np.concatenate(parts) for parts in zip(strays, views, strict=True)]
+    weighted = clone(model).fit(padded, sample_weight=np.append(np.zeros(20), weights))
     assert np.array_equal(weighted.labels_[20:], without.labels_)
-    assert np.array_equal(weighted.labels_[:20], without.predict([view[:20] for view in views]))
+    assert np.array_equal(weighted.labels_[:20], without.predict(strays))
 
 
 @pytest.mark.parametrize("kind", ["labels", "vectors"])
 def test_whole_weights_act_as_repeated_rows(kind):
-    views = make_mixture(200, random_state=0).views
-    repeats = np.random.default_rng(0).integers(1, 4, 200)
+    views = make_mixture(80, 4, (2, 2), random_state=0).views
+    repeats = np.random.default_rng(0).integers(1, 4, 80)
     weighted = Krafty(input=kind).fit(views, sample_weight=repeats)
     repeated = Krafty(input=kind).fit([np.repeat(view, repeats, axis=0) for view in views])
     assert np.array_equal(np.repeat(weighted.labels_, repeats), repeated.labels_)
@@ -100,12 +100,12 @@ def test_whole_weights_act_as_repeated_rows(kind):
 @pytest.mark.parametrize("scale", [1e-200, 1e200])
 @pytest.mark.parametrize("kind", ["labels", "vectors"])
 def test_the_scale_of_weights_and_features_is_immaterial(scale, kind):
-    data = make_mixture(300, random_state=0)
-    weights = np.random.default_rng(0).lognormal(size=300) * scale
+    data = make_mixture(100, 4, (2, 2), random_state=0)
+    weights = np.random.default_rng(0).lognormal(size=100) * scale
     model = Krafty(input=kind).fit([data.views[0] * scale, data.views[1]], sample_weight=weights)
     assert adjusted_rand_score(data.labels, model.labels_) > 0.99
 
 
 def test_a_large_offset_is_immaterial():
-    data = make_mixture(300, random_state=0)
+    data = make_mixture(100, 4, (2, 2), random_state=0)
     assert same_partition(Krafty().fit_predict([view + 1e9 for view in data.views]), data.labels)

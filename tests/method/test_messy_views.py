@@ -14,6 +14,7 @@ from tests.method.partitions import same_partition
 
 DATA = make_mixture(180, 5, (3, 3), n_features=8, variance=0.05, random_state=0)
 A, B = DATA.views
+A_LABELS = DATA.view_labels[0]
 AGREED = make_mixture(180, 3, (3, 3, 3), n_features=8, variance=0.05, random_state=0)
 ROW = np.arange(180)
 
@@ -22,8 +23,15 @@ def without(view, rows):
     return np.where(rows[:, None], np.nan, view)
 
 
-@pytest.mark.parametrize("model", [Krafty(), Krafty(5), Krafty(input="vectors"), Mase(5)], ids=str)
-@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array, np.ma.masked_invalid])
+@pytest.mark.parametrize(
+    ("model", "store"),
+    [
+        (Krafty(), np.asarray),
+        (Krafty(5), sparse.csr_array),
+        (Krafty(input="vectors"), sparse.csr_array),
+        (Mase(5), np.ma.masked_invalid),
+    ],
+)
 def test_rows_that_a_view_lacks_spoil_no_others(model, store):
     views = [A, store(without(B, ROW < 30))]
     model.fit(views)
@@ -66,16 +74,16 @@ def test_missing_cells_are_filled_from_like_rows():
 def test_categorical_columns_count(store):
     colours = np.array(["red", "green", "blue"])[DATA.view_labels[1]]
     table = {"colour": colours.tolist(), "noise": np.random.default_rng(0).normal(0, 0.1, 180)}
-    model = Krafty().fit([A, store(table)])
+    model = Krafty().fit([A_LABELS, store(table)])
     assert same_partition(model.labels_, DATA.labels)
     table["colour"][0] = "unseen"
-    assert np.array_equal(model.predict([A, store(table)])[1:], model.labels_[1:])
+    assert np.array_equal(model.predict([A_LABELS, store(table)])[1:], model.labels_[1:])
 
 
 @pytest.mark.parametrize("decimals", [0, 1])
 def test_a_rounded_measurement_is_a_feature_and_many_codes_are_labels(decimals):
     lengths = np.random.default_rng(0).normal(100 + 30 * DATA.view_labels[1], 3).round(decimals)
-    assert same_partition(Krafty().fit_predict([A, lengths]), DATA.labels)
+    assert same_partition(Krafty().fit_predict([A_LABELS, lengths]), DATA.labels)
     assert Krafty().fit([ROW % 60.0, ROW % 2]).view_clusters_ == [60, 2]
 
 

@@ -15,13 +15,13 @@ seeds = st.integers(0, 9999)
 
 @pytest.mark.parametrize("estimator", [Krafty, Mase])
 @pytest.mark.parametrize("kind", ["vectors", "scaled"])
-@pytest.mark.parametrize(("n_rows", "counts"), [(200, (3, 4)), (200, (3, 2, 3)), (40, (4, 4, 4))])
+@pytest.mark.parametrize(("n_rows", "counts"), [(70, (3, 4)), (70, (3, 2, 3)), (40, (4, 4, 4))])
 def test_vectors_match_the_explicit_svd(estimator, kind, n_rows, counts):
     views = make_mixture(n_rows, 6, counts, random_state=1).views
     factors = [oracle.factor(view, k, kind) for view, k in zip(views, counts, strict=True)]
     matrix = oracle.khatri_rao(factors) if estimator is Krafty else np.hstack(factors)
     values, k, labels = oracle.joint_step(matrix)
-    model = estimator(input=kind, view_clusters=counts, final_step="agglomerative")
+    model = estimator(input=kind, view_clusters=counts, final_step="agglomerative", n_init=2)
     model.set_params(**({"k_rule": "zhu-ghodsi"} if estimator is Krafty else {})).fit(views)
     assert model.singular_values_ == pytest.approx(values, abs=1e-6)
     assert model.n_clusters_ == k
@@ -33,7 +33,7 @@ def test_vectors_match_the_explicit_svd(estimator, kind, n_rows, counts):
 @given(seeds, st.sampled_from(["kmeans", "agglomerative"]))
 def test_labels_match_the_explicit_svd(seed, final_step):
     rng = np.random.default_rng(seed)
-    views = [flipped(z, 0.03, rng) for z in make_labels(400, 7, random_state=rng).views]
+    views = [flipped(z, 0.03, rng) for z in make_labels(150, 7, random_state=rng).views]
     product = oracle.khatri_rao([oracle.one_hot(view) for view in views])
     values, k, labels = oracle.joint_step(product, elbow=1)
     model = Krafty(k_rule="zhu-ghodsi", elbow=1, final_step=final_step).fit(views)
@@ -60,7 +60,9 @@ def test_exact_views_give_the_exact_partition(seed, counts, k, as_features):
     rng = np.random.default_rng(seed)
     # Many cells far smaller than the rest look like mislabelling, so there K has to be given.
     for n_clusters, shares in [("auto", rng.uniform(1, 3, k)), (k, rng.pareto(2, k) + 0.2)]:
-        data = make_mixture(1000, k, counts, variance=0, shares=shares, random_state=rng)
+        data = make_mixture(
+            1000, k, counts, n_features=6, variance=0, shares=shares, random_state=rng
+        )
         views = data.views if as_features else data.view_labels
         for kind in ["labels", "vectors", "scaled"]:
             assert same_partition(Krafty(n_clusters, input=kind).fit_predict(views), data.labels)
@@ -69,7 +71,7 @@ def test_exact_views_give_the_exact_partition(seed, counts, k, as_features):
 @pytest.mark.parametrize("kind", ["vectors", "scaled"])
 @pytest.mark.parametrize("n_features", [1, 2, 20])
 def test_centred_and_narrow_views_keep_their_joint_clusters_apart(kind, n_features):
-    data = make_mixture(400, 4, (2, 2), n_features=n_features, variance=1e-6, random_state=0)
+    data = make_mixture(80, 4, (2, 2), n_features=n_features, variance=1e-6, random_state=0)
     centred = [view - view.mean(axis=0) for view in data.views]
     labels = Krafty(4, input=kind, view_clusters=2).fit_predict(centred)
     assert same_partition(labels, data.labels)
@@ -100,7 +102,7 @@ def test_all_cells_mislabel_at_most_the_sum_of_the_views_errors(seed, rate):
 
 
 def test_only_the_product_finds_more_clusters_than_the_views_sum_to():
-    data = make_mixture(1000, 14, variance=0.1, random_state=0)
+    data = make_mixture(400, 14, variance=0.1, random_state=0)
     assert Mase(input="vectors").fit(data.views).n_clusters_ <= 8
     assert adjusted_rand_score(data.labels, Krafty().fit_predict(data.views)) == 1
 

@@ -1,7 +1,5 @@
 """The defaults on real, labelled data: scikit-learn's own sets, and six from beside the project."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from sklearn import datasets
@@ -11,14 +9,17 @@ from benchmarks.method.real import by_krafty, read_set
 from krafty_lib import Krafty, Mase
 from tests.method.partitions import is_right
 
-SHARED = Path(__file__).parents[3] / "shared/data/multiview"
 WINE, CULTIVAR = datasets.load_wine(return_X_y=True)
 HALVES = np.array_split(WINE, 2, axis=1)
 RNG = np.random.default_rng(0)
 
 
-def test_wine_has_three_clusters_which_both_halves_show():
-    model = Krafty().fit(HALVES)
+@pytest.fixture(scope="module")
+def model():
+    return Krafty().fit(HALVES)
+
+
+def test_wine_has_three_clusters_which_both_halves_show(model):
     assert (model.road_, model.n_clusters_, model.view_clusters_) == ("neighbours", 3, [3, 3])
     assert adjusted_rand_score(CULTIVAR, model.labels_) > 0.9
     assert np.array_equal(model.predict(HALVES), model.labels_)
@@ -54,9 +55,9 @@ def test_new_wines_are_placed_even_by_one_view():
     assert model.predict_confidence(one_view).mean() < model.predict_confidence(new).mean()
 
 
-def test_the_order_of_rows_and_views_changes_nothing():
+def test_the_order_of_rows_and_views_changes_nothing(model):
     rows = np.random.default_rng(0).permutation(178)
-    first, second = Krafty().fit(HALVES), Krafty().fit([HALVES[1][rows], HALVES[0][rows]])
+    first, second = model, Krafty().fit([HALVES[1][rows], HALVES[0][rows]])
     assert np.array_equal(first.labels_[rows], second.labels_)
     assert np.array_equal(first.confidence_[rows], second.confidence_)
 
@@ -85,8 +86,28 @@ def test_groups_that_size_hides_are_found():
     assert adjusted_rand_score(shapes, labels) > 0.95
 
 
+SUBTYPES = pytest.mark.xfail(reason="sub-types make K 8, not 2", strict=True)
+
+
 @pytest.mark.slow
-@pytest.mark.skipif(not SHARED.exists(), reason="needs the labelled sets beside the project")
+@pytest.mark.parametrize(
+    ("name", "k", "least"),
+    [
+        ("iris", "auto", 0.88),
+        ("iris", 3, 0.9),
+        ("digits", "auto", 0.77),
+        ("digits", 10, 0.77),
+        ("breast_cancer", 2, 0.7),
+        pytest.param("breast_cancer", "auto", 0.6, marks=SUBTYPES),
+    ],
+)
+def test_the_halves_of_scikit_learns_sets(name, k, least):
+    table, truth = getattr(datasets, f"load_{name}")(return_X_y=True)
+    labels = Krafty(k).fit_predict(np.array_split(table, 2, axis=1))
+    assert adjusted_rand_score(truth, labels) >= least
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "least_found", "least_given"),
     [
@@ -98,7 +119,7 @@ def test_groups_that_size_hides_are_found():
         ("cora", 0.25, 0.3),
     ],
 )
-def test_public_multi_view_sets(name, least_found, least_given):
-    scores = by_krafty(*read_set(SHARED / f"{name}.npz"), seed=0)
+def test_public_multi_view_sets(shared_data, name, least_found, least_given):
+    scores = by_krafty(*read_set(shared_data / f"multiview/{name}.npz"), seed=0)
     assert scores["`Krafty()`"] >= least_found
     assert scores["`Krafty(K)`"] >= least_given

@@ -17,7 +17,7 @@ NOT_A_CLASSIFIER = dict.fromkeys(
     ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
     "takes whatever has predict_proba for a classifier",
 )
-DATA = make_mixture(160, 5, (3, 3), n_features=3, variance=0.01, random_state=1)
+DATA = make_mixture(120, 5, (3, 3), n_features=3, variance=0.01, random_state=1)
 TABLE = pd.DataFrame(np.hstack(DATA.views), columns=list("abcxyz"))
 
 
@@ -61,7 +61,9 @@ def test_a_column_on_its_own_is_a_view_of_labels():
 
 
 def test_a_grid_search_over_a_pipeline_finds_k():
-    pipeline = make_pipeline(StandardScaler(), Krafty(view_columns=[slice(3), slice(3, 6)]))
+    pipeline = make_pipeline(
+        StandardScaler(), Krafty(view_columns=[slice(3), slice(3, 6)], n_init=2)
+    )
     search = GridSearchCV(pipeline, {"krafty__n_clusters": [3, 5, 7]}, cv=2).fit(TABLE)
     assert search.best_params_ == {"krafty__n_clusters": 5}
     assert same_partition(search.predict(TABLE), DATA.labels)
@@ -69,6 +71,6 @@ def test_a_grid_search_over_a_pipeline_finds_k():
 
 def test_the_coordinates_feed_a_later_step():
     pipeline = make_pipeline(Krafty(view_columns=[slice(3), slice(3, 6)]), LogisticRegression())
-    pipeline.set_output(transform="pandas").fit(TABLE[:100], DATA.labels[:100])
-    assert pipeline.score(TABLE[100:], DATA.labels[100:]) == 1
+    pipeline.set_output(transform="pandas").fit(TABLE[:90], DATA.labels[:90])
+    assert pipeline.score(TABLE[90:], DATA.labels[90:]) == 1
     assert pipeline[:1].transform(TABLE).columns[0] == "krafty0"

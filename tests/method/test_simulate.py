@@ -38,5 +38,9 @@ def test_edges_follow_the_blocks_and_the_degrees(directed):
 def test_impossible_requests_are_refused():
     with pytest.raises(ValueError, match="4 to 16 joint clusters, not 17"):
         make_labels(n_clusters=17)
+    with pytest.raises(ValueError, match="every block, counted from 0"):
+        make_block_graph([0, -1], np.eye(2))
+    with pytest.raises(ValueError, match="degrees must be zero or more"):
+        make_block_graph([0, 1], np.eye(2), degrees=[1, -1])
     with pytest.raises(ValueError, match="directed=True"):
         make_block_graph([0, 1], [[0.1, 0.2], [0.3, 0.4]])

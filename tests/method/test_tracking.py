@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib import KraftyTracker
 from krafty_lib.method.tracking.lineage import matches
-from krafty_lib.method.tracking.space import JointSpace
+from krafty_lib.method.tracking.space import MAX_SIDE, JointSpace
 
 CENTRES = np.random.default_rng(0).normal(size=(2, 4, 10))
 
@@ -109,8 +109,14 @@ def test_gram_matrices_give_what_the_product_itself_does(seed, n_rows):
 
 
 def test_many_rows_of_narrow_views_need_no_gram_matrix():
-    groups = np.arange(20_000) % 6
+    groups = np.arange(MAX_SIDE + 1) % 6
     assert adjusted_rand_score(groups, KraftyTracker().update([groups % 2, groups % 3]).ids) == 1
+
+
+def test_a_series_is_matched_to_the_rows_by_name():
+    weights = pd.Series({"r": 98, "q": 1, "p": 1})
+    found = KraftyTracker(2).update([list("aab")], rows="pqr", sample_weight=weights)
+    assert found.singular_values[:2] ** 2 == pytest.approx([0.98, 0.02])
 
 
 def test_frames_name_the_rows_and_sparse_equals_dense():
@@ -131,6 +137,8 @@ def test_frames_name_the_rows_and_sparse_equals_dense():
         ([[[1.0], [np.nan]]], {}, r"views\[0\] contains NaN"),
         ([[0.5, 1.5]], {}, "must hold labels"),
         ([["a", None]], {}, "missing label"),
+        ([["a", np.nan]], {}, "missing label"),
+        ([[1, 2]], {"sample_weight": pd.Series([1, 1], [1, 2])}, "lacks 1 rows"),
         ([[[1], ["x"]]], {}, "must hold numbers"),
         (np.eye(2), {}, "must be a list"),
         ([[1, 2]], {"rows": "aa"}, "must differ"),

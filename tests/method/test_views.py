@@ -35,7 +35,7 @@ def with_value(view, row, value):
     ],
 )
 def test_labels_may_be_of_any_type(relabel):
-    views = [A, relabel(DATA.view_labels[1])]
+    views = [DATA.view_labels[0], relabel(DATA.view_labels[1])]
     model = Krafty().fit(views)
     assert same_partition(model.labels_, DATA.labels)
     assert (
@@ -56,7 +56,7 @@ def test_labels_may_be_of_any_type(relabel):
     ],
 )
 def test_features_may_be_in_any_container(store):
-    assert same_partition(Krafty().fit_predict([store(A), B]), DATA.labels)
+    assert same_partition(Krafty().fit_predict([store(A), DATA.view_labels[1]]), DATA.labels)
 
 
 def test_pandas_views_and_weights_align_on_the_first_index():
@@ -89,6 +89,7 @@ def test_fitting_leaves_the_views_untouched():
         ([A, B[:-1]], "view 1 has 119 rows, but view 0 has 120"),
         ({"genes": with_value(A, 7, np.inf), "diet": B}, "view 'genes' .* infinity in row 7"),
         ([A, with_value(B, 7, "n/a")], "Column 0 of view 1 holds numbers, but also 'n/a' in row 7"),
+        ([A[:2], [["a", 1], ["b", np.inf]]], "Column 1 of view 1 has an infinity in row 1"),
         ([A, B * 1j], "view 1 .* real numbers"),
         ([A, pd.Series(list(B))], "view 1 is 1-D.* holds lists or arrays"),
         ([A, B[:, :0]], "view 1 must have rows and columns"),

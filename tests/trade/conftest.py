@@ -1,3 +1,4 @@
+import shutil
 from functools import cache
 
 import pytest
@@ -14,9 +15,9 @@ from tests.trade.matrices import CHICKEN, WHEAT
 
 
 @pytest.fixture(scope="session")
-def loaded(tmp_path_factory):
+def loaded(tmp_path_factory, bare_schema):
     """A warehouse that holds the sample and no analysis. Roll back what you change."""
-    with open_for_writing(tmp_path_factory.mktemp("matrices") / "sample.duckdb") as con:
+    with open_for_writing(shutil.copy(bare_schema, tmp_path_factory.mktemp("matrices"))) as con:
         load(con, obtain(SourceRequest("sample")))
         judge_reports(con)
         yield con

@@ -3,7 +3,6 @@
 from dataclasses import astuple, is_dataclass
 
 import numpy as np
-from hypothesis import strategies as st
 
 from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe, TradeMatrix, Trader
@@ -31,16 +30,15 @@ def three_markets():
     return routes | {("D", f"tiny{n}"): 0.01 for n in range(20)}
 
 
-@st.composite
-def matrices(draw, year=2020):
-    """Up to 12 countries, with amounts that often tie or differ by many orders."""
-    country = st.sampled_from("ABCDEFGHIJKL")
-    route = st.tuples(country, country).filter(lambda ends: ends[0] != ends[1])
-    amount = st.sampled_from([1, 2, 1e6]) | st.floats(1e-3, 1e9)
-    return matrix_of(draw(st.dictionaries(route, amount, min_size=1, max_size=40)), year)
-
-
-histories = st.tuples(matrices(2001), matrices(2002), matrices(2005))
+def random_years(seed, years=(2001, 2002, 2005)):
+    """Up to 12 countries a year, with amounts that often tie or differ by many orders."""
+    rng, matrices = np.random.default_rng(seed), []
+    for year in years:
+        countries = list("ABCDEFGHIJKL"[: rng.integers(2, 13)])
+        amounts = [1, 2, 1e6, *10 ** rng.uniform(-3, 9, 3)]
+        routes = [rng.permutation(countries)[:2].tolist() for _ in range(int(40 ** rng.random()))]
+        matrices.append(matrix_of({tuple(ends): rng.choice(amounts) for ends in routes}, year))
+    return matrices
 
 
 def mates(matrix, fit, country):

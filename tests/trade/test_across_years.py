@@ -1,15 +1,12 @@
 """One side's views of two years, clustered jointly."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from hypothesis import assume, given
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.trade.across_years import fit_across_years
 from krafty_lib.trade.matrix import Recipe
-from tests.trade.matrices import CHICKEN, matrices, matrix_of, three_markets
+from tests.trade.matrices import CHICKEN, matrix_of, random_years, three_markets
 
 
 def test_those_who_switched_supplier_get_a_cluster_of_their_own():
@@ -35,15 +32,16 @@ def test_the_default_views_are_the_ones_published_for_each_year(sample, fitted):
     assert brazil != poland
 
 
+def with_route_from_a_to_b(matrix):
+    ends = np.array(matrix.names)[[matrix.exporters, matrix.importers]].T.tolist()
+    routes = dict(zip(map(tuple, ends), matrix.amounts, strict=True))
+    return matrix_of({("A", "B"): 1} | routes, matrix.year)
+
+
 @pytest.mark.parametrize("name", ["default", "paper"])
-@given(a=matrices(2010), b=matrices(2023))
-def test_any_two_years_with_a_route_in_common_get_labels(name, a, b):
-    routes_a, routes_b = (
-        set(zip(m.countries[m.exporters], m.countries[m.importers], strict=True)) for m in (a, b)
-    )
-    if name == "paper":
-        b = b if routes_a & routes_b else replace(a, year=2023)
-    assume(set(a.countries) & set(b.countries))
+@pytest.mark.parametrize("seed", range(12))
+def test_any_two_years_with_a_route_in_common_get_labels(name, seed):
+    a, b = (with_route_from_a_to_b(matrix) for matrix in random_years(seed, (2010, 2023)))
     for fit in fit_across_years([a, b], (2010, 2023), Recipe(name)):
         assert len(fit.from_labels) == len(fit.to_labels) == len(fit.countries)
         for labels in (fit.krafty_labels, fit.mase_labels):

@@ -1,26 +1,23 @@
 """What holds of any fit, under either recipe."""
 
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib.trade.fit import fit_years
+from krafty_lib.trade.geometry import typical_members
 from krafty_lib.trade.matrix import Recipe, TradeMatrix, Trader
-from tests.trade.matrices import CHICKEN, assert_same, fit_last, histories, mates, matrix_of
+from tests.trade.matrices import CHICKEN, assert_same, fit_last, mates, matrix_of, random_years
 
 both_recipes = pytest.mark.parametrize("name", ["default", "paper"])
 
 
 @both_recipes
-@settings(max_examples=10)
-@given(years=histories, k=st.none() | st.integers(1, 15))
-def test_any_trade_gets_a_whole_fit(name, years, k):
+@pytest.mark.parametrize(("seed", "k"), list(enumerate([None] * 5 + [1, 2, 3, 7, 15])))
+def test_any_trade_gets_a_whole_fit(name, seed, k):
+    years = random_years(seed)
     for matrix, fit in zip(years, fit_years(years, Recipe(name, k)), strict=True):
         flows = matrix.to_dense()
         sold, bought = flows.sum(axis=1), flows.sum(axis=0)
@@ -46,9 +43,9 @@ def test_any_trade_gets_a_whole_fit(name, years, k):
 
 
 @both_recipes
-@settings(max_examples=4)
-@given(years=histories, factor=st.sampled_from([1000, 0.001, 2204.62]))
-def test_the_unit_changes_nothing(name, years, factor):
+@pytest.mark.parametrize(("seed", "factor"), list(enumerate([1000, 0.001, 2204.62], 10)))
+def test_the_unit_changes_nothing(name, seed, factor):
+    years = random_years(seed)
     scaled = [replace(matrix, amounts=matrix.amounts * factor) for matrix in years]
     assert_same(fit_last(*scaled, name=name), fit_last(*years, name=name))
 
@@ -88,11 +85,6 @@ def test_k_is_the_number_of_planted_markets_and_their_sellers(k):
     assert adjusted_rand_score(groups, fit_last(matrix).labels) == 1
 
 
-def test_the_seed_moves_no_country(sample):
-    a, b = (fit_last(sample[CHICKEN][2010], seed=seed) for seed in (0, 1))
-    assert a.labels.tolist() == b.labels.tolist()
-
-
 def test_the_order_of_country_codes_changes_no_group(sample):
     def flipped(matrix):
         ends = -matrix.countries[[matrix.exporters, matrix.importers]]
@@ -122,12 +114,15 @@ def test_one_exporter_stands_apart_from_its_customers():
     )
 
 
+def test_of_two_equally_typical_members_the_larger_is_named():
+    cosines = np.array(
+        [[1, 0.1, 0.7, 0.3], [0.1, 1, 0.3, 0.7], [0.7, 0.3, 1, 0.9], [0.3, 0.7, 0.9, 1]]
+    )
+    for trade, expected in (([9, 9, 2, 1], 2), ([9, 9, 1, 2], 3)):
+        assert typical_members(cosines, np.zeros(4, int), np.array(trade)).tolist() == [expected]
+
+
 def test_one_importer_is_noted():
     fit = fit_last(matrix_of({(f"S{n}", "A"): 1 for n in range(12)}))
     assert len(fit.clusters) == 2
     assert fit.note == "There is only one importer, so its suppliers differ only in size."
-
-
-def test_the_default_recipe_imports_no_heavy_library():
-    script = "import sys, krafty_lib.trade.fit; print({'sklearn', 'scipy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

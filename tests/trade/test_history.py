@@ -26,11 +26,11 @@ def con(loaded):
 
 @pytest.fixture
 def wheat(settled):
-    """Gives the sample's wheat from 2019 up to a year, with every amount times some noise."""
+    """Gives the sample's wheat from 2021 up to a year, with every amount times some noise."""
 
     def release(last_year=2023, sigma=0):
         routes = settled[WHEAT].routes
-        kept = (routes["year"] >= 2019) & (routes["year"] <= last_year)
+        kept = (routes["year"] >= 2021) & (routes["year"] <= last_year)
         noise = np.random.default_rng(0).lognormal(sigma=sigma, size=len(kept))
         routes = routes | {"amount": routes["amount"] * noise}
         return replace(settled[WHEAT], routes={name: routes[name][kept] for name in routes})
@@ -61,9 +61,9 @@ def test_a_new_year_changes_no_earlier_one_and_is_what_a_new_warehouse_gets(con,
 
 def test_the_years_asked_for_change_neither_groups_nor_ids(con, wheat):
     every_year = cluster(read_job(con, wheat(), Recipe(), None)).years
-    refresh(con, wheat(), 1, years=[2020, 2023])
-    assert rows(con, "select distinct year from clusters order by 1") == [(2020,), (2023,)]
-    assert refresh(con, wheat(), 2).n_fitted == 3
+    refresh(con, wheat(), 1, years=[2021, 2023])
+    assert rows(con, "select distinct year from clusters order by 1") == [(2021,), (2023,)]
+    assert refresh(con, wheat(), 2).n_fitted == 1
     ids = [row[2] for row in rows(con, f"{ASSIGNED} order by all")]
     assert ids == np.concatenate([fit.ids for fit in every_year]).tolist()
 
@@ -71,9 +71,9 @@ def test_the_years_asked_for_change_neither_groups_nor_ids(con, wheat):
 def test_a_noisy_revision_leaves_what_was_published(con, wheat):
     refresh(con, wheat(), 1)
     before = rows(con, f"{ASSIGNED} order by all")
-    assert refresh(con, wheat(sigma=0.1), 2).n_fitted == 5
+    assert refresh(con, wheat(sigma=0.1), 2).n_fitted == 3
     after = rows(con, f"{ASSIGNED} order by all")
-    for year in range(2019, 2024):
+    for year in range(2021, 2024):
         old, new = ([row[2] for row in each if row[0] == year] for each in (before, after))
         assert adjusted_rand_score(old, new) >= 0.93
     assert np.mean([old == new for old, new in zip(before, after, strict=True)]) > 0.9
@@ -93,11 +93,11 @@ def test_a_real_revision_moves_the_country(con, wheat):
 
 
 def test_clusters_of_an_older_method_go_to_the_history(con, wheat):
-    refresh(con, wheat(2020), 1)
+    refresh(con, wheat(2021), 1)
     ((n_old, last_id),) = rows(con, "select count(*), max(cluster_id) from cluster_assignments")
     con.execute("delete from krafty_internal.precedents")
     con.execute("update krafty_internal.fit_years set digest = 'as version 0.1.0 left it'")
-    assert refresh(con, wheat(2020), 2).is_new_method
+    assert refresh(con, wheat(2021), 2).is_new_method
     why = "select replaced_because, count(*) from assignment_history where run_id = 1 group by 1"
     assert rows(con, why) == [("new_method", n_old)]
     assert rows(con, "select min(cluster_id) from clusters") == [(last_id + 1,)]

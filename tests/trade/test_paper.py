@@ -1,26 +1,35 @@
 """The paper's recipe against what its authors' own functions give on the same matrices."""
 
-import duckdb
+from zipfile import ZipFile
+
 import numpy as np
+import pandas as pd
 import pytest
 
+from krafty_lib.fao.sample import SAMPLE_PATH
 from krafty_lib.trade.matrix import TradeMatrix, Trader
 from krafty_lib.trade.paper import spectral_views
 from tests.trade.matrices import CHICKEN, fit_last, matrix_of
 
+COLUMNS = {
+    "Reporter Country Code": "exporter_code",
+    "Partner Country Code": "importer_code",
+    "Item Code": "item",
+    "Year": "year",
+    "Value": "tonnes",
+}
 AUTHORS_RESULTS = [
     (2010, [1010930, 654318, 433595, 347971, 164789], 3),
     (2023, [1314629, 758314, 468461, 293494, 226115], 2),
 ]
 
 
-def matrix_as_in_the_paper(path, year):
+def matrix_as_in_the_paper(year):
     """Chicken meat among the countries of both 2010 and 2023, self-trade kept."""
-    flows = duckdb.execute(
-        "from read_parquet(?) where item_code = ? and year in (2010, 2023) and tonnes > 0 "
-        "order by exporter_code, importer_code",
-        [str(path), CHICKEN],
-    ).df()
+    with ZipFile(SAMPLE_PATH) as sample:
+        flows = pd.read_csv(sample.open("Sample_All_Data_(Normalized).csv"), usecols=COLUMNS)
+    flows = flows.rename(columns=COLUMNS).sort_values(["exporter_code", "importer_code"])
+    flows = flows.query(f"item == {CHICKEN} and year in (2010, 2023) and tonnes > 0")
     both = np.intersect1d(
         *(np.union1d(f.exporter_code, f.importer_code) for _, f in flows.groupby("year"))
     )
@@ -33,8 +42,8 @@ def matrix_as_in_the_paper(path, year):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("year", "singular_values", "k"), AUTHORS_RESULTS)
-def test_the_authors_singular_values_and_k(shared_data, year, singular_values, k):
-    matrix = matrix_as_in_the_paper(shared_data / "fao_exports.parquet", year)
+def test_the_authors_singular_values_and_k(year, singular_values, k):
+    matrix = matrix_as_in_the_paper(year)
     assert len(matrix.countries) == 189
     fits = [fit_last(matrix, name="paper", seed=seed) for seed in range(5)]
     for scree in fits[0].screes[:2]:

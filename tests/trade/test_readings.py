@@ -30,7 +30,7 @@ def test_the_gulf_buys_its_chicken_from_brazil(fitted, year):
     assert "from Brazil" in cluster_of(matrix, fit, "Kuwait").name
 
 
-@pytest.mark.parametrize("year", [2010, 2021, 2023])
+@pytest.mark.parametrize("year", YEARS)
 def test_wheat_sellers_split_into_black_sea_pacific_and_european(fitted, year):
     matrix, fit = fitted(WHEAT, year)
     assert "Ukraine" in mates(matrix, fit, "Russia")

@@ -5,6 +5,7 @@ assumptions only as far as the data asks.
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from math import lgamma, log, pi
 from typing import Self
 
@@ -178,5 +179,6 @@ def _likeliest_tail(distances: Floats, members: Floats, d: int) -> float:
     return float(TAILS[scores.argmax() if is_safe.any() else -1])
 
 
+@cache
 def _log_peak(tail: float, d: int) -> float:
     return lgamma((tail + d) / 2) - lgamma(tail / 2) - d / 2 * log(tail * pi)
