@@ -10,35 +10,28 @@ with blocks as (
         count(*)::integer as n_routes
     from krafty_internal.clustered_routes
     group by all
-),
-
-shared as (
-    select
-        *,
-        amount / sum(amount::decimal(38, 9)) over (partition by item_code, year)::double
-            as world_share
-    from blocks
 )
 
 select
-    shared.item_code,
+    blocks.item_code,
     item,
-    shared.year,
+    blocks.year,
     exporter_cluster_id,
     origin.cluster_name as exporter_cluster_name,
     importer_cluster_id,
     destination.cluster_name as importer_cluster_name,
     amount,
     unit,
-    world_share,
+    amount / world_amount as world_share,
     n_routes
-from shared
+from blocks
+join krafty_internal.settled_years using (item_code, year)
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.fit_clusters as origin
-    on origin.item_code = shared.item_code
-    and origin.year = shared.year
+    on origin.item_code = blocks.item_code
+    and origin.year = blocks.year
     and origin.cluster_id = exporter_cluster_id
 join krafty_internal.fit_clusters as destination
-    on destination.item_code = shared.item_code
-    and destination.year = shared.year
+    on destination.item_code = blocks.item_code
+    and destination.year = blocks.year
     and destination.cluster_id = importer_cluster_id;

@@ -9,17 +9,33 @@ with summed as (
         partner_code,
         krafty_internal.exact_sum(amount) as amount,
         count(*)::integer as n_countries
-    from krafty_internal.clustered_sides
+    from krafty_internal.sided_routes
+    join krafty_internal.fit_countries using (item_code, year, country_code)
+    where amount > 0
+    group by all
+),
+
+-- Sorting a list for each cluster takes half the time of a window over all the rows.
+listed as (
+    select
+        item_code,
+        year,
+        cluster_id,
+        side,
+        krafty_internal.exact_sum(amount) as total,
+        list_sort(list(struct_pack(negated := -amount, partner_code, n_countries))) as partners
+    from summed
     group by all
 ),
 
 ranked as (
     select
-        *,
-        amount / sum(amount::decimal(38, 9)) over cluster_side::double as share,
-        row_number() over (cluster_side order by amount desc, partner_code)::integer as rank
-    from summed
-    window cluster_side as (partition by item_code, year, cluster_id, side)
+        * exclude (partners),
+        generate_subscripts(partners, 1)::integer as rank,
+        unnest(partners, max_depth := 2)
+    from listed
+    join krafty_internal.fit_clusters using (item_code, year, cluster_id)
+    join krafty_internal.item_measures using (item_code)
 )
 
 select
@@ -32,12 +48,10 @@ select
     rank,
     partner_code,
     country as partner,
-    amount,
+    -negated as amount,
     unit,
-    share,
+    amount / total as share,
     n_countries,
     short_name as partner_short_name
 from ranked
-join krafty_internal.fit_clusters using (item_code, year, cluster_id)
-join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas on country_code = partner_code;

@@ -8,7 +8,7 @@ select
     origin.cluster_id as exporter_cluster_id,
     destination.cluster_id as importer_cluster_id,
     amount
-from krafty_internal.routes
+from krafty_internal.settled_routes as routes
 join krafty_internal.fit_countries as origin
     on origin.item_code = routes.item_code
     and origin.year = routes.year
@@ -16,4 +16,5 @@ join krafty_internal.fit_countries as origin
 join krafty_internal.fit_countries as destination
     on destination.item_code = routes.item_code
     and destination.year = routes.year
-    and destination.country_code = importer_code;
+    and destination.country_code = importer_code
+where amount > 0;

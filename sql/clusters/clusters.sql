@@ -18,13 +18,10 @@ traded as (
         cluster_id,
         krafty_internal.exact_sum(case side when 'export' then amount else 0 end) as exports,
         krafty_internal.exact_sum(case side when 'import' then amount else 0 end) as imports
-    from krafty_internal.clustered_sides
+    from krafty_internal.trader_sides
+    join krafty_internal.fit_countries using (item_code, year, country_code)
+    where amount > 0
     group by all
-),
-
-shared as (
-    select *, sum(exports::decimal(38, 9)) over (partition by item_code, year)::double as world
-    from traded
 )
 
 select
@@ -39,8 +36,8 @@ select
     exports,
     imports,
     unit,
-    exports / world as world_export_share,
-    imports / world as world_import_share,
+    exports / world_amount as world_export_share,
+    imports / world_amount as world_import_share,
     stability,
     note,
     is_mixed,
@@ -48,6 +45,7 @@ select
 from krafty_internal.fit_clusters
 join krafty_internal.fit_years using (item_code, year)
 join sizes using (item_code, year, cluster_id)
-left join shared using (item_code, year, cluster_id)
+left join traded using (item_code, year, cluster_id)
+left join krafty_internal.settled_years using (item_code, year)
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas on country_code = typical_country_code;

@@ -18,6 +18,7 @@ with chosen as (
 select
     item_code,
     item,
+    settled_unit is not null as is_settled,
     reported_by,
     figure,
     case figure when 'value_usd' then 'value' else 'quantity' end as measure,

@@ -5,6 +5,7 @@ select
     year,
     exporter_code,
     importer_code,
+    is_settled,
     krafty_internal.in_figure(
         figure, exporter_tonnes, exporter_value_usd, exporter_head_count, exporter_other_quantity
     ) as exporter_amount,

@@ -1,37 +1,36 @@
--- One row per item, year, side, country and partner: each route as both of its ends see it.
+-- One row per item, year, side, country and partner: an analysed item's routes as they were
+-- clustered, and any other's as the source has them now.
 create or replace view krafty_internal.partner_shares as
-with ends as (
+with unsettled as (
     select
-        item_code, year, 'export' as side,
-        exporter_code as country_code, importer_code as partner_code, amount
-    from krafty_internal.item_flows
-    where amount > 0
+        *,
+        case side when 'export' then exporter_code else importer_code end as country_code,
+        case side when 'export' then importer_code else exporter_code end as partner_code
+    from krafty_internal.measured_flows
+    cross join (values ('export'), ('import')) as sides (side)
+    where not is_settled and amount > 0
+),
+
+shares as (
+    from krafty_internal.route_shares
     union all
-    select item_code, year, 'import', importer_code, exporter_code, amount
-    from krafty_internal.item_flows
-    where amount > 0
+    select
+        item_code, year, side, country_code, partner_code, amount,
+        amount / sum(amount::decimal(38, 12))
+            over (partition by item_code, year, side, country_code)::double
+    from unsettled
 )
 
 select
-    ends.item_code,
-    items.item,
-    ends.year,
-    ends.side,
-    ends.country_code,
+    shares.*,
+    item,
+    unit,
     countries.iso3,
     countries.country,
-    ends.partner_code,
-    partners.country as partner,
-    ends.amount,
-    items.unit,
-    -- A decimal sum doesn't depend on the order of its terms.
-    ends.amount / (
-        sum(ends.amount::decimal(38, 12))
-            over (partition by ends.item_code, items.item, ends.year, ends.side, ends.country_code)
-    )::double as share,
     countries.short_name,
+    partners.country as partner,
     partners.short_name as partner_short_name
-from ends
-join krafty_internal.item_measures as items using (item_code)
-join krafty_internal.areas as countries on countries.country_code = ends.country_code
-join krafty_internal.areas as partners on partners.country_code = ends.partner_code;
+from shares
+join krafty_internal.item_measures using (item_code)
+join krafty_internal.areas as countries on countries.country_code = shares.country_code
+join krafty_internal.areas as partners on partners.country_code = partner_code;
