@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.progress import progress
 from krafty_lib.warehouse.analyses import stored_analyses
 from krafty_lib.warehouse.definitions import public_tables
+from krafty_lib.warehouse.export_names import names_as_enums
 from krafty_lib.warehouse.lookup import find_item, traded_items
 from krafty_lib.warehouse.row_files import write_rows, write_workbook
 from krafty_lib.words import counted, listed
@@ -19,6 +21,9 @@ from krafty_lib.words import counted, listed
 WORKBOOK = "krafty.xlsx"
 # Lists each exported file with its size and time, so that one edited since counts as the user's.
 _RECORD = ".krafty-export.json"
+# Views that add up routes in memory, and so are read for a few items at a time.
+_SUMMED = ("cluster_flows", "cluster_partners", "country_exposure")
+_ITEMS_AT_ONCE = 32
 
 
 def export_tables(
@@ -35,18 +40,22 @@ def export_tables(
     chosen = list(dict.fromkeys(table.lower() for table in tables)) or known
     if unknown := [table for table in chosen if table not in known]:
         raise KraftyError(f"There is no table {unknown[0]}. Choose from: {', '.join(known)}.")
-    traded = traded_items(con)
-    codes = [find_item(con, text) for text in items] or list(stored_analyses(con))
+    every_code = list(traded_items(con))
+    codes = sorted({find_item(con, text) for text in items} or stored_analyses(con))
     names = [WORKBOOK] if style == "xlsx" else [f"{table}.{style}" for table in chosen]
     targets = [folder / name for name in names]
     _refuse_to_replace(con, targets, overwrite)
 
     folder.mkdir(parents=True, exist_ok=True)
-    rows = {table: _rows_of(con, table, codes) for table in chosen}
-    if style != "parquet":  # people read the others, and sorting adds a third to the time
-        rows = {table: unsorted.order("all") for table, unsorted in rows.items()}
-    title = f"Exporting {counted(len(codes or traded), 'item')}"
-    with progress(title, len(chosen)) as advance, TemporaryDirectory(dir=folder) as scratch:
+    exported = codes or every_code
+    with (
+        names_as_enums(con, exported) if len(exported) > _ITEMS_AT_ONCE else nullcontext(),
+        progress(f"Exporting {counted(len(exported), 'item')}", len(chosen)) as advance,
+        TemporaryDirectory(dir=folder) as scratch,
+    ):
+        rows = {table: _rows_of(con, table, codes) for table in chosen}
+        if style != "parquet":  # people read the others, and sorting adds a third to the time
+            rows = {table: unsorted.order("all") for table, unsorted in rows.items()}
         if style == "xlsx":
             write_workbook(rows, Path(scratch, WORKBOOK), advance)
         else:
@@ -59,9 +68,18 @@ def export_tables(
 
 def _rows_of(con: DuckDBPyConnection, table: str, codes: Sequence[int]) -> DuckDBPyRelation:
     rows = con.table(table)
-    if codes and "item_code" in rows.columns:
-        rows = rows.filter(f"item_code in ({', '.join(map(str, codes))})")
-    return rows
+    if not codes or "item_code" not in rows.columns:
+        return rows
+    size = _ITEMS_AT_ONCE if table in _SUMMED else len(codes)
+    batches = [codes[first : first + size] for first in range(0, len(codes), size)]
+    # DuckDB carries a range through a view's joins, but not a list.
+    return con.sql(
+        " union all ".join(
+            f"from {table} where item_code between {batch[0]} and {batch[-1]} "
+            f"and item_code in ({', '.join(map(str, batch))})"
+            for batch in batches
+        )
+    )
 
 
 def _refuse_to_replace(con: DuckDBPyConnection, targets: Sequence[Path], overwrite: bool) -> None:

@@ -20,18 +20,18 @@ select
     trader.region,
     cluster_id,
     cluster_name,
-    case when sold.is_unknown then null else coalesce(sold.amount, 0) end as exports,
-    case when bought.is_unknown then null else coalesce(bought.amount, 0) end as imports,
+    krafty_internal.known_amount(sold.amount, sold.is_silent, sold.unobserved_amount) as exports,
+    krafty_internal.known_amount(bought.amount, bought.is_silent, bought.unobserved_amount) as imports,
     unit,
     exports / world_amount as world_export_share,
     imports / world_amount as world_import_share,
     coalesce(bought.n_partners, case when imports = 0 then 0 end) as n_suppliers,
-    bought.top_code as top_supplier_code,
+    bought.top_partner_code as top_supplier_code,
     supplier.country as top_supplier,
     bought.top_share as top_supplier_share,
     bought.concentration as supplier_concentration,
     coalesce(sold.n_partners, case when exports = 0 then 0 end) as n_buyers,
-    sold.top_code as top_buyer_code,
+    sold.top_partner_code as top_buyer_code,
     buyer.country as top_buyer,
     sold.top_share as top_buyer_share,
     sold.concentration as buyer_concentration,
@@ -62,12 +62,12 @@ cross join krafty_internal.limits
 join krafty_internal.fit_clusters using (item_code, year, cluster_id)
 join krafty_internal.settled_years using (item_code, year)
 join krafty_internal.item_measures using (item_code)
-left join (from krafty_internal.side_exposure where side = 'export') as sold
+left join (from krafty_internal.trader_sides where side = 'export') as sold
     using (item_code, year, country_code)
-left join (from krafty_internal.side_exposure where side = 'import') as bought
+left join (from krafty_internal.trader_sides where side = 'import') as bought
     using (item_code, year, country_code)
 left join within_cluster using (item_code, year, country_code)
 left join krafty_internal.hubs using (item_code, year, country_code)
 join krafty_internal.areas as trader on trader.country_code = members.country_code
-left join krafty_internal.areas as supplier on supplier.country_code = bought.top_code
-left join krafty_internal.areas as buyer on buyer.country_code = sold.top_code;
+left join krafty_internal.areas as supplier on supplier.country_code = bought.top_partner_code
+left join krafty_internal.areas as buyer on buyer.country_code = sold.top_partner_code;

@@ -27,11 +27,11 @@ select
 from blocks
 join krafty_internal.settled_years using (item_code, year)
 join krafty_internal.item_measures using (item_code)
-join krafty_internal.fit_clusters as origin
+left join krafty_internal.fit_clusters as origin
     on origin.item_code = blocks.item_code
     and origin.year = blocks.year
     and origin.cluster_id = exporter_cluster_id
-join krafty_internal.fit_clusters as destination
+left join krafty_internal.fit_clusters as destination
     on destination.item_code = blocks.item_code
     and destination.year = blocks.year
     and destination.cluster_id = importer_cluster_id;

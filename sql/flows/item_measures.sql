@@ -22,5 +22,7 @@ select
     reported_by,
     figure,
     case figure when 'value_usd' then 'value' else 'quantity' end as measure,
-    coalesce(settled_unit, krafty_internal.in_figure(figure, 't', 'USD', 'head', other_unit)) as unit
+    coalesce(settled_unit, krafty_internal.in_figure(figure, 't', 'USD', 'head', other_unit))
+        as unit,
+    other_unit
 from chosen;

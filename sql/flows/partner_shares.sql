@@ -12,7 +12,12 @@ with unsettled as (
 ),
 
 shares as (
-    from krafty_internal.route_shares
+    select
+        item_code, year, side, country_code, partner_code,
+        routes.amount, routes.amount / totals.amount as share
+    from krafty_internal.sided_routes as routes
+    join krafty_internal.trader_sides as totals using (item_code, year, side, country_code)
+    where routes.amount > 0 and totals.amount > 0
     union all
     select
         item_code, year, side, country_code, partner_code, amount,

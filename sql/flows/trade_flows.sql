@@ -1,24 +1,23 @@
 -- One row per item, year, exporter and importer: the reconciled figures, then each side's own.
 create or replace view trade_flows as
 select
-    flows.item_code,
-    catalogue.item,
-    flows.year,
-    flows.exporter_code,
+    item_code,
+    item,
+    year,
+    exporter_code,
     exporters.iso3 as exporter_iso3,
     exporters.country as exporter,
-    flows.importer_code,
+    importer_code,
     importers.iso3 as importer_iso3,
     importers.country as importer,
-    krafty_internal.reconcile(exporter_tonnes, importer_tonnes, prefers_exporter := prefers_exporter)
-        as tonnes,
-    krafty_internal.reconcile(exporter_value_usd, importer_value_usd, prefers_exporter := prefers_exporter)
+    krafty_internal.reconcile(exporter_tonnes, importer_tonnes, prefers_exporter) as tonnes,
+    krafty_internal.reconcile(exporter_value_usd, importer_value_usd, prefers_exporter)
         as value_usd,
-    krafty_internal.reconcile(exporter_head_count, importer_head_count, prefers_exporter := prefers_exporter)
+    krafty_internal.reconcile(exporter_head_count, importer_head_count, prefers_exporter)
         as head_count,
-    krafty_internal.reconcile(exporter_other_quantity, importer_other_quantity, prefers_exporter := prefers_exporter)
+    krafty_internal.reconcile(exporter_other_quantity, importer_other_quantity, prefers_exporter)
         as other_quantity,
-    catalogue.other_unit,
+    other_unit,
     exporter_tonnes,
     importer_tonnes,
     exporter_value_usd,
@@ -27,15 +26,15 @@ select
     importer_head_count,
     exporter_other_quantity,
     importer_other_quantity,
-    source_years.is_provisional,
+    is_provisional,
     exporter_flag,
     importer_flag,
     case when prefers_exporter then 'exporter' else 'importer' end as preferred_side,
     suspect_measure is not null as is_suspect,
     exporters.short_name as exporter_short_name,
     importers.short_name as importer_short_name
-from krafty_internal.judged_flows as flows
-join krafty_internal.catalogue on catalogue.item_code = flows.item_code
-join krafty_internal.areas as exporters on exporters.country_code = flows.exporter_code
-join krafty_internal.areas as importers on importers.country_code = flows.importer_code
-join krafty_internal.source_years on source_years.year = flows.year;
+from krafty_internal.judged_flows
+join krafty_internal.item_measures using (item_code)
+join krafty_internal.source_years using (year)
+join krafty_internal.areas as exporters on exporters.country_code = exporter_code
+join krafty_internal.areas as importers on importers.country_code = importer_code;

@@ -13,5 +13,10 @@ create table if not exists krafty_internal.trader_sides (
     is_silent boolean not null,  -- they should, and don't
     is_carried boolean not null,  -- silent, and known mostly by its held routes
     is_suspect boolean not null,  -- silent because its figures can't be believed
-    last_reported_year integer
+    last_reported_year integer,
+    -- How amount is spread over partners; null if it is nothing.
+    n_partners integer,
+    top_partner_code integer,
+    top_share double,
+    concentration double
 );

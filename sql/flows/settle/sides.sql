@@ -1,19 +1,28 @@
 -- The rows of trader_sides for new_routes, the result of routes.sql with the same parameters.
-with totals as (
+with ends as (
+    select
+        *, 'export' as side, exporter_code as country_code, importer_code as partner_code,
+        exporter_amount as own_amount
+    from new_routes
+    union all
+    select *, 'import', importer_code, exporter_code, importer_amount
+    from new_routes
+),
+
+totals as (
     select
         year,
-        coalesce(exporter_code, importer_code) as country_code,
-        case when exporter_code is null then 'import' else 'export' end as side,
+        country_code,
+        side,
         krafty_internal.exact_sum(amount) as amount,
-        krafty_internal.exact_sum(nullif(held_amount, 0)) as held_amount,
-        krafty_internal.exact_sum(nullif(unobserved_amount, 0)) as unseen_amount,
-        case side
-            when 'export'
-                then krafty_internal.exact_sum(case when exporter_amount is null then amount end)
-            else krafty_internal.exact_sum(case when importer_amount is null then amount end)
-        end as seen_by_partners
-    from new_routes
-    group by year, grouping sets (exporter_code, importer_code)
+        krafty_internal.exact_sum(held_amount) as held_amount,
+        krafty_internal.exact_sum(unobserved_amount) as unseen_amount,
+        krafty_internal.exact_sum(case when own_amount is null then amount end) as seen_by_partners,
+        -- Sorted, so that the sum of their squares doesn't depend on the order of the rows.
+        list_sort(list(amount) filter (amount > 0)) as amounts,
+        arg_max(partner_code, (amount, -partner_code)) as top_partner_code
+    from ends
+    group by all
 ),
 
 partnerless as (
@@ -74,7 +83,9 @@ judged as (
             else is_before_its_time
         end as is_silent,
         silences.is_suspect,
-        silences.last_reported_year
+        silences.last_reported_year,
+        amounts,
+        top_partner_code
     from (select country_code, side from totals union select country_code, side from partnerless)
     join trader_years using (country_code)
     left join totals using (year, country_code, side)
@@ -96,6 +107,10 @@ select
     is_silent,
     is_silent and held > seen as is_carried,
     is_silent and is_suspect is true as is_suspect,
-    case when is_silent then last_reported_year when is_covered then year end as last_reported_year
+    case when is_silent then last_reported_year when is_covered then year end as last_reported_year,
+    len(amounts)::integer as n_partners,
+    case when seen > 0 then top_partner_code end as top_partner_code,
+    amounts[-1] / seen as top_share,
+    list_dot_product(amounts, amounts) / seen ^ 2 as concentration
 from judged
 order by year, country_code, side;

@@ -1,0 +1,51 @@
+"""Has the public views give their names as enums, which are written in half the time of text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.warehouse.definitions import definitions
+
+# The small relations from which the large views take their names.
+_NAMES = {
+    "areas": ("iso3", "country", "short_name", "region"),
+    "item_measures": ("item", "unit", "other_unit"),
+}
+
+
+@contextmanager
+def names_as_enums(con: DuckDBPyConnection, item_codes: Sequence[int]) -> Iterator[None]:
+    """Meanwhile `con` reads the same views, defined anew in memory over the warehouse's tables.
+
+    They hold only the given items, since a Parquet file lists every value of an enum.
+    """
+    ((warehouse,),) = con.execute("select current_database()").fetchall()
+    con.execute("attach ':memory:' as krafty_enums; use krafty_enums")
+    try:
+        con.execute("create schema krafty_internal")
+        for name, each in definitions().items():
+            stored = f'"{warehouse}".{each.full_name}'
+            if name in _NAMES:
+                _copy_with_enums(con, name, stored, item_codes)
+            elif each.kind == "table":
+                con.execute(f"create view {each.full_name} as from {stored}")
+            elif ") as table\n" not in each.sql:  # slow to create, and no view needs one
+                con.execute(each.sql)
+        yield
+    finally:
+        con.execute(f'use "{warehouse}"; detach krafty_enums')
+
+
+def _copy_with_enums(
+    con: DuckDBPyConnection, name: str, stored: str, item_codes: Sequence[int]
+) -> None:
+    copy = f"krafty_internal.{name}"
+    con.execute(f"create table {copy} as from {stored}")
+    if name == "item_measures":
+        con.execute(f"delete from {copy} where item_code not in ?", [item_codes])
+    for column in _NAMES[name]:
+        # In order, so that rows sort as they do by text; and never empty, which DuckDB refuses.
+        values = f"select distinct coalesce({column}, '') from {copy} order by 1"
+        con.execute(f"create type {name}_{column} as enum ({values})")
+        con.execute(f"alter table {copy} alter {column} type {name}_{column}")
