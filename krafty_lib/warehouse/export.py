@@ -40,20 +40,20 @@ def export_tables(
     chosen = list(dict.fromkeys(table.lower() for table in tables)) or known
     if unknown := [table for table in chosen if table not in known]:
         raise KraftyError(f"There is no table {unknown[0]}. Choose from: {', '.join(known)}.")
-    every_code = list(traded_items(con))
     codes = sorted({find_item(con, text) for text in items} or stored_analyses(con))
     names = [WORKBOOK] if style == "xlsx" else [f"{table}.{style}" for table in chosen]
     targets = [folder / name for name in names]
     _refuse_to_replace(con, targets, overwrite)
 
     folder.mkdir(parents=True, exist_ok=True)
-    exported = codes or every_code
+    exported = codes or list(traded_items(con))
+    is_large = len(exported) > _ITEMS_AT_ONCE
     with (
-        names_as_enums(con, exported) if len(exported) > _ITEMS_AT_ONCE else nullcontext(),
+        names_as_enums(con, exported) if is_large else nullcontext(con) as reader,
         progress(f"Exporting {counted(len(exported), 'item')}", len(chosen)) as advance,
         TemporaryDirectory(dir=folder) as scratch,
     ):
-        rows = {table: _rows_of(con, table, codes) for table in chosen}
+        rows = {table: _rows_of(reader, table, codes) for table in chosen}
         if style != "parquet":  # people read the others, and sorting adds a third to the time
             rows = {table: unsorted.order("all") for table, unsorted in rows.items()}
         if style == "xlsx":

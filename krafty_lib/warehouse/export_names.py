@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
+from krafty_lib.warehouse.connection import another_connection
 from krafty_lib.warehouse.definitions import definitions
 
 # The small relations from which the large views take their names.
@@ -15,26 +16,26 @@ _NAMES = {
 
 
 @contextmanager
-def names_as_enums(con: DuckDBPyConnection, item_codes: Sequence[int]) -> Iterator[None]:
-    """Meanwhile `con` reads the same views, defined anew in memory over the warehouse's tables.
+def names_as_enums(
+    con: DuckDBPyConnection, item_codes: Sequence[int]
+) -> Iterator[DuckDBPyConnection]:
+    """A connection to the same views, defined anew in memory over the warehouse's tables.
 
-    They hold only the given items, since a Parquet file lists every value of an enum.
+    They are right for the given items alone, since a Parquet file lists every value of an enum.
     """
     ((warehouse,),) = con.execute("select current_database()").fetchall()
-    con.execute("attach ':memory:' as krafty_enums; use krafty_enums")
-    try:
-        con.execute("create schema krafty_internal")
+    with another_connection(con) as other:
+        other.execute("attach or replace ':memory:' as krafty_enums; use krafty_enums")
+        other.execute("create schema krafty_internal")
         for name, each in definitions().items():
             stored = f'"{warehouse}".{each.full_name}'
             if name in _NAMES:
-                _copy_with_enums(con, name, stored, item_codes)
+                _copy_with_enums(other, name, stored, item_codes)
             elif each.kind == "table":
-                con.execute(f"create view {each.full_name} as from {stored}")
+                other.execute(f"create view {each.full_name} as from {stored}")
             elif ") as table\n" not in each.sql:  # slow to create, and no view needs one
-                con.execute(each.sql)
-        yield
-    finally:
-        con.execute(f'use "{warehouse}"; detach krafty_enums')
+                other.execute(each.sql)
+        yield other
 
 
 def _copy_with_enums(

@@ -14,7 +14,7 @@ MOST_ROWS_IN_A_SHEET = 1_048_575
 _COPY_OPTIONS = {
     "csv": "format csv, header",
     "json": "format json, array",
-    "parquet": "format parquet, compression zstd, compression_level 1",
+    "parquet": "format parquet, compression zstd, compression_level -1, write_bloom_filter false",
 }
 # A spreadsheet runs a cell that starts with one of these; an apostrophe before it keeps it text.
 _FORMULA_START = r"^(\s*[=+@-]|[\t\r])"

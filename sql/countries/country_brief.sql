@@ -6,7 +6,7 @@ with chosen as materialized (
 
 recent as materialized (
     select
-        sides.*,
+        sides.* exclude (n_partners, concentration),  -- the brief's count unseen routes too
         chosen.year as brief_year,
         unobserved_amount / nullif(amount + unobserved_amount, 0) as unobserved_share,
         amount > 0 and unobserved_share <= limits.most_unobserved_for_trend as is_known

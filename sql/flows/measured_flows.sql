@@ -15,7 +15,7 @@ select
     krafty_internal.reconcile(
         krafty_internal.believed(exporter_amount, measure, is_exporter_wrong, suspect_measure),
         krafty_internal.believed(importer_amount, measure, is_importer_wrong, suspect_measure),
-        prefers_exporter := prefers_exporter
+        prefers_exporter
     ) as amount
 from krafty_internal.judged_flows
 join krafty_internal.item_measures using (item_code);

@@ -10,7 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from krafty_lib.cli import main
-from krafty_lib.warehouse import row_files
+from krafty_lib.warehouse import export, row_files
+from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.definitions import public_tables
 from tests.trade_tables import query, trade_rows, write_table
 
 
@@ -71,17 +73,17 @@ def test_an_export_never_replaces_the_source(krafty, loaded, original):
 
 
 def test_an_export_replaces_only_its_own_untouched_files(krafty, loaded, tmp_path):
-    export = ("export", "out", "--format", "csv", "--table", "runs")
-    krafty(*export)
+    command = ("export", "out", "--format", "csv", "--table", "runs")
+    krafty(*command)
     runs = tmp_path / "out/runs.csv"
     runs.chmod(0o600)
-    krafty(*export)
+    krafty(*command)
     assert stat.S_IMODE(runs.stat().st_mode) == 0o600
 
     runs.write_text("my notes")
-    assert "out/runs.csv" in krafty(*export, fails=True)
+    assert "out/runs.csv" in krafty(*command, fails=True)
     assert runs.read_text() == "my notes"
-    krafty(*export, "--overwrite")
+    krafty(*command, "--overwrite")
     assert "run_id" in runs.read_text()
 
 
@@ -108,3 +110,16 @@ def test_a_table_too_long_for_a_sheet_is_refused(krafty, loaded, tmp_path, monke
     monkeypatch.setattr(row_files, "MOST_ROWS_IN_A_SHEET", 5)
     assert "trade_flows" in krafty("export", "out", "--format", "xlsx", fails=True)
     assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_many_items_are_exported_as_the_views_give_them(krafty, in_sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "_ITEMS_AT_ONCE", 1)
+    krafty("export", "out")
+    with open_for_reading(tmp_path / "krafty.duckdb") as con:
+        for table in public_tables():
+            written, view = con.read_parquet(f"out/{table}.parquet"), con.table(table)
+            assert (written.columns, written.types) == (view.columns, view.types)
+            if "item_code" in view.columns:
+                view = view.filter("item_code in (15, 1058)")
+            hashed = f"count(*), sum(hash({', '.join(view.columns)}))"
+            assert written.aggregate(hashed).fetchall() == view.aggregate(hashed).fetchall(), table

@@ -19,8 +19,7 @@ with reports as (
             as by_exporter,
         krafty_internal.believed(importer_amount, $measure, is_importer_wrong, suspect_measure)
             as by_importer,
-        krafty_internal.reconcile(by_exporter, by_importer, prefers_exporter := prefers_exporter)
-            as amount
+        krafty_internal.reconcile(by_exporter, by_importer, prefers_exporter) as amount
     from krafty_internal.judged_flows
     where item_code in (select unnest($members::integer[]))
         and (exporter_amount > 0 or importer_amount > 0)
