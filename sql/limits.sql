@@ -83,6 +83,8 @@ select
 
     -- Briefs
 
+    -- A partner with less of a country's trade isn't one of its main ones.
+    0.01 as least_named_share,
     -- A brief's trend and news look back this far: long enough to outlast one harvest.
     5 as trend_years,
     -- With more of a year unseen, its amount says little of the trend.

@@ -2,7 +2,7 @@
 
     python -m benchmarks.changes.news krafty.duckdb [--draw 30]
 
-It needs the items of events.csv and TUNED, and any others as held-out ones: `--all-items` will do.
+It needs the items of events.csv, TUNED and HELD_OUT: `--all-items` will do.
 """
 
 import argparse
@@ -19,15 +19,19 @@ READ += [402, 414, 450, 513, 514, 626, 628, 635, 654, 693, 720, 754, 769, 777, 8
 READ += [869, 872, 874, 888, 900, 909, 947, 1009, 1021, 1022, 1038, 1075, 1105, 1146, 1173, 1187]
 READ += [1217, 1276, 32, 73, 168, 210, 260, 276, 417, 491, 507, 519, 527, 562, 647, 651, 655, 659]
 READ += [664, 877, 889, 903, 948, 978, 1036, 1041, 1062, 1065, 1091, 1097, 1098, 1172]
+# Drawn at random too, and not looked at until the rules were fixed.
+HELD_OUT = [109, 127, 165, 169, 278, 314, 448, 510, 517, 658, 748, 768, 813, 841, 853, 899, 930]
+HELD_OUT += [959, 988, 994, 1064, 1186, 1214, 1222, 1277]
 EVENTS = Path(__file__).with_name("events.csv")
 
-_MOVES = """
+_MOVES = f"""
     select
         *,
         case
-            when list_contains($tuned, item_code) then 'tuned'
-            when list_contains($read, item_code) then 'read'
-            else 'held out'
+            when list_contains({TUNED}, item_code) then 'tuned'
+            when list_contains({READ}, item_code) then 'read'
+            when list_contains({HELD_OUT}, item_code) then 'held out'
+            else 'other'
         end as items
     from country_changes
     where change = 'moved' and to_year >= 2000
@@ -72,11 +76,9 @@ def main() -> None:
     parser.add_argument("--draw", type=int, default=0, help="list so many random confirmed moves")
     options = parser.parse_args()
     with open_for_reading(options.db) as con:
-        con.sql(_RATES, params={"tuned": TUNED, "read": READ}).show(max_width=200)
+        con.sql(_RATES).show(max_width=200)
         con.sql(_RANKS, params={"events": str(EVENTS)}).show(max_width=200)
-        for move in con.execute(
-            _DRAW, {"tuned": TUNED, "read": READ, "n": options.draw}
-        ).fetchall():
+        for move in con.execute(_DRAW, {"n": options.draw}).fetchall():
             print(*move, sep=" | ")
 
 

@@ -2,22 +2,14 @@
 create or replace macro compare_summary(for_item, year_a, year_b) as table
 with asked as materialized (
     from krafty_internal.asked_pair(for_item, year_a, year_b)
-),
-
-summed as (
-    select
-        item_code,
-        from_year,
-        to_year,
-        krafty_internal.summary(
-            from_cluster_id, to_cluster_id, change, verdict,
-            amount_redirected, compared, seen, unseen
-        ) as measures
-    from krafty_internal.judge_countries((from asked))
-    where change is not null
-    group by item_code, from_year, to_year
 )
 
-select item_code, item, from_year, to_year, unnest(measures)
-from summed
-join krafty_internal.catalogue using (item_code);
+select
+    item_code, item, from_year, to_year,
+    unnest(krafty_internal.summary(
+        from_cluster_id, to_cluster_id, change, verdict, amount_redirected, compared, seen, unseen
+    ))
+from krafty_internal.judge_countries((from asked))
+join krafty_internal.catalogue using (item_code)
+where change is not null
+group by item_code, item, from_year, to_year;

@@ -39,16 +39,17 @@ traders as (
 ),
 
 latest as (
-    select
-        country_code,
-        side,
-        max(last_reported_year) filter (year = to_year) as last_reported_year,
-        bool_or(is_likely_hub) as is_likely_hub
-    from krafty_internal.pair_list((from asked)) as listed
+    select country_code, side, last_reported_year
+    from krafty_internal.pair_list((from asked))
     join krafty_internal.trader_sides using (item_code)
-    left join krafty_internal.hubs using (item_code, year, country_code)
+    where year = to_year
+),
+
+hubs as (
+    select distinct country_code, is_likely_hub
+    from krafty_internal.pair_list((from asked))
+    join krafty_internal.hubs using (item_code)
     where year in (from_year, to_year)
-    group by all
 )
 
 select
@@ -94,6 +95,7 @@ select
 from traders
 join krafty_internal.pair_list((from asked)) using (pair)
 left join latest using (country_code, side)
+left join hubs using (country_code)
 left join krafty_internal.pair_successions((from asked)) using (pair, country_code)
 left join krafty_internal.pair_sides((from asked)) as sides
     on sides.country_code = coalesce(territory_code, traders.country_code)

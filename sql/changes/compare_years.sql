@@ -5,42 +5,16 @@ with asked as materialized (
 )
 
 select
-    changes.item_code,
-    item,
-    from_year,
-    to_year,
-    country_code,
-    iso3,
-    country,
-    region,
-    from_cluster_id,
-    earlier.cluster_name as from_cluster_name,
-    to_cluster_id,
-    later.cluster_name as to_cluster_name,
-    change,
-    verdict,
-    cause,
-    reason,
-    trade_change,
-    partner_shift,
-    amount_redirected,
-    unit,
-    unobserved_share,
-    is_lasting,
-    world_share,
-    world_share >= large_share as is_large,
-    short_name
-from krafty_internal.judge_countries((from asked)) as changes
+    item_code, item, from_year, to_year, country_code, iso3, country, region,
+    from_cluster_id, from_cluster_name, to_cluster_id, to_cluster_name,
+    change, verdict, cause, reason, trade_change,
+    partner_shift, amount_redirected, unit, unobserved_share, is_lasting,
+    world_share, world_share >= large_share as is_large, short_name
+from krafty_internal.judge_countries((from asked))
 cross join krafty_internal.limits
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas using (country_code)
-left join krafty_internal.fit_clusters as earlier
-    on earlier.item_code = changes.item_code
-    and earlier.year = from_year
-    and earlier.cluster_id = from_cluster_id
-left join krafty_internal.fit_clusters as later
-    on later.item_code = changes.item_code
-    and later.year = to_year
-    and later.cluster_id = to_cluster_id
+left join krafty_internal.earlier_clusters using (item_code, from_year, from_cluster_id)
+left join krafty_internal.later_clusters using (item_code, to_year, to_cluster_id)
 where change is not null
 order by verdict nulls last, amount_redirected desc, country_code;

@@ -7,13 +7,18 @@ with chosen as materialized (
 recent as materialized (
     select
         sides.* exclude (n_partners, concentration),  -- the brief's count unseen routes too
-        chosen.year as brief_year,
+        brief_year,
         unobserved_amount / nullif(amount + unobserved_amount, 0) as unobserved_share,
         amount > 0 and unobserved_share <= limits.most_unobserved_for_trend as is_known
     from krafty_internal.trader_sides as sides
-    join chosen using (country_code)
+    join (
+        select
+            country_code,
+            year as brief_year,
+            unnest(generate_series(year - trend_years, year))::integer as year
+        from chosen, krafty_internal.limits
+    ) using (country_code, year)
     cross join krafty_internal.limits
-    where sides.year between chosen.year - limits.trend_years and chosen.year
 ),
 
 trends as (
@@ -53,13 +58,15 @@ partners as (
         side,
         count(*)::integer as n_partners,
         array_to_string(
-            list(partner || ' ' || krafty_internal.percent(share) order by share desc, partner)[:3],
+            (list(partner || ' ' || krafty_internal.percent(share) order by share desc, partner)
+                filter (share >= least_named_share))[:3],
             ', '
         ) as main_partners,
         krafty_internal.exact_sum(share ^ 2) as concentration,
         arg_min(short_name, (-unobserved_amount, short_name)) filter (unobserved_amount > 0)
             as top_unobserved_partner
     from shares
+    cross join krafty_internal.limits
     group by item_code, country_code, side
 )
 

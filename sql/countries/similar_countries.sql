@@ -1,7 +1,16 @@
--- One row per country and each of the ten that trade most like it, over all analysed items.
+-- One row per country and each of the ten that trade most like it, over the analysed items.
 -- A country is the square roots of its routes' shares of each item's trade, so units don't matter.
 create or replace macro similar_countries(for_country, in_year := null) as table
-with profiles as materialized (
+-- An item that is still of earlier data than the last one clustered would mix two releases.
+with items as (
+    select item_code
+    from krafty_internal.item_settings
+    semi join krafty_internal.settled_items using (item_code)
+    qualify (source_checksum, reading_options)
+        is not distinct from first((source_checksum, reading_options)) over (order by run_id desc)
+),
+
+profiles as materialized (
     select
         item_code,
         year,
@@ -10,6 +19,7 @@ with profiles as materialized (
         partner_code,
         sqrt((amount + held_amount) / (world_amount + totals.unobserved_amount)) as weight
     from krafty_internal.sided_routes
+    semi join items using (item_code)
     semi join krafty_internal.brief_year(in_year) using (year)
     join krafty_internal.settled_years as totals using (item_code, year)
     where amount + held_amount > 0

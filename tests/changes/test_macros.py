@@ -71,7 +71,7 @@ def test_answers_come_from_the_stored_routes_and_not_from_newer_flows(world):
     ("call", "message"),
     [
         ("years(8, 2011, 2012)", "Item 8 has no clusters"),
-        ("flows('teff', 2011, 2012)", "Item teff has no clusters"),
+        ("flows('teff', 2011, 2012)", "No analysed item is called teff"),
         ("trade(9001, 1999, 2012)", "no clusters for 1999. Its analysed years are 2011 to 2013"),
         ("clusters(9001, 2011, null)", "no clusters for null"),
         ("summary(9001, 'then', 2012)", "then is neither a year nor a period"),

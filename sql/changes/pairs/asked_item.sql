@@ -22,11 +22,13 @@ select
             then try_cast(for_item as integer)
         when len(analysed) > 1
             then error(for_item || ' fits several items; give one by its code: ' || choices)
+        when coalesce(known_code, try_cast(for_item as integer)) is not null then error(format(
+            'Item {} has no clusters. Add it with: krafty refresh --item {}',
+            for_item::varchar, coalesce(known_code, try_cast(for_item as integer))
+        ))
         else error(format(
-            'Item {} has no clusters. The table analyses lists those that do; add it with: '
-            || 'krafty refresh --item {}',
-            coalesce(for_item::varchar, 'null'),
-            coalesce(known_code::varchar, try_cast(for_item as integer)::varchar, 'NAME')
+            'No analysed item is called {}. The table analyses lists their codes and names.',
+            coalesce(for_item::varchar, 'null')
         ))
     end as item_code
 from named;

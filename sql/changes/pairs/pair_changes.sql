@@ -20,7 +20,7 @@ partners as (
         struct_pack("by" := gain, partner_code, partner, was := from_amount, now := to_amount)
             as route,
         -- After a collapse, the shares of what little is left say nothing.
-        shift <= -notable_share or shift >= notable_share and to_amount >= notable_share * from_all
+        shift <= -notable_share or shift >= notable_share and to_amount >= notable_share * from_total
             as is_notable
     from krafty_internal.pair_partners(pairs)
     join territories using (pair, partner_code)
@@ -31,8 +31,8 @@ select
     pair,
     country_code,
     side,
-    krafty_internal.exact_sum(from_amount) as from_total,
-    krafty_internal.exact_sum(to_amount) as to_total,
+    from_total,
+    to_total,
     -- What was gained with some partners, or lost with others, whichever is more.
     (krafty_internal.exact_sum(abs(gain)) + abs(to_total - from_total)) / 2 as amount_changed,
     greatest(
@@ -54,4 +54,4 @@ select
     arg_max(partner_code, (unobserved, -partner_code)) filter (unobserved > 0)
         as top_unobserved_partner_code
 from partners
-group by all;
+group by pair, country_code, side, from_total, to_total;

@@ -15,7 +15,7 @@ with territory_routes as (
     group by all
 ),
 
-ends as (
+ends as materialized (
     select
         pair,
         unnest(['export', 'import']) as side,
@@ -26,12 +26,22 @@ ends as (
         unobserved,
         artefact
     from territory_routes
+),
+
+totals as (
+    select
+        pair,
+        country_code,
+        side,
+        krafty_internal.exact_sum(from_amount) as from_total,
+        krafty_internal.exact_sum(to_amount) as to_total
+    from ends
+    group by all
 )
 
 select
     *,
-    sum(from_amount::decimal(38, 9)) over trader::double as from_all,
-    from_amount / nullif(from_all, 0) as from_share,
-    to_amount / nullif(sum(to_amount::decimal(38, 9)) over trader, 0)::double as to_share
+    from_amount / nullif(from_total, 0) as from_share,
+    to_amount / nullif(to_total, 0) as to_share
 from ends
-window trader as (partition by pair, country_code, side);
+join totals using (pair, country_code, side);

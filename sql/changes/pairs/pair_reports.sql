@@ -6,6 +6,7 @@ with summed as (
         pair,
         coalesce(territory_code, country_code) as reporter_code,
         side,
+        count(territory_code) > 0 as has_state_changed,
         -- Rounding down makes a territory's year count only if all of its states reported.
         floor(avg(case when not is_later then is_reporting::integer * n_years end))::integer
             as from_n_reported,
@@ -30,6 +31,7 @@ select
     pair,
     reporter_code as country_code,
     side,
+    has_state_changed,
     from_n_reported,
     to_n_reported,
     missing_amount,

@@ -18,20 +18,14 @@ where is_of_clusters and change is not null
 order by item_code, to_year, country_code;
 
 insert into krafty_internal.successive_year_changes by name
-select item_code, from_year, to_year, unnest(measures)
-from (
-    select
-        item_code,
-        from_year,
-        to_year,
-        krafty_internal.summary(
-            from_cluster_id, to_cluster_id, change, verdict,
-            amount_redirected, compared, seen, unseen
-        ) as measures
-    from judged
-    where is_of_clusters and change is not null
-    group by item_code, from_year, to_year
-)
+select
+    item_code, from_year, to_year,
+    unnest(krafty_internal.summary(
+        from_cluster_id, to_cluster_id, change, verdict, amount_redirected, compared, seen, unseen
+    ))
+from judged
+where is_of_clusters and change is not null
+group by item_code, from_year, to_year
 order by item_code, to_year;
 
 insert into krafty_internal.successive_cluster_changes by name

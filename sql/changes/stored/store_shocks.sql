@@ -77,7 +77,11 @@ select
         ),
         krafty_internal.sentence(concat_ws(
             ', while those ',
-            'Those ' || krafty_internal.route_movement(first_route, side, unit),
+            case
+                when first_route['was'] = from_total and first_route['now'] = to_total
+                    then 'All of that was with ' || first_route['partner']
+                else 'Those ' || krafty_internal.route_movement(first_route, side, unit)
+            end,
             case when abs(second_route['by']) >= notable_share * amount_changed
                 then krafty_internal.route_movement(second_route, side, unit)
             end

@@ -56,10 +56,21 @@ judged as (
     from countries
     left join krafty_internal.describe_successions(pairs) using (pair, country_code)
     cross join krafty_internal.limits
+),
+
+-- The same comparisons, carried on to the year after.
+sequels as materialized (
+    select list(struct_pack(item_code, from_year, to_year := to_year + 1) order by pair)
+    from krafty_internal.pair_list(pairs)
+),
+
+later as (
+    select pair, country_code, change as later_change
+    from krafty_internal.country_moves((from sequels))
 )
 
 select
-    item_code,
+    listed.item_code,
     from_year,
     to_year,
     country_code,
@@ -100,11 +111,18 @@ select
     redirected as amount_redirected,
     coalesce(unseen / nullif(seen + unseen, 0), 0) as unobserved_share,
     world_share,
-    is_lasting,
+    -- A move held unless the country was then back with its old cluster.
+    case
+        when change is null or change = 'stayed' or next_fit.year is null then null
+        when change = 'moved' then later_change <> 'stayed'
+        else later_change is not distinct from change
+    end as is_lasting,
     compared,
     seen,
     unseen,
     sides
 from judged
-join krafty_internal.pair_list(pairs) using (pair)
-left join krafty_internal.lasting_changes(pairs) using (pair, country_code);
+join krafty_internal.pair_list(pairs) as listed using (pair)
+left join later using (pair, country_code)
+left join krafty_internal.fit_years as next_fit
+    on next_fit.item_code = listed.item_code and next_fit.year = to_year + 1;

@@ -11,8 +11,33 @@ with moves as materialized (
     from krafty_internal.country_moves((from wanted))
 ),
 
+listed as materialized (
+    select * rename (pair as of_pair) from krafty_internal.pair_list((from wanted))
+),
+
+-- Each comparison, and the same from a few years earlier for its movers alone.
+with_drifts as (
+    select *, false as is_drift
+    from listed
+    union all by name
+    select
+        of_pair,
+        item_code,
+        to_year - drift_years as from_first,
+        to_year - drift_years as from_year,
+        to_first,
+        to_year,
+        list(country_code) as only_codes,
+        true as is_drift
+    from listed
+    join moves on pair = of_pair
+    cross join krafty_internal.limits
+    where change = 'moved' and to_year - drift_years < listed.from_first
+    group by of_pair, item_code, to_first, to_year, drift_years
+),
+
 widened as materialized (
-    from krafty_internal.with_drifts((from wanted))
+    select list(with_drifts order by is_drift, of_pair) from with_drifts
 ),
 
 sides as materialized (
@@ -25,7 +50,7 @@ sides as materialized (
     from krafty_internal.pair_sides((from widened)) as changed
     join (select pair, of_pair, from_year, is_drift from krafty_internal.pair_list((from widened)))
         using (pair)
-    anti join krafty_internal.pair_successions((from widened)) using (pair, country_code)
+    where not has_state_changed
 ),
 
 -- Smaller traders' changes in a single year that are mostly a blip, or the end of one.
@@ -59,7 +84,7 @@ candidates as (
     from sides
     anti join doubts using (pair, country_code, side)
     join moves using (pair, country_code)
-    join krafty_internal.pair_list((from wanted)) using (pair)
+    join listed on of_pair = pair
     cross join krafty_internal.limits
     where change = 'moved' and is_material and is_in_sight
         -- A buyer's first sales can move it, but a seller's few purchases can't.
