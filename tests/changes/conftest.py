@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
@@ -6,10 +9,15 @@ from tests.warehouse.made_fits import rolled_back
 
 
 @pytest.fixture(scope="session")
-def built_world(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("world")
-    with open_for_writing(folder / "world.duckdb") as con:
-        build(con, folder)
+def built_world(built_once, bare_schema, tmp_path_factory):
+    def fill(folder):
+        with open_for_writing(Path(shutil.copy(bare_schema, folder))) as con:
+            con.execute("set threads = 1")
+            build(con, folder)
+
+    built = built_once("world", fill) / bare_schema.name
+    with open_for_writing(Path(shutil.copy(built, tmp_path_factory.mktemp("world")))) as con:
+        con.execute("set threads = 1")
         yield con
 
 
@@ -29,4 +37,5 @@ def sample_path(refreshed_sample):
 def sample(sample_path):
     """The sample's wheat and chicken, analysed in every year."""
     with open_for_reading(sample_path) as con:
+        con.execute("set threads = 1")
         yield con

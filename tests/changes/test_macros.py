@@ -3,6 +3,7 @@
 import duckdb
 import pytest
 
+from krafty_lib.warehouse.analyses import Analysis, save_current
 from tests.changes.small_world import CAN, EGY, FRA, JPN, KEN, MAR, TUN, Case
 from tests.warehouse.made_fits import rows
 
@@ -65,6 +66,20 @@ def test_answers_come_from_the_stored_routes_and_not_from_newer_flows(world):
     for table in "reported_flows", "country_years", "source_years":
         world.execute(f"delete from krafty_internal.{table}")
     assert [rows(world, query) for query in queries] == answers
+
+
+def test_similar_countries_leave_out_an_item_of_earlier_data(world):
+    query = "from similar_countries('Egypt', in_year := 2012)"
+    of_all = rows(world, query)
+    world.execute("update krafty_internal.current_source set checksum = 'newer'")
+    assert rows(world, query) == of_all
+
+    save_current(world, Analysis(Case.SWITCH.value, "SWITCH"), run_id=2, inputs_digest="")
+    # In that item Egypt and Algeria buy 100 t from Argentina, and Morocco 40 t of its 200 t.
+    assert rows(world, f"select similar_country, similarity {query}") == [
+        ("Algeria", 1),
+        ("Morocco", pytest.approx((40 / 200) ** 0.5, abs=1e-6)),
+    ]
 
 
 @pytest.mark.parametrize(

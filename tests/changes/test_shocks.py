@@ -32,6 +32,13 @@ def test_a_switch_names_both_partners(world):
     )
 
 
+def test_a_sole_partners_figures_are_not_repeated(world):
+    query = f"select description from trade_shocks where item_code = {Case.SHOCKS} and iso3 = 'PER'"
+    assert rows(world, query) == [
+        ("Peru's imports rose from 100 t to 400 t. All of that was with Brazil.",)
+    ]
+
+
 def test_size_is_in_money_where_the_source_has_prices(world):
     query = f"select size from trade_shocks where item_code = {Case.SHOCKS} and iso3 = 'PER'"
     assert rows(world, query) == [(300_000,)]

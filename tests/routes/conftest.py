@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,17 +11,13 @@ from tests.routes.made_reports import MadeSource
 
 
 @pytest.fixture(scope="session")
-def loaded_sample(tmp_path_factory):
-    path = tmp_path_factory.mktemp("loaded") / "sample.duckdb"
-    load_source(path, SourceRequest("sample"), Request(), wait=0)
-    return path
+def open_copy(built_once, bare_schema, tmp_path_factory):
+    def load(folder):
+        db = Path(shutil.copy(bare_schema, folder))
+        load_source(db, SourceRequest("sample"), Request(), wait=0)
 
-
-@pytest.fixture(scope="session")
-def open_copy(loaded_sample):
-    copy = loaded_sample.with_stem("copy")
-    shutil.copy(loaded_sample, copy)
-    with open_for_writing(copy) as con:
+    loaded = built_once("loaded sample", load) / bare_schema.name
+    with open_for_writing(Path(shutil.copy(loaded, tmp_path_factory.mktemp("loaded")))) as con:
         con.execute("set threads = 1")
         yield con
 
