@@ -14,6 +14,8 @@ select
 
     -- Flows
 
+    -- The last year is provisional until it has this share of the fullest year's reporters.
+    0.9 as complete_year_share,
     -- A silent reporter's routes are held this long. Three in four silences that end do so sooner.
     3 as hold_years,
     -- The past that a year is judged by. An item withheld for longer is taken to have ended.

@@ -45,6 +45,7 @@ def export_tables(
     targets = [folder / name for name in names]
     _refuse_to_replace(con, targets, overwrite)
 
+    con.execute("set preserve_insertion_order = false")  # so that every core can write
     folder.mkdir(parents=True, exist_ok=True)
     exported = codes or list(traded_items(con))
     is_large = len(exported) > _ITEMS_AT_ONCE
@@ -70,16 +71,19 @@ def _rows_of(con: DuckDBPyConnection, table: str, codes: Sequence[int]) -> DuckD
     rows = con.table(table)
     if not codes or "item_code" not in rows.columns:
         return rows
-    size = _ITEMS_AT_ONCE if table in _SUMMED else len(codes)
-    batches = [codes[first : first + size] for first in range(0, len(codes), size)]
+    if table not in _SUMMED:
+        return rows.filter(_among(codes))
+    batches = [codes[n : n + _ITEMS_AT_ONCE] for n in range(0, len(codes), _ITEMS_AT_ONCE)]
     # DuckDB carries a range through a view's joins, but not a list.
-    return con.sql(
-        " union all ".join(
-            f"from {table} where item_code between {batch[0]} and {batch[-1]} "
-            f"and item_code in ({', '.join(map(str, batch))})"
-            for batch in batches
-        )
+    parts = (
+        f"from {table} where item_code between {batch[0]} and {batch[-1]} and {_among(batch)}"
+        for batch in batches
     )
+    return con.sql(" union all ".join(parts))
+
+
+def _among(codes: Sequence[int]) -> str:
+    return f"item_code in ({', '.join(map(str, codes))})"
 
 
 def _refuse_to_replace(con: DuckDBPyConnection, targets: Sequence[Path], overwrite: bool) -> None:

@@ -43,9 +43,11 @@ with counted as (
 select
     year,
     n_reporters,
-    lists_reports and year = max(year) over () and n_reporters * 10 < max(n_reporters) over () * 9
-        as is_provisional
+    lists_reports
+        and year = max(year) over ()
+        and n_reporters < complete_year_share * max(n_reporters) over () as is_provisional
 from counted
+cross join krafty_internal.limits
 cross join krafty_internal.current_source
 order by year;
 

@@ -40,17 +40,23 @@ widened as materialized (
     select list(with_drifts order by is_drift, of_pair) from with_drifts
 ),
 
-sides as materialized (
+changed as materialized (
     select
         * exclude (pair, of_pair, from_year),
         of_pair as pair,
         from_year as since_year,
-        larger_total + unobserved as size,
-        size / sum(size) over (partition by changed.pair, country_code) as own_share
-    from krafty_internal.pair_sides((from widened)) as changed
+        larger_total + unobserved as size
+    from krafty_internal.pair_sides((from widened))
     join (select pair, of_pair, from_year, is_drift from krafty_internal.pair_list((from widened)))
         using (pair)
     where not has_state_changed
+),
+
+sides as (
+    select *, size / both_sides as own_share
+    from changed
+    join (select pair, is_drift, country_code, sum(size) as both_sides from changed group by all)
+        using (pair, is_drift, country_code)
 ),
 
 -- Smaller traders' changes in a single year that are mostly a blip, or the end of one.
@@ -67,8 +73,8 @@ doubts as materialized (
             when yearly.from_total = 0 and side = 'export'
                 then 'Sales that start from no record at all are often a change of coding.'
         end as doubt
-    from (from sides where not is_drift and is_material) as yearly
-    join (from sides where is_drift) as drift using (pair, country_code, side)
+    from (from changed where not is_drift and is_material) as yearly
+    join (from changed where is_drift) as drift using (pair, country_code, side)
     semi join (from moves where change = 'moved') using (pair, country_code)
     cross join krafty_internal.limits
     where yearly.size < large_share * yearly.world
