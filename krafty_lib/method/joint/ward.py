@@ -26,7 +26,7 @@ def ward(points: Floats, weights: Floats, k: int) -> Ints:
 
 def _merges(points: Floats, weights: Floats) -> list[tuple[float, int, int]]:
     """Follow chains of nearest neighbours, in linear memory. Returns (cost, kept, gone)."""
-    centres = points - points.mean(axis=0)
+    centres = np.asfortranarray(points - points.mean(axis=0))  # BLAS is slow along short rows
     norms = squared_lengths(centres)  # infinite once a point is merged away
     lightness = 1 / weights
     heights = np.zeros(len(points))
