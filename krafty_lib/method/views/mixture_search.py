@@ -23,8 +23,6 @@ ROWS_PER_PIECE = 3
 # A new cluster starts from this many neighbours among this many of the worst-fitting rows.
 SEED_ROWS = 4
 MISFITS = 30
-# At or below these degrees of freedom, k-means is tried again with far rows held back.
-HEAVY_TAILS = 6.0
 # An outlier lies this many median radii out, and its third neighbour is at least this share of
 # that away. More than this share of the rows are no outliers but a wide cluster.
 OUTLIER_RADIUS = 3.0
@@ -141,16 +139,9 @@ def _merged(pieces: Mixture, points: Floats, weights: Floats) -> Mixture:
 def _from_kmeans(
     points: Floats, weights: Floats, k: int, n_init: int, search: SearchOptions
 ) -> Scored:
-    def fitted(pulls: Floats) -> Scored:
-        labels = nearest(kmeans(points, pulls, k, n_init, search.rng), points)
-        start = Mixture.of_groups(points, indicators(labels, k) * pulls, search.is_plain)
-        return converge(start, points, weights, ROUGH)
-
-    first = fitted(weights)
-    if first.mixture.tail > HEAVY_TAILS or k == 1:
-        return first
-    held_back = weights / (1 + squared_lengths(points)) ** 2
-    return max(first, fitted(held_back), key=lambda fit: fit.score)
+    labels = nearest(kmeans(points, weights, k, n_init, search.rng), points)
+    start = Mixture.of_groups(points, indicators(labels, k) * weights, search.is_plain)
+    return converge(start, points, weights, ROUGH)
 
 
 def _grown(mixture: Mixture, points: Floats, weights: Floats) -> Scored:
