@@ -23,8 +23,8 @@ ALWAYS_ALLOWED_BYTES = 256 * 10**6
 # Unlike text, a workbook or a packed Parquet file is read whole.
 MAX_IN_MEMORY_BYTES = 10**9
 
-# Polars parses smaller pieces more slowly, and larger ones only take memory.
-PIECE_BYTES = 8 * 2**20
+# Small enough to stay in the processor's cache while it is unpacked, checked and copied.
+PIECE_BYTES = 2**20
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx")
 _NOT_A_TABLE = re.compile(r"(^|/)(__MACOSX/|\.|~\$|(readme|licen[cs]e)[^/]*\.txt$)", re.IGNORECASE)

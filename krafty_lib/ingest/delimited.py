@@ -23,6 +23,8 @@ from krafty_lib.ingest.tables import OtherTable, Rows, Table
 MAX_LINE_BYTES = 100_000
 # A larger file is cut into blocks at its line ends, so its cells can't hold any.
 MAX_BYTES_AT_ONCE = 64 * 2**20
+# Polars parses smaller blocks more slowly, and larger ones only take memory.
+_PIECES_PER_BLOCK = 12
 
 _SEPARATORS = ",;\t|"
 # Tried in this order, unless a byte-order mark names UTF-16. Windows-1252 includes Latin-1.
@@ -51,7 +53,7 @@ def read_delimited(
 def read_start(member: Member, n_bytes: int) -> tuple[Rows | OtherTable, bool]:
     """A file's first rows, and whether it goes on."""
     with closing(member.pieces(lambda _: None)) as pieces:
-        start = next(pieces, b"")
+        start = b"".join(islice(pieces, _PIECES_PER_BLOCK))
     lines = start[: start.rfind(b"\n", 0, n_bytes) + 1] if len(start) > n_bytes else start
     cut = replace(member, pieces=lambda _: (piece for piece in [lines]))
     (rows,) = read_delimited(cut, ReadingOptions(), lambda _: None)
@@ -68,12 +70,15 @@ def _blocks(name: str, pieces: Iterator[bytes]) -> Iterator[bytes]:
     else:
         yield _within_limit(name, b"".join(start))
         return
+    # Once glibc has freed this much at a stroke it reuses blocks, and stops asking for fresh pages.
+    bytes(31 * 2**20)
     rest, pieces = b"", chain(start, pieces)
     del start
-    for piece in pieces:
-        if end := piece.rfind(b"\n") + 1:
-            yield _within_limit(name, b"".join((rest, memoryview(piece)[:end])))
-        rest = piece[end:] if end else _within_limit(name, rest + piece)
+    while taken := list(islice(pieces, _PIECES_PER_BLOCK)):
+        lines, line_end, next_rest = taken.pop().rpartition(b"\n")
+        if line_end:
+            yield _within_limit(name, b"".join([rest, *taken, lines, line_end]))
+        rest = next_rest if line_end else _within_limit(name, b"".join([rest, *taken, next_rest]))
     if rest:
         yield rest
 
@@ -141,7 +146,7 @@ def _tidied(data: bytes, separator: str) -> bytes:
     """Without the spaces that people type around a quoted cell."""
     mark = re.escape(separator).encode()
     if b' "' in data:
-        data = re.sub(rb'(^|%b) +"' % mark, rb'\1"', data, flags=re.MULTILINE)
+        data = re.sub(rb' (?<![^\n%b] ) *"' % mark, b'"', data)
     return re.sub(rb'" +(?=%b|\n|\Z)' % mark, b'"', data) if b'" ' in data else data
 
 

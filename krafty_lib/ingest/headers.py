@@ -42,14 +42,16 @@ def find_header(
     refusals, titles = [NoHeaderError(table)], ""
     for number, row in enumerate(islice(rows, MAX_ROWS_ABOVE_HEADER + 1), start=1):
         header = tuple(map(tidy, row))
+        above, titles = titles, " ".join([titles, *header])
+        if sum(map(bool, header)) < 2:
+            continue
         matches = [_Matcher(layout, header, options).columns() for layout in layouts()]
         best = min(matches, key=_misfit)
         lacks = _not_found(header, options) or best.lacking()
         if not lacks:
             _refuse_doubtful(table, best, options)
-            _refuse_unit_in_titles(table, best, options, titles)
+            _refuse_unit_in_titles(table, best, options, above)
             return number, best
-        titles = " ".join([titles, *header])
         if len(best.roles) >= 2:
             cause = f"its header, {', '.join(filter(None, header))[:200]}, lacks {listed(lacks)}"
             refusals.append(NoHeaderError(table, cause, len(lacks)))

@@ -126,7 +126,7 @@ class Labels:
         known = items.item_numbered(number)
         listed = self._listed.get(number) or Item("")
         # Names drift, so only a whole release is trusted to have the present one.
-        given = (name or listed.name) if self._is_release or not known else ""
+        given = (listed.name or name) if self._is_release or not known else ""
         known = known or Item(f"Item {number}")
         item = Item(given or known.name, number, listed.cpc or cpc or known.cpc)
         return self._by_fao_code.setdefault(number, Product(item))

@@ -8,13 +8,10 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# Enough to even out the steps' pace; each element may be many megabytes.
-_DEPTH = 2
-
 
 @contextmanager
-def prefetched(elements: Iterator[T]) -> Iterator[Iterator[T]]:
-    """The same elements (none may be None), made a little ahead of time by another thread.
+def prefetched(elements: Iterator[T], depth: int = 2) -> Iterator[Iterator[T]]:
+    """The same elements (none may be None), of which another thread makes `depth` ahead.
 
     Ctrl-C can land between any two lines of the caller's thread. Unlike an executor's futures, a
     SimpleQueue has no lock that could then stay held.
@@ -32,7 +29,7 @@ def prefetched(elements: Iterator[T]) -> Iterator[Iterator[T]]:
                 elements.close()
 
     def results() -> Iterator[T]:
-        for _ in range(_DEPTH):
+        for _ in range(depth):
             wanted.put(True)
         while (element := made.get()) is not None:
             if isinstance(element, BaseException):

@@ -14,6 +14,8 @@ RECORD = np.dtype(
     [("key", np.int64), ("amount", np.float64), ("row", np.uint32), ("part", np.uint32)]
 )
 Records = NDArray[np.void]
+# Keys in their order, and the amount of each.
+Figures = tuple[NDArray[np.int64], NDArray[np.float64]]
 Keys = TypeVar("Keys", int, NDArray[np.int64])
 
 # The stored columns, in the order of a key's figure.
@@ -45,21 +47,18 @@ def pack(reports: Reports, out: Records) -> None:
     out["part"] = 0 if reports.part is None else reports.part
 
 
-def in_order(staged: Records) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The keys, sorted as far as their figure, and their amounts."""
-    keys = np.ascontiguousarray(staged["key"])
-    if keys.size >> FIGURE.shift:
-        order = keys.argsort()
-    else:
-        # Sorting with each position in a key's last bits is three times as quick as argsort.
-        placed = keys >> FIGURE.shift << FIGURE.shift | np.arange(keys.size)
-        order = Field(0, FIGURE.shift).of(np.sort(placed))
-    return keys.take(order), staged["amount"][order]
+def in_order(staged: Records) -> Figures:
+    if staged.size >> UNREAD.n_bits:
+        order = staged["key"].argsort()
+        return staged["key"][order], staged["amount"][order]
+    # Sorting with each position in a key's last bits is three times as quick as argsort.
+    keys = staged["key"] & -1 << UNREAD.n_bits
+    keys |= np.arange(keys.size)
+    keys.sort()
+    return keys, staged["amount"][UNREAD.of(keys)]
 
 
-def add_up(
-    keys: NDArray[np.int64], amounts: NDArray[np.float64]
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+def add_up(keys: NDArray[np.int64], amounts: NDArray[np.float64]) -> Figures:
     """One sorted key and sum for each figure. Neither depends on the order of the rows."""
     order = np.lexsort((amounts, keys >> FIGURE.shift))
     starts = np.flatnonzero(differs_from_previous(keys[order] >> FIGURE.shift))

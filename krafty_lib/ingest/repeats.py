@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import FIRST_GROUP_CODE
@@ -21,7 +20,7 @@ class Repeats:
         self.n_repeated_rows = 0
         self.n_rows_within_totals = 0
 
-    def settle(self, item: int, staged: Records) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    def settle(self, item: int, staged: Records) -> records.Figures:
         """The sorted keys, one for each figure, and their amounts."""
         reports = self._frame(staged)
         once = reports.unique(["figure", "part", "unread", "amount"], keep="first").sort("row")

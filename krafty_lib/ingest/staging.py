@@ -17,13 +17,15 @@ from krafty_lib.ingest import records
 from krafty_lib.ingest.figures import Reports
 from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.labels import YEARS, Side
-from krafty_lib.ingest.records import EXPORTER, FIGURE, FIGURES, FLAG, IMPORTER, YEAR, Records
+from krafty_lib.ingest.prefetch import prefetched
+from krafty_lib.ingest.records import EXPORTER, FIGURE, FIGURES, FLAG, IMPORTER, YEAR, Figures
 from krafty_lib.ingest.repeats import Repeats
 from krafty_lib.ingest.units import Measure
 
-# Reports that wait in memory on their way to disk, and flows on their way to DuckDB: 50 MB each.
+# Reports that wait in memory on their way to disk.
 _BATCH_SIZE = 2_000_000
-_FLOWS_AT_ONCE = 500_000
+# Whole row groups, which DuckDB then compresses and writes only once.
+_FLOWS_AT_ONCE = 4 * 122_880
 
 _ROUTE = ["item_code", "year", "exporter_code", "importer_code"]
 
@@ -71,30 +73,42 @@ class Staging:
 
     def flows(self, codes: Mapping[int, int]) -> Iterator[Flows]:
         """In batches, given each item's code."""
-        batch: list[pl.DataFrame] = []
-        n_flows = 0
-        for item in sorted(codes, key=codes.__getitem__):
-            path = self._scratch / str(item)
-            staged = np.fromfile(path, records.RECORD)
-            path.unlink()
-            batch.append(self._pair(item, codes[item], staged))
-            if item in self._inventory.mixed_items:
-                batch[-1] = batch[-1].drop(pl.selectors.ends_with("other_quantity"))
-            n_flows += batch[-1].height
-            if n_flows >= _FLOWS_AT_ONCE:
-                yield self._split(batch)
-                batch, n_flows = [], 0
-        if batch:
-            yield self._split(batch)
+        items = sorted(codes, key=codes.__getitem__)
+        waiting: list[pl.DataFrame] = []
+        n_waiting = 0
+        with prefetched(map(self._read_back, items), depth=8) as ahead:
+            for item, figures in zip(items, ahead, strict=True):
+                waiting.append(self._pair(codes[item], *figures))
+                if item in self._inventory.mixed_items:
+                    waiting[-1] = waiting[-1].drop(pl.selectors.ends_with("other_quantity"))
+                if (n_waiting := n_waiting + waiting[-1].height) >= _FLOWS_AT_ONCE:
+                    flows = pl.concat(waiting, how="diagonal")
+                    n_waiting %= _FLOWS_AT_ONCE
+                    yield self._split(flows[: flows.height - n_waiting])
+                    waiting = [flows.tail(n_waiting)]
+        if n_waiting:
+            yield self._split(pl.concat(waiting, how="diagonal"))
 
-    def _pair(self, item: int, code: int, staged: Records) -> pl.DataFrame:
-        """One row per route and year, with a column for each side's figure in each measure."""
+    def _read_back(self, item: int) -> Figures:
+        path = self._scratch / str(item)
+        staged = np.fromfile(path, records.RECORD)
+        path.unlink()
         keys, amounts = records.in_order(staged)
         if not records.differs_from_previous(keys >> FIGURE.shift).all():
             keys, amounts = self.repeats.settle(item, staged)
-        if self._inventory.stand_ins.values:
-            keys, amounts = self._without_stand_ins(keys, amounts)
+        if not self._inventory.stand_ins.values:
+            return keys, amounts
+        # The figures of each stand-in are added to those of the area that it stands for.
+        area_codes = self._inventory.area_codes()
+        for end in (EXPORTER, IMPORTER):
+            codes = end.of(keys)
+            keys = keys + (area_codes[codes] - codes << end.shift)
+        return records.add_up(keys, amounts)
 
+    def _pair(
+        self, code: int, keys: NDArray[np.int64], amounts: NDArray[np.float64]
+    ) -> pl.DataFrame:
+        """One row per route and year, with a column for each side's figure in each measure."""
         is_new = records.differs_from_previous(keys >> IMPORTER.shift)
         routes, flow, figure = keys[is_new], is_new.cumsum() - 1, FIGURE.of(keys)
         figures = np.full((int(figure.max()) + 1, routes.size), np.nan)
@@ -121,18 +135,8 @@ class Staging:
         texts = pl.Series([None, *self._inventory.flags.values[1:]], dtype=pl.String)
         return [texts.gather(flags[each]).alias(f"{each.name.lower()}_flag") for each in Side]
 
-    def _without_stand_ins(
-        self, keys: NDArray[np.int64], amounts: NDArray[np.float64]
-    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Adds the figures of each stand-in to those of the area that it stands for."""
-        area_codes = self._inventory.area_codes()
-        for end in (EXPORTER, IMPORTER):
-            codes = end.of(keys)
-            keys = keys + (area_codes[codes] - codes << end.shift)
-        return records.add_up(keys, amounts)
-
-    def _split(self, batch: list[pl.DataFrame]) -> Flows:
-        flows = pl.concat(batch, how="diagonal", rechunk=True)
+    def _split(self, flows: pl.DataFrame) -> Flows:
+        flows = flows.rechunk()
         if UNSPECIFIED_CODE not in self._inventory.areas:
             return Flows(flows)
         is_unspecified = pl.any_horizontal(pl.col(_ROUTE[2:]) == UNSPECIFIED_CODE)

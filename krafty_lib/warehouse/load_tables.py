@@ -27,9 +27,6 @@ from krafty_lib.progress import progress
 from krafty_lib.warehouse.connection import file_of
 from krafty_lib.warehouse.sql_files import read_sql
 
-# DuckDB's share of the gigabyte that a load may take. It caches what it writes up to this.
-_MEMORY_LIMIT = "250MB"
-
 
 def fill_tables(
     con: DuckDBPyConnection, source: Source, options: ReadingOptions, *, must_end_rows: bool
@@ -38,12 +35,16 @@ def fill_tables(
     inventory = Inventory(options, is_release=source.is_release)
     with (
         TemporaryDirectory(prefix="load-", dir=file_of(con).parent) as scratch,
-        _little_memory(con),
+        _set_for_loading(con),
     ):
         staging = Staging(Path(scratch), inventory)
         n_bytes = sum(path.stat().st_size for path in source.paths)
-        with progress(f"Reading {source.description}", n_bytes) as advance:
-            for reports in read_reports(source.paths, inventory, advance):
+        with (
+            progress(f"Reading {source.description}", n_bytes) as advance,
+            # Far enough ahead that reading goes on while a batch is written.
+            prefetched(read_reports(source.paths, inventory, advance), depth=8) as ahead,
+        ):
+            for reports in ahead:
                 staging.add(reports)
         staging.flush()
         refuse_empty(source.description, inventory)
@@ -167,10 +168,15 @@ def _run(con: DuckDBPyConnection, sql: str, incoming: pl.DataFrame) -> None:
 
 
 @contextmanager
-def _little_memory(con: DuckDBPyConnection) -> Iterator[None]:
-    """Each of DuckDB's threads buffers a row group, so the limit holds for a few threads only."""
+def _set_for_loading(con: DuckDBPyConnection) -> Iterator[None]:
     query = "select current_setting('memory_limit'), current_setting('threads')"
     ((limit, n_threads),) = con.execute(query).fetchall()
-    con.execute(f"set threads = {min(n_threads, 4)}; set memory_limit = '{_MEMORY_LIMIT}'")
+    con.execute(f"""
+        -- DuckDB's share of the gigabyte that a load may take. Each thread buffers a row group.
+        set memory_limit = '250MB';
+        set threads = {min(n_threads, 4)};
+        -- A draft needn't survive a power cut, and publishing it waits for the disk.
+        set fsync_mode = 'none'
+    """)
     yield
-    con.execute(f"set memory_limit = '{limit}'; set threads = {n_threads}")
+    con.execute(f"set memory_limit = '{limit}'; set threads = {n_threads}; reset fsync_mode")

@@ -1,5 +1,6 @@
 """Reads files into plain tuples, without a warehouse."""
 
+from krafty_lib.ingest import archives, delimited
 from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.labels import Side
 from krafty_lib.ingest.options import ReadingOptions
@@ -10,6 +11,13 @@ from krafty_lib.ingest.units import Measure
 def write(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def read_in_blocks(monkeypatch, n_bytes):
+    """Makes a small file take the road of a large one, with two pieces to a block."""
+    monkeypatch.setattr(archives, "PIECE_BYTES", n_bytes // 2)
+    monkeypatch.setattr(delimited, "_PIECES_PER_BLOCK", 2)
+    monkeypatch.setattr(delimited, "MAX_BYTES_AT_ONCE", n_bytes)
 
 
 def read(*paths):

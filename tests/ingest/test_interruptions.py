@@ -7,9 +7,9 @@ import threading
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.ingest import archives, delimited
 from krafty_lib.ingest.prefetch import prefetched
 from tests.fao.bulk_files import Report, long_csv
+from tests.ingest.reading import read_in_blocks
 
 PLAIN = "exporter,importer,year,amount\nVietnam,USA,2023,181500\nMali,India,2023,342000"
 
@@ -33,10 +33,9 @@ def test_faos_file_is_refused_wherever_its_last_figure_is_cut(stage):
             stage(text[:length])
 
 
-@pytest.mark.parametrize("piece_bytes", [70, 82, 94])
-def test_a_cell_with_a_line_break_in_a_large_file_is_never_misread(stage, monkeypatch, piece_bytes):
-    monkeypatch.setattr(archives, "PIECE_BYTES", piece_bytes)
-    monkeypatch.setattr(delimited, "MAX_BYTES_AT_ONCE", 1)
+@pytest.mark.parametrize("block_bytes", [70, 82, 94])
+def test_a_cell_with_a_line_break_in_a_large_file_is_never_misread(stage, monkeypatch, block_bytes):
+    read_in_blocks(monkeypatch, block_bytes)
     rows = (f'PE,CL,{2000 + at},1,"not\nPE,CU,2000,9,a row"\n' for at in range(6))
     with pytest.raises(KraftyError, match="no cell may hold a line break"):
         stage("exporter,importer,year,amount,note\n" + "".join(rows))

@@ -10,11 +10,11 @@ import pytest
 import xlsxwriter
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.ingest import archives, delimited
+from krafty_lib.ingest import archives
 from krafty_lib.ingest.labels import Side
 from krafty_lib.ingest.units import Measure
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, wide_csv, wide_zip, zipped
-from tests.ingest.reading import read, write
+from tests.ingest.reading import read, read_in_blocks, write
 
 REPORTS = [
     Report(156, 41, 15, 5910, 2020, 1234.5),  # 156 and 231 are other countries in M49
@@ -127,8 +127,7 @@ def test_every_layout_gives_the_same_reports(tmp_path, name):
     ["normalized.zip", "latin1.zip", "wide.zip", "fao.csv", "cpc-as-code.csv", "total.csv"],
 )
 def test_a_file_that_is_read_in_blocks_gives_the_same_reports(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(archives, "PIECE_BYTES", 700)
-    monkeypatch.setattr(delimited, "MAX_BYTES_AT_ONCE", 700)
+    read_in_blocks(monkeypatch, 700)
     assert read(write(tmp_path / name, FILES[name]())) == EXPECTED
 
 

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import countries
-from krafty_lib.ingest import archives, delimited
 from krafty_lib.ingest.labels import Side
 from krafty_lib.ingest.units import Measure
-from tests.ingest.reading import read, write
+from tests.ingest.reading import read, read_in_blocks, write
 
 HEADER = "exporter,importer,year,amount\n"
 CLEAN = HEADER + 'Türkiye,"China, mainland",2020,1234.5\nNamibia,Peru,2021,12000\n'
@@ -87,10 +86,9 @@ def test_items_differ_by_punctuation_but_not_by_case(tmp_path):
         ('Peru,"Chile,2020,1', "a quote is never closed"),
     ],
 )
-@pytest.mark.parametrize("piece_bytes", [archives.PIECE_BYTES, 64])
-def test_a_wrong_row_is_named_with_its_cause(tmp_path, monkeypatch, row, cause, piece_bytes):
-    monkeypatch.setattr(archives, "PIECE_BYTES", piece_bytes)
-    monkeypatch.setattr(delimited, "MAX_BYTES_AT_ONCE", piece_bytes)
+@pytest.mark.parametrize("block_bytes", [2**20, 64])
+def test_a_wrong_row_is_named_with_its_cause(tmp_path, monkeypatch, row, cause, block_bytes):
+    read_in_blocks(monkeypatch, block_bytes)
     text = "Title\n" + HEADER + "Peru,Cuba,2020,1\n" * 9 + f"\n{row}\nCuba,Peru,2020,1\n"
     with pytest.raises(KraftyError, match=rf"^a\.csv, row 13: {cause}"):
         read(write(tmp_path / "a.csv", text))

@@ -36,7 +36,7 @@ unprecedented as (
     join krafty_internal.source_sides as earlier
         on earlier.country_code = outsized.country_code
         and outsized.year - earlier.year between 2 and recent_years + 1
-    left join side_totals($measure) as past
+    left join (from side_totals($measure) semi join outsized using (item_code, country_code)) as past
         on past.item_code = outsized.item_code
         and past.country_code = outsized.country_code
         and past.year = earlier.year

@@ -51,11 +51,15 @@ fallen as (
     where coalesce(next.own, 0) < now.own / unbelievable_fall
 ),
 
+histories as materialized (
+    from side_totals($measure) semi join fallen using (item_code, country_code)
+),
+
 -- The lesser of two years is the level, so that the end of one good or wrong year is no fall.
 levels as (
     select fallen.*, least(fallen.own, coalesce(before.own, 0)) as level
     from fallen
-    left join side_totals($measure) as before
+    left join histories as before
         on before.item_code = fallen.item_code
         and before.country_code = fallen.country_code
         and before.year = last_year
@@ -85,7 +89,7 @@ after as (
     cross join krafty_internal.limits
     join years on years.year > levels.year
     left join worlds on worlds.item_code = levels.item_code and worlds.year = years.year
-    left join side_totals($measure) as later
+    left join histories as later
         on later.item_code = levels.item_code
         and later.country_code = levels.country_code
         and later.year = years.year

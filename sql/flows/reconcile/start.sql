@@ -47,11 +47,10 @@ create or replace temp table pair_totals as
 with compared as (
     select
         *,
-        -- Equal and flagged figures are mostly copies of the other side's, which prove nothing.
-        case when is_official then nullif(abs(coalesce(
+        case when is_official then abs(coalesce(
             krafty_internal.gap(exporter_quantity, importer_quantity),
             krafty_internal.gap(exporter_value_usd, importer_value_usd)
-        )), 0) end as gap
+        )) end as gap
     from figures
 )
 
@@ -63,7 +62,8 @@ select
     coalesce(sum(importer_quantity), 0) as importer_quantity,
     coalesce(sum(exporter_value_usd), 0) as exporter_value_usd,
     coalesce(sum(importer_value_usd), 0) as importer_value_usd,
-    count(gap) as n_compared,
+    -- Equal and flagged figures are mostly copies of the other side's, which prove nothing.
+    count(nullif(gap, 0)) as n_compared,
     sum(gap) as gaps
 from compared
 group by year, exporter_code, importer_code;
