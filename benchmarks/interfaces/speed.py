@@ -1,4 +1,4 @@
-"""Times every command and public call, small and large, beside another release of krafty.
+"""Times every command and file layout, small and large, beside another release of krafty.
 
 python -m benchmarks.interfaces.speed FOLDER OTHER_FOLDER OTHER/bin [SECTION ...]
 
@@ -7,10 +7,8 @@ Commands run as whole processes, the two releases in turn.
 """
 
 import argparse
-import json
 import os
 import shutil
-import subprocess
 import sys
 from contextlib import chdir
 from dataclasses import dataclass
@@ -21,7 +19,6 @@ from tempfile import TemporaryDirectory
 from benchmarks.interfaces.layouts import write_all
 from benchmarks.load.speed import timed
 
-CALLS = Path(__file__).with_name("calls.py")
 SMALL, LARGE = "sample", "all items"
 QUERIES = {
     "one year's clusters": "from clusters where item_code = 1058 and year = 2021",
@@ -90,13 +87,7 @@ def layouts(releases):
         yield name, *best(releases, "load", "--source", large.resolve(), runs=2)
 
 
-def calls(releases):
-    printed = [subprocess.check_output([each.programs / "python", CALLS]) for each in releases]
-    theirs, ours = map(json.loads, printed)
-    return [(name, theirs[name], seconds) for name, seconds in ours.items()]
-
-
-SECTIONS = {section.__name__: section for section in (refreshes, queries, layouts, calls, commands)}
+SECTIONS = {section.__name__: section for section in (refreshes, queries, layouts, commands)}
 
 
 def main():
