@@ -36,7 +36,8 @@ def read_delimited(
 ) -> Iterator[Rows | OtherTable]:
     with prefetched(_blocks(member.name, member.pieces(advance))) as ahead:
         blocks = _as_utf8(member.name, ahead)
-        first = next(blocks).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if b"\r" in (first := next(blocks)):
+            first = first.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         try:
             parser, n_above = _find_table(member, first, options)
         except NoHeaderError as refusal:
@@ -145,9 +146,10 @@ def _cells(data: bytes, separator: str) -> list[tuple[str, ...]]:
 def _tidied(data: bytes, separator: str) -> bytes:
     """Without the spaces that people type around a quoted cell."""
     mark = re.escape(separator).encode()
-    if b' "' in data:
+    # Looking for the quote first is quick, since most files have few.
+    if re.search(rb'"(?<= ")', data):
         data = re.sub(rb' (?<![^\n%b] ) *"' % mark, b'"', data)
-    return re.sub(rb'" +(?=%b|\n|\Z)' % mark, b'"', data) if b'" ' in data else data
+    return re.sub(rb'" +(?=%b|\n|\Z)' % mark, b'"', data)
 
 
 def _end_of_sound_rows(data: bytes, separator: str) -> int:

@@ -41,17 +41,17 @@ class Lookup:
             codes, is_new = self._by_slot.take(slots), self._hashes.take(slots) != keys
         if is_new.any():
             new = np.flatnonzero(is_new)
-            distinct, firsts, which = np.unique(keys[new], return_index=True, return_inverse=True)
-            labels = zip(distinct.tolist(), new[firsts].tolist(), strict=True)
-            codes[new] = np.take([self._meaning(rows, *label) for label in labels], which)
+            labels = pl.Series(keys[new])
+            firsts = new[labels.arg_unique().to_numpy()].tolist()
+            meanings = [self._meaning(rows, int(keys[row]), row) for row in firsts]
+            codes[new] = labels.replace_strict(pl.Series(keys[firsts]), meanings).to_numpy()
         return codes
 
     def errors(self, rows: Rows, wrong: NDArray[np.intp]) -> Iterator[tuple[int, LabelError]]:
         """Of these rows, the first with each label, and what is wrong with it."""
         if not wrong.size:
             return
-        firsts = np.unique(self._keys(rows)[wrong], return_index=True)[1]
-        for row in sorted(wrong[firsts].tolist()):
+        for row in wrong[pl.Series(self._keys(rows)[wrong]).arg_unique().to_numpy()].tolist():
             try:
                 self._find(self._cells(rows, row))
             except LabelError as error:
