@@ -44,4 +44,4 @@ select
     from_amount / nullif(from_total, 0) as from_share,
     to_amount / nullif(to_total, 0) as to_share
 from ends
-join totals using (pair, country_code, side);
+left join totals using (pair, country_code, side);

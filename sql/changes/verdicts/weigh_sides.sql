@@ -52,11 +52,12 @@ changed as materialized (
     where not has_state_changed
 ),
 
-sides as (
+sides as materialized (
     select *, size / both_sides as own_share
     from changed
-    join (select pair, is_drift, country_code, sum(size) as both_sides from changed group by all)
-        using (pair, is_drift, country_code)
+    left join (
+        select pair, is_drift, country_code, sum(size) as both_sides from changed group by all
+    ) using (pair, is_drift, country_code)
 ),
 
 -- Smaller traders' changes in a single year that are mostly a blip, or the end of one.
