@@ -45,7 +45,6 @@ def export_tables(
     targets = [folder / name for name in names]
     _refuse_to_replace(con, targets, overwrite)
 
-    con.execute("set preserve_insertion_order = false")  # so that every core can write
     folder.mkdir(parents=True, exist_ok=True)
     exported = codes or list(traded_items(con))
     is_large = len(exported) > _ITEMS_AT_ONCE
@@ -55,7 +54,9 @@ def export_tables(
         TemporaryDirectory(dir=folder) as scratch,
     ):
         rows = {table: _rows_of(reader, table, codes) for table in chosen}
-        if style != "parquet":  # people read the others, and sorting adds a third to the time
+        if style == "parquet":
+            reader.execute("set preserve_insertion_order = false")  # so that every core can write
+        else:  # people read the others, and sorting adds a third to the time
             rows = {table: unsorted.order("all") for table, unsorted in rows.items()}
         if style == "xlsx":
             write_workbook(rows, Path(scratch, WORKBOOK), advance)

@@ -42,9 +42,10 @@ def _copy_with_enums(
     con: DuckDBPyConnection, name: str, stored: str, item_codes: Sequence[int]
 ) -> None:
     copy = f"krafty_internal.{name}"
-    con.execute(f"create table {copy} as from {stored}")
-    if name == "item_measures":
-        con.execute(f"delete from {copy} where item_code not in ?", [item_codes])
+    rows = con.sql(f"from {stored}")
+    if "item_code" in rows.columns:
+        rows = rows.filter(f"item_code in {list(item_codes)}")
+    rows.create(copy)
     for column in _NAMES[name]:
         # In order, so that rows sort as they do by text; and never empty, which DuckDB refuses.
         values = f"select distinct coalesce({column}, '') from {copy} order by 1"

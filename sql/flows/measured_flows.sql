@@ -2,6 +2,8 @@
 create or replace view krafty_internal.measured_flows as
 select
     item_code,
+    item,
+    unit,
     year,
     exporter_code,
     importer_code,

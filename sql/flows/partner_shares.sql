@@ -13,29 +13,28 @@ with unsettled as (
 
 shares as (
     select
-        item_code, year, side, country_code, partner_code,
+        item_code, item, unit, year, side, country_code, partner_code,
         routes.amount, routes.amount / totals.amount as share
     from krafty_internal.sided_routes as routes
     join krafty_internal.trader_sides as totals using (item_code, year, side, country_code)
+    join krafty_internal.item_measures using (item_code)
     where routes.amount > 0 and totals.amount > 0
     union all
     select
-        item_code, year, side, country_code, partner_code, amount,
+        item_code, item, unit, year, side, country_code, partner_code, amount,
+        -- With the name in the partition, a filter on it is applied first.
         amount / sum(amount::decimal(38, 12))
-            over (partition by item_code, year, side, country_code)::double
+            over (partition by item_code, item, year, side, country_code)::double
     from unsettled
 )
 
 select
     shares.*,
-    item,
-    unit,
     countries.iso3,
     countries.country,
     countries.short_name,
     partners.country as partner,
     partners.short_name as partner_short_name
 from shares
-join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas as countries on countries.country_code = shares.country_code
 join krafty_internal.areas as partners on partners.country_code = partner_code;

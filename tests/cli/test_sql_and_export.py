@@ -13,6 +13,7 @@ from krafty_lib.cli import main
 from krafty_lib.warehouse import export, row_files
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.definitions import public_tables
+from krafty_lib.warehouse.export_names import names_as_enums
 from tests.trade_tables import query, trade_rows, write_table
 
 
@@ -123,3 +124,10 @@ def test_many_items_are_exported_as_the_views_give_them(krafty, in_sample, tmp_p
                 view = view.filter("item_code in (15, 1058)")
             hashed = f"count(*), sum(hash({', '.join(view.columns)}))"
             assert written.aggregate(hashed).fetchall() == view.aggregate(hashed).fetchall(), table
+
+
+def test_an_enum_of_names_has_no_item_that_is_not_exported(refreshed_sample):
+    with open_for_reading(refreshed_sample / "krafty.duckdb") as con:
+        with names_as_enums(con, [15]) as reader:
+            names = reader.sql("select distinct enum_range(item) from export_view").fetchall()
+        assert names == [(["Wheat"],)]
