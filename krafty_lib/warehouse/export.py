@@ -46,11 +46,10 @@ def export_tables(
     _refuse_to_replace(con, targets, overwrite)
 
     folder.mkdir(parents=True, exist_ok=True)
-    exported = codes or list(traded_items(con))
-    is_large = len(exported) > _ITEMS_AT_ONCE
+    n_items = len(codes or traded_items(con))
     with (
-        names_as_enums(con, exported) if is_large else nullcontext(con) as reader,
-        progress(f"Exporting {counted(len(exported), 'item')}", len(chosen)) as advance,
+        names_as_enums(con, codes) if n_items > _ITEMS_AT_ONCE else nullcontext(con) as reader,
+        progress(f"Exporting {counted(n_items, 'item')}", len(chosen)) as advance,
         TemporaryDirectory(dir=folder) as scratch,
     ):
         rows = {table: _rows_of(reader, table, codes) for table in chosen}

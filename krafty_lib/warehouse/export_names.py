@@ -21,7 +21,7 @@ def names_as_enums(
 ) -> Iterator[DuckDBPyConnection]:
     """A connection to the same views, defined anew in memory over the warehouse's tables.
 
-    They are right for the given items alone, since a Parquet file lists every value of an enum.
+    Given items, it knows no others, since a Parquet file lists every value of an enum.
     """
     ((warehouse,),) = con.execute("select current_database()").fetchall()
     with another_connection(con) as other:
@@ -43,7 +43,7 @@ def _copy_with_enums(
 ) -> None:
     copy = f"krafty_internal.{name}"
     rows = con.sql(f"from {stored}")
-    if "item_code" in rows.columns:
+    if item_codes and "item_code" in rows.columns:
         rows = rows.filter(f"item_code in {list(item_codes)}")
     rows.create(copy)
     for column in _NAMES[name]:

@@ -21,7 +21,8 @@ select
     cluster_id,
     cluster_name,
     krafty_internal.known_amount(sold.amount, sold.is_silent, sold.unobserved_amount) as exports,
-    krafty_internal.known_amount(bought.amount, bought.is_silent, bought.unobserved_amount) as imports,
+    krafty_internal.known_amount(bought.amount, bought.is_silent, bought.unobserved_amount)
+        as imports,
     unit,
     exports / world_amount as world_export_share,
     imports / world_amount as world_import_share,

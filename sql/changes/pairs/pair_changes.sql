@@ -20,8 +20,8 @@ partners as (
         struct_pack("by" := gain, partner_code, partner, was := from_amount, now := to_amount)
             as route,
         -- After a collapse, the shares of what little is left say nothing.
-        shift <= -notable_share or shift >= notable_share and to_amount >= notable_share * from_total
-            as is_notable
+        shift <= -notable_share
+            or shift >= notable_share and to_amount >= notable_share * from_total as is_notable
     from krafty_internal.pair_partners(pairs)
     join territories using (pair, partner_code)
     cross join krafty_internal.limits

@@ -8,7 +8,7 @@ with shared as (
         case when count(other_unit) = count(*) and min(other_unit) = max(other_unit)
             then min(other_unit) end as other_unit
     from krafty_internal.catalogue
-    where list_contains($members::integer[], item_code)
+    where item_code in $members::integer[]
 )
 
 select

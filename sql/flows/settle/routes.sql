@@ -21,7 +21,7 @@ with reports as (
             as by_importer,
         krafty_internal.reconcile(by_exporter, by_importer, prefers_exporter) as amount
     from krafty_internal.judged_flows
-    where item_code in (select unnest($members::integer[]))
+    where item_code in $members::integer[]
         and (exporter_amount > 0 or importer_amount > 0)
 ),
 
@@ -43,7 +43,7 @@ doubts as (
             year - row_number()
                 over (partition by item_code, exporter_code, importer_code order by year) as spell
         from krafty_internal.suspects
-        where list_contains($members::integer[], item_code) and measure in ($measure, 'both')
+        where item_code in $members::integer[] and measure in ($measure, 'both')
     )
     group by item_code, exporter_code, importer_code, spell
 ),

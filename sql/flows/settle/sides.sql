@@ -34,7 +34,7 @@ partnerless as (
             krafty_internal.in_figure($figure, tonnes, value_usd, head_count, other_quantity)
         ) as amount
     from krafty_internal.unspecified_flows
-    where item_code in (select unnest($members::integer[]))
+    where item_code in $members::integer[]
         and $reported_by in ('both', side || 'er')
     group by 1, 2, 3
 ),

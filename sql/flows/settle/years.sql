@@ -12,7 +12,7 @@ with priced as (
         ) end as amount
     from krafty_internal.reported_flows
     anti join krafty_internal.suspects using (item_code, year, exporter_code, importer_code)
-    where item_code in (select unnest($members::integer[]))
+    where item_code in $members::integer[]
 ),
 
 prices as (
