@@ -79,13 +79,14 @@ class TableReader:
                 arrays = codes | {"unit": unit}
                 if amount.at in coder.of_flags:
                     arrays["flag"] = coder.of_flags[amount.at](rows)
-                chosen = slice(None) if kept.size == is_kept.size else kept
+                if kept.size < is_kept.size:
+                    arrays = {thing: array.take(kept) for thing, array in arrays.items()}
                 yield self._reports(
                     amount,
                     kept + (rows.first_row + self._record.row_offset),
-                    {thing: array[chosen] for thing, array in arrays.items()},
-                    values[chosen],
-                    None if unread is None else unread[chosen],
+                    arrays,
+                    values.take(kept),
+                    None if unread is None else unread.take(kept),
                 )
 
     def _flows_among(self, rows: Rows, codes: dict[str, Codes], filled: list[Mask]) -> Mask:
@@ -95,7 +96,7 @@ class TableReader:
         is_flow = filled[0].copy() if len(filled) == 1 else np.logical_or.reduce(filled)
 
         def count(fate: Fate, chosen: Mask) -> None:
-            for each in filled if is_wide else [True]:
+            for each in filled if is_wide else [is_flow]:
                 counts[fate] += int(np.count_nonzero(chosen & is_flow & each))
 
         def set_aside(fate: Fate, chosen: Mask) -> None:

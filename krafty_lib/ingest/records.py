@@ -55,7 +55,7 @@ def in_order(staged: Records) -> Figures:
     keys = staged["key"] & -1 << UNREAD.n_bits
     keys |= np.arange(keys.size)
     keys.sort()
-    return keys, staged["amount"][UNREAD.of(keys)]
+    return keys, staged["amount"].take(UNREAD.of(keys))
 
 
 def add_up(keys: NDArray[np.int64], amounts: NDArray[np.float64]) -> Figures:
