@@ -1,6 +1,7 @@
 """Runs krafty as users do, in processes of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -24,6 +25,8 @@ def started(*arguments, cwd, program=KRAFTY, env=(), **options):
         for name, value in os.environ.items()
         if name in passed_on or not name.startswith("PREFECT_")
     }
+    # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(
         [program, *map(str, arguments)],
         cwd=cwd,

@@ -164,6 +164,7 @@ def test_old_clusters_are_not_mixed_with_flows_loaded_after_them(run_released, k
 
     assert "2021" in krafty("sql", "select max(year) from cluster_assignments")
     assert "refresh" in krafty("sql", moves, fails=True)
+    assert "its clusters have no amounts" in krafty("status")
     krafty("refresh", "--no-reports")
     assert "stayed" in krafty("sql", moves)
 

@@ -25,6 +25,10 @@ select
     judged.years,
     judged.run_id,
     judged.stale_reason is not null as is_stale,
-    judged.stale_reason
+    judged.stale_reason || case
+        when not measures.is_settled and item_code in (select item_code from krafty_internal.fit_years)
+            then ' Until it is refreshed, its clusters have no amounts, partners, exposure or shocks.'
+        else ''
+    end as stale_reason
 from judged
 join krafty_internal.item_measures as measures using (item_code);

@@ -19,14 +19,6 @@ pytestmark = pytest.mark.slow
 ITEMS = ["nuts", "seeds"]
 
 
-@pytest.fixture(autouse=True)
-def ctrl_c_heard():
-    """A shell starts a background job with Ctrl-C ignored, and its children would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 @pytest.fixture
 def with_server(prefect_api, tmp_path):
     return {"cwd": tmp_path, "env": {"PREFECT_API_URL": prefect_api}}
