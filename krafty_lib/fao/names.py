@@ -6,6 +6,6 @@ from pathlib import Path
 DATA_FOLDER = Path(__file__).parent / "data"
 
 
-def read_list(name: str) -> list[dict[str, str]]:
-    with (DATA_FOLDER / name).open(encoding="utf-8", newline="") as file:
+def read_list(name: str, folder: Path = DATA_FOLDER) -> list[dict[str, str]]:
+    with (folder / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

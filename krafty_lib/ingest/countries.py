@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from functools import cache
 
 from krafty_lib.fao.areas import Area, aggregates, area_numbered, countries
-from krafty_lib.ingest.vocabulary import read_list
+from krafty_lib.fao.names import read_list
+from krafty_lib.ingest.vocabulary import DATA_FOLDER
 from krafty_lib.words import fold
 
 # Comtrade's codes are M49 with a few more, so either is read as both.
@@ -69,7 +70,7 @@ def name_key(name: str) -> str:
 
 @cache
 def _spellings() -> dict[int, list[str]]:
-    rows = read_list("countries")
+    rows = read_list("countries.csv", DATA_FOLDER)
     return {int(row["code"]): row["spellings"].split("|") for row in rows if row["spellings"]}
 
 
@@ -105,6 +106,6 @@ def _by_m49() -> dict[int, Place]:
 def _rows_with_places(name: str) -> list[tuple[dict[str, str], Place]]:
     return [
         (row, Place(area, None if row["name"] == area.name else row["name"]))
-        for row in read_list(name)
+        for row in read_list(f"{name}.csv", DATA_FOLDER)
         if (area := area_numbered(int(row["code"])))
     ]

@@ -1,6 +1,5 @@
 """The files in data/, and the tidying that lets typed text be compared with them."""
 
-import csv
 import re
 import tomllib
 import unicodedata
@@ -8,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent / "data"
+DATA_FOLDER = Path(__file__).parent / "data"
 
 
 class LabelError(Exception):
@@ -17,12 +16,7 @@ class LabelError(Exception):
 
 @cache
 def read_toml(name: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def read_list(name: str) -> list[dict[str, str]]:
-    with (_FOLDER / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+    return tomllib.loads((DATA_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def is_companion(file_name: str) -> bool:
