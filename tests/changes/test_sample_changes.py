@@ -1,5 +1,7 @@
 """Verdicts and comparisons on the sample, through the real recipe."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -47,6 +49,7 @@ def test_successive_clusters_match_exactly_when_they_keep_their_id(sample):
 @pytest.mark.slow
 def test_threads_change_no_bit(sample):
     relations = ["compare_periods(15, 1989, 1991, 2021, 2023)", "country_exposure"]
+    relations += ["import_view", "cluster_partners", "cluster_flows", "clusters"]
     results = []
     for threads in 1, 4:
         sample.execute(f"set threads = {threads}")
@@ -118,3 +121,10 @@ def test_planted_changes_are_found_and_noise_and_silence_are_not(tmp_path, item_
         assert counts[kind]["shocks"] >= counts[kind]["cases"] - 1 > 0
     switches = counts["an importer switches"]
     assert switches["confirmed"] == switches["moved"] >= switches["cases"] - 1
+
+
+def test_a_brief_names_no_partner_of_under_one_percent(sample):
+    briefs = rows(sample, "select n_partners, main_partners from country_brief(null)")
+    shares = [share for _, text in briefs for share in re.findall(r"([\d.]+)%", text)]
+    assert min(map(float, shares)) >= 1
+    assert any(n_partners > 1 and text.count("%") == 1 for n_partners, text in briefs)
