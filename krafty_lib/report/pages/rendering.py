@@ -11,7 +11,7 @@ from typing import Any
 from isal import isal_zlib
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from krafty_lib.report.findings import provenance, wording
 from krafty_lib.report.pages import assets
@@ -28,8 +28,10 @@ def render(template: str, **values: object) -> str:
 def pack(data: Mapping[str, Any]) -> Markup:
     """A block of a page's data, compressed; base64 can't hold markup."""
     # `json` and `zlib` would add two fifths to the time that a large site takes.
-    packed = isal_zlib.compress(to_json(data, inf_nan_mode="null"), level=3)
-    return Markup(base64.b64encode(packed).decode())
+    text = to_json(data)
+    if b"NaN" in text or b"Infinity" in text:
+        from_json(text, allow_inf_nan=False)  # Refuses such a number, but not such a word.
+    return Markup(base64.b64encode(isal_zlib.compress(text, level=3)).decode())
 
 
 def markdown_text(value: object) -> str:
