@@ -11,7 +11,6 @@ from typing import Self
 from krafty_lib.warehouse.format import SPARE_SCHEMA
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 
-_SUBJECTS = ("runs", "flows", "clusters", "changes", "countries")
 _CREATES = re.compile(r"^create (?:or replace )?(\w+) (?:if not exists )?([\w.]+)", re.MULTILINE)
 _COMMENT = re.compile(r"--.*")
 _REFERENCE = re.compile(r"\b(?:from|join)\s+(?:krafty_internal\.)?(\w+)|\bkrafty_internal\.(\w+)")
@@ -44,8 +43,7 @@ class Definition:
 def definitions() -> dict[str, Definition]:
     """Each file that creates the relation of its name, after those that it reads."""
     found = {}
-    patterns = ["*.sql", *(f"{subject}/**/*.sql" for subject in _SUBJECTS)]
-    for path in (path for pattern in patterns for path in sorted(SQL_ROOT.glob(pattern))):
+    for path in sorted(SQL_ROOT.rglob("*.sql")):
         sql = path.read_text(encoding="utf-8")
         if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == path.stem:
             found[path.stem] = Definition(creates[1], creates[2], sql)
