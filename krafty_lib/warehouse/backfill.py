@@ -13,19 +13,28 @@ from krafty_lib.words import listed
 _ITEMS_AT_ONCE = 16
 
 
-def backfill(con: DuckDBPyConnection) -> None:
-    """A stale item gets no routes, since its flows or settings may be newer than its clusters."""
+def backfill(con: DuckDBPyConnection, version: int) -> None:
+    """Judge the stored clusters' changes by this release's rules."""
+    if version == 1:
+        _store_routes(con)
+    query = "select item_code from krafty_internal.settled_items order by 1"
+    codes = [code for (code,) in con.execute(query).fetchall()]
+    with progress("Upgrading the warehouse", len(codes)) as advance:
+        for first in range(0, len(codes), _ITEMS_AT_ONCE):
+            batch = codes[first : first + _ITEMS_AT_ONCE]
+            rebuild_changes(con, *batch)
+            advance(len(batch))
+
+
+def _store_routes(con: DuckDBPyConnection) -> None:
+    """Version 1 kept none. A stale item gets none, as its flows may be newer than its clusters."""
     judge_reports(con)
     analyses, subjects = stored_analyses(con), known_subjects(con)
     current = con.sql("select item_code from analyses where not is_stale order by 1").fetchall()
-    with progress("Upgrading the warehouse", len(current)) as advance:
-        for first in range(0, len(current), _ITEMS_AT_ONCE):
-            codes = [code for (code,) in current[first : first + _ITEMS_AT_ONCE]]
-            for code in codes:
-                wanted = analyses[code]
-                settled = settle_item(con, subjects[code], wanted.measure, wanted.reported_by)
-                store_routes(con, settled)
-            rebuild_changes(con, *codes)
-            advance(len(codes))
+    with progress("Settling the flows", len(current)) as advance:
+        for (code,) in current:
+            wanted = analyses[code]
+            store_routes(con, settle_item(con, subjects[code], wanted.measure, wanted.reported_by))
+            advance(1)
     if stale := [analysis.item for code, analysis in analyses.items() if (code,) not in current]:
         say(f"Stale, and without amounts or shocks until `krafty refresh`: {listed(stale, 5)}.")

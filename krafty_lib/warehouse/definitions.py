@@ -2,13 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
 from graphlib import TopologicalSorter
-from typing import Self
 
-from krafty_lib.warehouse.format import SPARE_SCHEMA
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 
 _CREATES = re.compile(r"^create (?:or replace )?(\w+) (?:if not exists )?([\w.]+)", re.MULTILINE)
@@ -18,7 +16,7 @@ _REFERENCE = re.compile(r"\b(?:from|join)\s+(?:krafty_internal\.)?(\w+)|\bkrafty
 
 @dataclass(frozen=True)
 class Definition:
-    """`kind` is table, view, macro or type; `full_name` has the schema unless that is `main`."""
+    """`kind` is table, view or macro; `full_name` has the schema unless that is `main`."""
 
     kind: str
     full_name: str
@@ -28,15 +26,10 @@ class Definition:
     def is_public(self) -> bool:
         return "." not in self.full_name
 
-    def giving_way_to(self, taken: Sequence[str]) -> Self:
-        """The definition for a file in which the user's relations have these public names."""
-        if not taken:
-            return self
-        mention = rf"\b(view|macro|from|join)\s+({'|'.join(taken)})\b"
-        name = f"{SPARE_SCHEMA}.{self.full_name}" if self.full_name in taken else self.full_name
-        return replace(
-            self, full_name=name, sql=re.sub(mention, rf"\1 {SPARE_SCHEMA}.\2", self.sql)
-        )
+    @cached_property
+    def mentions(self) -> set[str]:
+        """The names, without their schemas, of what it reads or calls."""
+        return {a or b for a, b in _REFERENCE.findall(_COMMENT.sub("", self.sql))}
 
 
 @cache
@@ -47,11 +40,17 @@ def definitions() -> dict[str, Definition]:
         sql = path.read_text(encoding="utf-8")
         if (creates := _CREATES.search(sql)) and creates[2].rpartition(".")[2] == path.stem:
             found[path.stem] = Definition(creates[1], creates[2], sql)
-    reads = {}
-    for name, definition in found.items():
-        mentioned = {a or b for a, b in _REFERENCE.findall(_COMMENT.sub("", definition.sql))}
-        reads[name] = sorted(mentioned & found.keys() - {name})
+    reads = {name: sorted(each.mentions & found.keys() - {name}) for name, each in found.items()}
     return {name: found[name] for name in TopologicalSorter(reads).static_order()}
+
+
+def with_readers(names: Iterable[str]) -> set[str]:
+    """These names, and those of all that reads them, however indirectly."""
+    reached = set(names)
+    for name, definition in definitions().items():
+        if definition.mentions & reached:
+            reached.add(name)
+    return reached
 
 
 def public_tables() -> list[str]:

@@ -8,7 +8,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.warehouse.sql_files import sql_digest
 
 # Raise this when a released table changes, and add the old version's files to sql/migrations/.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 # Where a public view or macro goes while a relation of the user's has its name.
 SPARE_SCHEMA = "krafty_own"
 
@@ -17,7 +17,7 @@ SPARE_SCHEMA = "krafty_own"
 class Format:
     schema_version: int
     definitions_digest: str
-    public_names: list[str]
+    own_names: list[str]
 
     @property
     def is_current(self) -> bool:
@@ -25,7 +25,7 @@ class Format:
 
     @property
     def has_given_way(self) -> bool:
-        return any(name.startswith(f"{SPARE_SCHEMA}.") for name in self.public_names)
+        return any(name.startswith(f"{SPARE_SCHEMA}.") for name in self.own_names)
 
     def prefer_own_names(self, con: DuckDBPyConnection) -> None:
         """Make each public name mean krafty's relation on this connection."""

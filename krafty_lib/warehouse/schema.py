@@ -1,17 +1,18 @@
 """Gives a warehouse the relations of this release, whichever release wrote it."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.progress import say
-from krafty_lib.warehouse.definitions import Definition, definitions, glossary
+from krafty_lib.warehouse.definitions import Definition, definitions, glossary, with_readers
 from krafty_lib.warehouse.format import SCHEMA_VERSION, SPARE_SCHEMA, Format
 from krafty_lib.warehouse.rows import fetch
 from krafty_lib.warehouse.sql_files import literal, read_sql, sql_digest
 from krafty_lib.words import listed
 
+_FIRST_TO_LIST_INTERNAL_NAMES = 3
 _COLUMNS = """
     select concat_ws('.', nullif(schema_name, 'main'), table_name) as relation, column_name
     from duckdb_columns()
@@ -32,60 +33,71 @@ class Relation:
 def apply_schema(con: DuckDBPyConnection, stored: Format | None) -> None:
     """Bring every table to its present shape, and create every view and macro anew."""
     ours, theirs = _by_owner(con, stored)
-    public = [name for name, each in definitions().items() if each.is_public]
-    taken = sorted(name for name in public if name in theirs)
+    taken = sorted(theirs.keys() & {n for n, each in definitions().items() if each.is_public})
     if taken and not stored:
         raise KraftyError(
             f"The database has its own {listed(taken)}, and krafty needs that name. "
             "Give yours another name in DuckDB, or choose another file with --db."
         )
-    wanted = {name: each.giving_way_to(taken) for name, each in definitions().items()}
-    names = {each.full_name for each in wanted.values()}
+    wanted = _giving_way_to(taken)
+    names = [each.full_name for each in wanted.values()]
     version = stored.schema_version if stored else SCHEMA_VERSION
 
     con.begin()
     for schema in ["krafty_internal", *([SPARE_SCHEMA] if taken else [])]:
         con.execute(f"create schema if not exists {schema}")
-    for name in sorted(names & theirs.keys()):
+    for name in sorted(theirs.keys() & names):
         _rename(con, theirs[name])
     tables = {each.full_name for each in ours if each.kind == "table"}
     for each in ours:
-        if each.kind != "table" and not each.is_in_main:
+        if each.kind != "table":
             con.execute(f"drop {each.kind} {each.full_name}")
     for definition in wanted.values():
+        if taken:  # a definition that names no schema is created in the first of the path
+            path = "main" if definition.is_public else f"{SPARE_SCHEMA},main"
+            con.execute(f"set search_path = '{path}'")
         if definition.full_name in tables:
             _reshape(con, definition)
         else:
             con.execute(definition.sql)
+    renewed = Format(SCHEMA_VERSION, sql_digest(), names)
+    renewed.prefer_own_names(con)
     for older in range(version, SCHEMA_VERSION):
         con.execute(read_sql(f"migrations/from_{older}"))
-    for retired in sorted(tables - names):
+    for retired in sorted(tables.difference(names)):
         con.execute(f"drop table {retired}")
     _describe(con, wanted)
-    renewed = Format(SCHEMA_VERSION, sql_digest(), [wanted[name].full_name for name in public])
     con.execute("delete from krafty_internal.format")
     con.execute("insert into krafty_internal.format values (?, ?, ?)", astuple(renewed))
     con.commit()
 
     for name in taken:
         say(f"Your own {name} stays. While it has that name, krafty's is {wanted[name].full_name}.")
-    renewed.prefer_own_names(con)
     if version < SCHEMA_VERSION:
         from krafty_lib.warehouse.backfill import backfill  # it imports NumPy
 
-        backfill(con)
+        backfill(con, version)
+
+
+def _giving_way_to(taken: list[str]) -> dict[str, Definition]:
+    """A user's relation keeps its name. Ours, and what reads ours, goes to the spare schema."""
+    displaced = with_readers(taken)
+    return {
+        name: replace(each, full_name=f"{SPARE_SCHEMA}.{name}")
+        if each.is_public and name in displaced
+        else each
+        for name, each in definitions().items()
+    }
 
 
 def _by_owner(
     con: DuckDBPyConnection, stored: Format | None
 ) -> tuple[list[Relation], dict[str, Relation]]:
     """krafty's relations, and the user's by their full names."""
-    names = set(stored.public_names if stored else ())
-    if stored and stored.schema_version < SCHEMA_VERSION:
+    names = set(stored.own_names if stored else ())
+    if stored and stored.schema_version < _FIRST_TO_LIST_INTERNAL_NAMES:
         query = read_sql(f"migrations/internal_names_of_{stored.schema_version}")
         names |= {f"krafty_internal.{name}" for (name,) in con.execute(query).fetchall()}
-    elif stored:
-        names |= {each.full_name for each in definitions().values() if not each.is_public}
     tables = {each.full_name for each in definitions().values() if each.kind == "table"}
 
     def is_ours(relation: Relation) -> bool:

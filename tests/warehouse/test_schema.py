@@ -7,7 +7,7 @@ import pytest
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
-from krafty_lib.warehouse.definitions import definitions, glossary
+from krafty_lib.warehouse.definitions import definitions, glossary, with_readers
 from krafty_lib.warehouse.format import SCHEMA_VERSION
 from krafty_lib.warehouse.sql_files import SQL_ROOT
 from tests.trade_tables import query
@@ -104,3 +104,18 @@ def test_the_users_relations_keep_their_names_and_ours_work_beside_them(in_table
         con.execute("drop table clusters")
     with open_for_writing(db) as con:
         assert con.execute("from main.clusters order by all").fetchall() == before["clusters"]
+
+
+# The public names that every warehouse has had from its start, so that no user's table has one.
+FIRST_NAMES = """
+    analyses assignment_history assignment_revisions cluster_assignments cluster_changes
+    cluster_flows cluster_partners clusters compare_clusters compare_flows compare_summary
+    compare_trade compare_years country_changes country_exposure coverage cross_year_clusters
+    export_view import_view reporting runs scree trade_flows year_changes
+"""
+
+
+def test_a_name_that_a_user_may_have_taken_displaces_nothing_else():
+    public = {name for name, each in definitions().items() if each.is_public}
+    for name in public.difference(FIRST_NAMES.split()):
+        assert with_readers([name]) == {name}

@@ -1,0 +1,1 @@
+-- What version 2's rows need beyond the defaults of new columns.
