@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from krafty_lib.method.embedding.fastmap import FastMap
     from krafty_lib.method.embedding.graphs import AdjacencyEmbedding
     from krafty_lib.method.estimators import Krafty, Mase
-    from krafty_lib.method.joint.elbow import elbows
+    from krafty_lib.method.core.scree import elbows
     from krafty_lib.method.joint.product import khatri_rao
     from krafty_lib.method.simulate import make_block_graph, make_labels, make_mixture
     from krafty_lib.method.tracking.tracker import KraftyTracker, Snapshot
@@ -37,7 +37,7 @@ _NAMES_IN = {
     "embedding.fastmap": "FastMap",
     "embedding.graphs": "AdjacencyEmbedding",
     "estimators": "Krafty Mase",
-    "joint.elbow": "elbows",
+    "core.scree": "elbows",
     "joint.product": "khatri_rao",
     "simulate": "make_block_graph make_labels make_mixture",
     "tracking.tracker": "KraftyTracker Snapshot",

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import cut_tree, linkage
 
-from krafty_lib.method.joint.ward import ward
+from krafty_lib.method.core.ward import ward
 from tests.method.partitions import same_partition
 
 

@@ -14,8 +14,8 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from krafty_lib.method.arrays import Floats, Matrix, one_thread
 from krafty_lib.method.checks import check_choice, check_count_or_auto
+from krafty_lib.method.core.scree import elbows
 from krafty_lib.method.frames import aligned, indexed_like, is_labelled_square
-from krafty_lib.method.joint.elbow import elbows
 from krafty_lib.method.svd import ROUNDING, scale_rows, top_spectrum
 
 # The search for the dimension starts with this many singular values, and doubles them as needed.

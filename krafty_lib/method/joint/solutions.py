@@ -9,6 +9,7 @@ import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, effective_weights
 from krafty_lib.method.checks import check_count
+from krafty_lib.method.core.scree import elbows
 from krafty_lib.method.joint.assignment import (
     Assigner,
     ByCell,
@@ -18,7 +19,6 @@ from krafty_lib.method.joint.assignment import (
     merged_cells,
 )
 from krafty_lib.method.joint.cell_model import CellModel
-from krafty_lib.method.joint.elbow import elbows
 from krafty_lib.method.joint.noise_floor import (
     MOST_CELLS,
     CellScree,

@@ -17,10 +17,10 @@ from krafty_lib.method.arrays import (
     softmax,
     squared_lengths,
 )
+from krafty_lib.method.core.ward import ward
 from krafty_lib.method.joint.assignment import Assigner
 from krafty_lib.method.joint.factors import Factor, OneHot
 from krafty_lib.method.joint.product import MOST_ENTRIES
-from krafty_lib.method.joint.ward import ward
 from krafty_lib.method.svd import gram_spectrum
 from krafty_lib.method.views.clustered_views import ClusteredViews
 from krafty_lib.method.views.fingerprints import DistinctRows, row_hashes
