@@ -13,8 +13,8 @@ def uv(*arguments):
     subprocess.run([find_uv_bin(), "--quiet", *map(str, arguments)], check=True)
 
 
-def install(folder, requirement):
+def install(folder, requirement, *options):
     """The folder of the new environment's programs."""
     uv("venv", "--python", sys.executable, folder)
-    uv("pip", "install", "--python", folder, requirement)
+    uv("pip", "install", "--python", folder, requirement, *options)
     return folder / "bin"

@@ -26,7 +26,13 @@ def from_git(tmp_path_factory):
     return install(tmp_path_factory.mktemp("git") / "env", f"git+{PROJECT.as_uri()}")
 
 
-@pytest.mark.parametrize("installed", ["from_wheel", "from_git"])
+@pytest.fixture(scope="module")
+def with_lowest_versions(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lowest") / "env"
+    return install(folder, PROJECT, "--resolution", "lowest-direct")
+
+
+@pytest.mark.parametrize("installed", ["from_wheel", "from_git", "with_lowest_versions"])
 def test_the_first_command_works_from_an_empty_folder(installed, request, tmp_path):
     folder = tmp_path / "empty"
     folder.mkdir()

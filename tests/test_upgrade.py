@@ -1,7 +1,8 @@
-"""What the released 0.1.0 wrote and documented still works."""
+"""What each release wrote, documented and registered with Prefect still works."""
 
 import hashlib
 import shutil
+import signal
 import subprocess
 
 import duckdb
@@ -10,27 +11,28 @@ import pytest
 from krafty_lib.warehouse.format import SCHEMA_VERSION
 from tests.examples import run_commands, run_python, run_queries
 from tests.installs import PROJECT, install
-from tests.processes import left_behind, run, started, wait_until
+from tests.processes import KRAFTY, left_behind, read_until, run, started, wait_until
 from tests.trade_tables import query, trade_rows, write_table
 
 pytestmark = pytest.mark.slow
 
-RELEASED = "7ff4e15"
+RELEASES = {"0.1.0": "7ff4e15", "0.2.0": "cf8e874"}
+# Later releases need the names of the last four.
 OWN_RELATIONS = """
     create table my_notes as select 'POL' as iso3, 'watch' as note;
     create view my_view as select * from cluster_assignments join my_notes using (iso3);
     create macro my_double(x) as 2 * x;
-    create table trade_shocks as select 'mine' as note;
-    create view item_groups as select upper(note) as note from trade_shocks;
+    create table domestic_supply as select 'mine' as note;
+    create view supply_origins as select upper(note) as note from domestic_supply;
     create table settled_routes as select 'also mine' as note;
-    create table krafty_internal.shocks as select 'among theirs' as note;
+    create table krafty_internal.production as select 'among theirs' as note;
 """
 PUBLIC_COLUMNS = """
     select table_name, list(column_name order by column_index) from duckdb_columns()
     where schema_name = 'main' and database_name = current_database() and not internal
     group by table_name
 """
-# What 0.1.0 stored, as opposed to worked out from it: an upgrade keeps these value for value.
+# What a release stored, as opposed to worked out from it: an upgrade keeps these value for value.
 STORED = {
     "cluster_assignments": "*",
     "assignment_history": "*",
@@ -39,18 +41,18 @@ STORED = {
     "runs": "*",
     "my_notes": "*",
     "my_view": "*",
-    "trade_shocks": "*",
-    "item_groups": "*",
+    "domestic_supply": "*",
+    "supply_origins": "*",
     "trade_flows": "item_code, year, exporter_code, importer_code, exporter_tonnes",
     "analyses": "item_code, measure, reported_by, recipe, k, seed, years",
 }
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
+@pytest.fixture(scope="module", params=RELEASES)
+def release(tmp_path_factory, request):
     """The released source, with its command as `env/bin/krafty`."""
     folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.check_output(["git", "archive", RELEASED], cwd=PROJECT)
+    archive = subprocess.check_output(["git", "archive", RELEASES[request.param]], cwd=PROJECT)
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
     install(folder / "env", folder)
     return folder
@@ -100,10 +102,10 @@ def schema_version(db):
     [
         (["sql", "select note, my_double(year) from my_view"], "4046"),
         (["sql", "select reason from compare_years('wheat', 2010, 2023)"], "imports"),
-        (["sql", "from item_groups"], "MINE"),
+        (["sql", "from supply_origins"], "MINE"),
         (["sql", "from settled_routes"], "also mine"),
-        (["sql", "from krafty_internal.my_shocks"], "among theirs"),
-        (["sql", "from krafty_own.trade_shocks"], "Ukraine"),
+        (["sql", "from krafty_internal.my_production"], "among theirs"),
+        (["sql", "from krafty_own.domestic_supply where iso3 = 'UKR'"], "Ukraine"),
         (["country", "Egypt"], "Wheat"),
         (["shocks", "--item", "wheat"], "Ukraine"),
         (["items"], "1986-2023"),
@@ -126,7 +128,7 @@ def test_a_writing_command_upgrades_the_file(krafty, db, command):
     krafty(*command)
     assert schema_version(db) == SCHEMA_VERSION
     assert query(db, "select count(*) from my_view where item_code = 1058") == [(38,)]
-    assert "MINE" in krafty("sql", "from item_groups")
+    assert "MINE" in krafty("sql", "from supply_origins")
 
 
 def test_nothing_is_missing_after_the_migration(krafty, db, old_folder):
@@ -147,15 +149,18 @@ def test_nothing_is_missing_after_the_migration(krafty, db, old_folder):
 def test_the_first_refresh_refits_keeps_the_old_clusters_and_says_why(krafty, db):
     assignments = "select item_code, year, country_code, cluster_id, cluster_name from "
     old = set(query(db, assignments + "cluster_assignments"))
+    compared = "select distinct item_code, from_year, to_year, side from cross_year_clusters"
+    pairs = set(query(db, compared))
 
     assert "assignment_history" in krafty("refresh")
 
     assert set(query(db, assignments + "assignment_history where not is_current")) == old
     assert old.isdisjoint(query(db, assignments + "cluster_assignments"))
     assert query(db, "from assignment_revisions") == []
+    assert set(query(db, compared)) >= pairs != set()
 
 
-def test_old_clusters_are_not_mixed_with_flows_loaded_after_them(run_released, krafty, tmp_path):
+def test_old_clusters_are_not_mixed_with_later_flows(run_released, release, krafty, tmp_path):
     table = write_table(tmp_path / "nuts.csv", trade_rows())
     run_released(tmp_path, "refresh", "--source", table, "--no-reports")
     write_table(table, trade_rows(years=range(2019, 2023)))
@@ -163,8 +168,11 @@ def test_old_clusters_are_not_mixed_with_flows_loaded_after_them(run_released, k
     moves = "from compare_years('nuts', 2019, 2021)"
 
     assert "2021" in krafty("sql", "select max(year) from cluster_assignments")
-    assert "refresh" in krafty("sql", moves, fails=True)
-    assert "its clusters have no amounts" in krafty("status")
+    if schema_version(tmp_path / "krafty.duckdb") == 1:  # it kept no routes beside the clusters
+        assert "refresh" in krafty("sql", moves, fails=True)
+        assert "its clusters have no amounts" in krafty("status")
+    else:
+        assert "2021" in krafty("sql", "select max(year) from export_view")
     krafty("refresh", "--no-reports")
     assert "stayed" in krafty("sql", moves)
 
@@ -192,3 +200,24 @@ def test_the_released_examples_still_run(release, krafty, db, tmp_path):
         run_queries(page, db)
         run_commands(page, krafty)
         run_python(page)
+
+
+def test_a_deployment_that_the_release_registered_still_runs(release, prefect_api, tmp_path):
+    from prefect import get_client
+
+    table = write_table(tmp_path / "nuts.csv", trade_rows())
+    where = {"cwd": tmp_path, "env": {"PREFECT_API_URL": prefect_api}}
+    with started("serve", "--source", table, program=release / "env/bin/krafty", **where) as serve:
+        deployment = read_until(serve.stdout, "Prefect UI").strip().rpartition("/")[2]
+        read_until(serve.stdout, "Warehouse:")
+        serve.send_signal(signal.SIGINT)
+        serve.communicate()
+    write_table(table, trade_rows(years=range(2019, 2023)))
+
+    with get_client(sync_client=True) as client:
+        flow_run = client.create_flow_run_from_deployment(deployment)
+        run("flow-run", "execute", flow_run.id, program=KRAFTY.with_name("prefect"), **where)
+        state = client.read_flow_run(flow_run.id).state
+
+    assert state.is_completed(), state.message
+    assert query(tmp_path / "krafty.duckdb", "select max(year) from clusters") == [(2022,)]
