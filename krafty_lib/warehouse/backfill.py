@@ -13,28 +13,28 @@ from krafty_lib.words import listed
 _ITEMS_AT_ONCE = 16
 
 
-def backfill(con: DuckDBPyConnection, version: int) -> None:
-    """Judge the stored clusters' changes by this release's rules."""
-    if version == 1:
-        _store_routes(con)
-    query = "select item_code from krafty_internal.settled_items order by 1"
-    codes = [code for (code,) in con.execute(query).fetchall()]
+def backfill(con: DuckDBPyConnection) -> None:
+    """Settle the stored items' flows, and judge their clusters' changes, by this release's rules.
+
+    A stale item isn't settled again, since the flows may be newer than its clusters.
+    """
+    judge_reports(con)
+    analyses, subjects = stored_analyses(con), known_subjects(con)
+    current = _codes(con, "select item_code from analyses where not is_stale")
+    kept = _codes(con, "select item_code from krafty_internal.settled_items")
+    codes = sorted(current | kept)
     with progress("Upgrading the warehouse", len(codes)) as advance:
         for first in range(0, len(codes), _ITEMS_AT_ONCE):
             batch = codes[first : first + _ITEMS_AT_ONCE]
+            for code in sorted(current.intersection(batch)):
+                wanted = analyses[code]
+                settled = settle_item(con, subjects[code], wanted.measure, wanted.reported_by)
+                store_routes(con, settled)
             rebuild_changes(con, *batch)
             advance(len(batch))
+    if bare := [analysis.item for code, analysis in analyses.items() if code not in codes]:
+        say(f"Stale, and without amounts or shocks until `krafty refresh`: {listed(bare, 5)}.")
 
 
-def _store_routes(con: DuckDBPyConnection) -> None:
-    """Version 1 kept none. A stale item gets none, as its flows may be newer than its clusters."""
-    judge_reports(con)
-    analyses, subjects = stored_analyses(con), known_subjects(con)
-    current = con.sql("select item_code from analyses where not is_stale order by 1").fetchall()
-    with progress("Settling the flows", len(current)) as advance:
-        for (code,) in current:
-            wanted = analyses[code]
-            store_routes(con, settle_item(con, subjects[code], wanted.measure, wanted.reported_by))
-            advance(1)
-    if stale := [analysis.item for code, analysis in analyses.items() if (code,) not in current]:
-        say(f"Stale, and without amounts or shocks until `krafty refresh`: {listed(stale, 5)}.")
+def _codes(con: DuckDBPyConnection, query: str) -> set[int]:
+    return {code for (code,) in con.execute(query).fetchall()}

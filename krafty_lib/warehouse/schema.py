@@ -76,7 +76,7 @@ def apply_schema(con: DuckDBPyConnection, stored: Format | None) -> None:
     if version < SCHEMA_VERSION:
         from krafty_lib.warehouse.backfill import backfill  # it imports NumPy
 
-        backfill(con, version)
+        backfill(con)
 
 
 def _giving_way_to(taken: list[str]) -> dict[str, Definition]:
