@@ -8,13 +8,8 @@ class KraftyError(Exception):
     """A mistake or mishap whose message names the cause; shown without a traceback."""
 
 
-class TransientError(KraftyError):
+class RetryableError(KraftyError):
     """One that may pass by itself, such as an outage, so that trying again is worthwhile."""
-
-    def __init__(self, message: str, cause: str | None = None) -> None:
-        super().__init__(message)
-        self.cause = cause or message
-        """The message in short, without its advice."""
 
 
 def is_interrupt(error: BaseException) -> bool:

@@ -1,32 +1,31 @@
-"""Downloads a file into the cache: whole, only when it has changed, and resuming after a break."""
+"""Downloads a file into the cache: whole, only when it has changed, and resuming after a break.
+
+Each address has a folder there:
+
+    part/<name>, part.json         a download under way, and the version that it is part of
+    <checksum>/<name>, held.json   whole copies, and the version of the newest
+    published.json                 the copy that each warehouse last published
+"""
 
 import hashlib
 import json
-import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import date
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from pathlib import Path
-from time import sleep
-from urllib.parse import unquote
+from typing import Any
 
 import filelock
-import httpx
+from requests import Response
 
 from krafty_lib.cache import cache_folder
-from krafty_lib.errors import KraftyError
-from krafty_lib.fao.locations import checksum_of, identity, without_secrets
-from krafty_lib.fao.transport import (
-    DownloadError,
-    Pace,
-    PassingError,
-    Version,
-    marks_its_end,
-    raise_for_status,
-    request,
-)
+from krafty_lib.errors import KraftyError, RetryableError
+from krafty_lib.fao.locations import checksum_of, file_name, without_login
+from krafty_lib.fao.transport import Pace, get, raise_for_status
 from krafty_lib.progress import progress, say
 
 # FAO's file has 0.4 GB.
@@ -45,37 +44,66 @@ class Download:
     published_on: date | None
 
 
+@dataclass(frozen=True)
+class FileVersion:
+    """What a server says about the file behind an address. Any change means another file."""
+
+    etag: str | None
+    last_modified: str | None
+    size: int | None
+
+    @classmethod
+    def of(cls, response: Response) -> "FileVersion":
+        headers = response.headers
+        is_part = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        size = headers.get("Content-Range" if is_part else "Content-Length", "").rpartition("/")[2]
+        return cls(
+            headers.get("ETag"), headers.get("Last-Modified"), int(size) if size.isdigit() else None
+        )
+
+    @property
+    def validator(self) -> str | None:
+        """For If-Range, which doesn't take a weak ETag."""
+        return self.etag if self.etag and not self.etag.startswith("W/") else self.last_modified
+
+    @property
+    def modified_on(self) -> date | None:
+        try:
+            return parsedate_to_datetime(self.last_modified or "").date()
+        except ValueError:
+            return None
+
+
 def download(url: str, verify: Verify, published_on: date | None = None) -> Download:
-    """The file at `url`. A new one replaces the cached one only once `verify` has accepted it."""
-    folder = cache_folder() / hashlib.sha256(identity(url).encode()).hexdigest()[:16]
+    """The file at `url`, once `verify` has accepted it. Earlier copies stay in the cache."""
+    folder = cache_folder() / hashlib.sha256(without_login(url).encode()).hexdigest()[:16]
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(folder / "lock")
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            say("Waiting for another krafty, which is downloading the same file ...")
-            lock.acquire()
-        try:
+        with _locked(folder):
             return _Transfer(url, folder, verify, published_on).run()
-        finally:
-            lock.release()
     except OSError as error:
-        raise KraftyError(
-            f"Can't write to the download folder {folder.parent} ({error.strerror}). "
-            "KRAFTY_CACHE_DIR names another."
-        ) from error
+        raise KraftyError(f"{error}; KRAFTY_CACHE_DIR names the folder for downloads") from None
 
 
-def file_name(url: str) -> str:
-    """The last part of an address, made safe as the name of a file."""
-    name = unquote(without_secrets(url).rpartition("/")[2])
-    return re.sub(r"[^\w()., -]", "_", name).strip(". ")[-120:] or "download"
+def mark_published(paths: Iterable[Path], db: Path) -> None:
+    """Note that `db` now holds these files, and delete the copies that no warehouse holds.
+
+    FAO keeps no older release, so until then the cache may have the only good one.
+    """
+    for copy in (path.parent for path in paths if path.parent.parent.parent == cache_folder()):
+        folder = copy.parent
+        # A cache that can't be tidied is no reason to fail what has been published.
+        with suppress(OSError), _locked(folder):
+            holders = _read(folder / "published.json") | {str(db.resolve()): copy.name}
+            holders = {holder: name for holder, name in holders.items() if Path(holder).exists()}
+            (folder / "published.json").write_text(json.dumps(holders))
+            newest = _read(folder / "held.json").get("checksum", "")[:16]
+            for other in filter(Path.is_dir, folder.iterdir()):
+                if other.name not in ("part", newest, copy.name, *holders.values()):
+                    shutil.rmtree(other)
 
 
 class _Transfer:
-    """In its folder, part.json describes part/<name>, and held.json <checksum>/<name>."""
-
     def __init__(self, url: str, folder: Path, verify: Verify, published_on: date | None) -> None:
         self._url, self._folder, self._verify = url, folder, verify
         self._published_on = published_on
@@ -84,161 +112,139 @@ class _Transfer:
         self._pace = Pace()
 
     def run(self) -> Download:
-        """Go on while that gets further, or once when the server says when to come back."""
-        furthest, has_waited = self._n_bytes_held(), False
+        """Resume after each break, for as long as that gets further."""
         while True:
+            n_before = self._n_bytes_received()
             try:
                 return self._attempt()
-            except PassingError as error:
-                if self._n_bytes_held() > furthest and not self._pace.is_late:
-                    furthest = self._n_bytes_held()
-                    say(f"  {error}; resuming")
-                elif error.retry_after and not has_waited:
-                    say(f"  {error}; waiting {error.retry_after:g} s, as it asks")
-                    sleep(error.retry_after)
-                    has_waited, self._pace = True, Pace()
-                else:
+            except RetryableError as error:
+                if self._n_bytes_received() <= n_before or self._pace.is_late:
                     raise
+                say(f"  {error}; resuming")
 
-    def _n_bytes_held(self) -> int:
+    def _n_bytes_received(self) -> int:
         return self._part.stat().st_size if self._part.exists() else 0
 
     def _attempt(self) -> Download:
         held, held_version = self._held()
-        if held:
-            with request("HEAD", self._url) as response:
-                if _offers(response, held_version):
-                    return self._keep_only(held)
-
-        part_version, start, resume = self._record("part.json")[0], self._n_bytes_held(), {}
+        start, part_version = self._n_bytes_received(), self._version_in("part.json")
+        headers = {"If-None-Match": held_version.etag} if held_version and held_version.etag else {}
         if start and part_version and part_version.validator and part_version.size:
-            resume = {"Range": f"bytes={start}-", "If-Range": part_version.validator}
-        with request("GET", self._url, resume) as response:
-            if held and _offers(response, held_version):  # Some servers refuse HEAD.
-                return self._keep_only(held)
-            version, status = Version.of(response), response.status_code
+            headers |= {"Range": f"bytes={start}-", "If-Range": part_version.validator}
+
+        with get(self._url, headers) as response:
+            version, status = FileVersion.of(response), response.status_code
+            if held and _is_unchanged(response, held_version):
+                self._part.unlink(missing_ok=True)
+                return held
             is_part = status == HTTPStatus.PARTIAL_CONTENT
             # A server may ignore If-Range, so its answer must name the same file too.
             span = response.headers.get("Content-Range", "")
             fits = version == part_version and span.startswith(f"bytes {start}-")
-            if (is_part and not fits) or status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-                self._part.unlink(missing_ok=True)
-                raise PassingError("the download can't be resumed")
+            is_misfit = status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE or (
+                is_part and not fits
+            )
+            if is_misfit and start:
+                self._part.unlink()
+                return self._attempt()
             raise_for_status(response)
             self._receive(response, version, start if is_part else 0)
-        is_unmarked = not marks_its_end(response)
-        self._check(may_be_cut=is_part or is_unmarked)
-        if is_unmarked:
-            self._confirm_end(held)
-        return self._accept(version)
 
-    def _receive(self, response: httpx.Response, version: Version, start: int) -> None:
+        # Without a length or chunks, the file ends where the connection does, be that early.
+        is_unframed = version.size is None and "Transfer-Encoding" not in response.headers
+        try:
+            self._verify(self._part)
+            if is_unframed and _ends_within_a_row(self._part):
+                raise KraftyError("the server doesn't say how long it is, and it ends within a row")
+        except KraftyError as error:
+            self._part.unlink()
+            if is_part or is_unframed:
+                raise RetryableError(str(error)) from None
+            raise
+        return self._accept(version, held)
+
+    def _receive(self, response: Response, version: FileVersion, start: int) -> None:
         if not start:
             self._part.parent.mkdir(exist_ok=True)
             self._part.write_bytes(b"")
-            self._write_record("part.json", version)
+            self._record("part.json", version)
         with (
             self._part.open("ab") as file,
             progress(f"Downloading {self._name}", version.size) as advance,
         ):
             advance(start)
-            for piece in self._pace.pieces(response):
+            for piece in self._pace.read(response):
                 if max(version.size or 0, file.tell()) > MAX_DOWNLOAD_BYTES:
                     self._part.unlink()
-                    raise DownloadError(f"it is over the limit of {MAX_DOWNLOAD_BYTES:,} bytes")
+                    raise KraftyError(f"it is over the limit of {MAX_DOWNLOAD_BYTES:,} bytes")
                 advance(file.write(piece))
-        if version.size not in (None, self._n_bytes_held()):
-            raise PassingError("the connection broke")
+        if version.size not in (None, self._n_bytes_received()):
+            raise RetryableError("the connection broke")
 
-    def _check(self, *, may_be_cut: bool) -> None:
-        try:
-            self._verify(self._part)
-        except (KraftyError, PassingError) as error:
-            self._part.unlink()
-            may_pass = may_be_cut or isinstance(error, PassingError)
-            raise (PassingError if may_pass else DownloadError)(str(error).rstrip(".")) from None
-
-    def _confirm_end(self, held: Download | None) -> None:
-        """Text has no end mark of its own, so where the server gives none, all else must fit."""
-        with self._part.open("rb") as file:
-            if file.read(4).startswith(_NOT_TEXT):
-                return
-            file.seek(max(0, self._n_bytes_held() - 2))
-            # In UTF-16 a zero byte follows.
-            ends_a_row = file.read().rstrip(b"\0").endswith((b"\n", b"\r"))
-        if not ends_a_row:
-            doubt = "it ends within a row"
-        elif held and self._n_bytes_held() < held.path.stat().st_size:
-            doubt = "it is shorter than last time"
-        elif self._checksum_of_another_copy() != checksum_of(self._part):
-            doubt = "two downloads of it differ"
-        else:
-            return
-        self._part.unlink()
-        raise PassingError(f"the server doesn't say how long the file is, and {doubt}")
-
-    def _checksum_of_another_copy(self) -> str:
-        digest, n_bytes_left = hashlib.sha256(), self._n_bytes_held()
-        with request("GET", self._url) as response:
-            raise_for_status(response)
-            for piece in Pace().pieces(response):
-                digest.update(piece)
-                if (n_bytes_left := n_bytes_left - len(piece)) < 0:
-                    break
-        return digest.hexdigest()
-
-    def _accept(self, version: Version) -> Download:
+    def _accept(self, version: FileVersion, held: Download | None) -> Download:
         checksum = checksum_of(self._part)
-        held = self._held()[0]
-        if not held or held.checksum != checksum:
-            # The path names the contents, so whoever was given it can never read another release.
-            path = self._folder / checksum[:16] / self._name
-            path.parent.mkdir(exist_ok=True)
-            self._part.replace(path)
-            held = Download(path, checksum, self._published_on or version.modified_on)
-        self._write_record(
-            "held.json",
-            version,
-            checksum=checksum,
-            published_on=held.published_on.isoformat() if held.published_on else None,
-            stamp=_stamp(held.path),
+        # The path names the contents, so whoever was given it can never read another release.
+        path = self._folder / checksum[:16] / self._name
+        path.parent.mkdir(exist_ok=True)
+        self._part.replace(path)
+        day = held.published_on if held and held.checksum == checksum else self._published_on
+        day = day or version.modified_on
+        published_on = day.isoformat() if day else None
+        self._record(
+            "held.json", version, checksum=checksum, published_on=published_on, stamp=_stamp(path)
         )
-        return self._keep_only(held)
+        return Download(path, checksum, day)
 
-    def _held(self) -> tuple[Download | None, Version | None]:
-        version, notes = self._record("held.json")
-        if not version:
-            return None, None
-        path = self._folder / notes["checksum"][:16] / self._name
-        if not path.exists() or _stamp(path) != notes["stamp"]:
-            return None, None
-        published_on = date.fromisoformat(notes["published_on"]) if notes["published_on"] else None
-        return Download(path, notes["checksum"], published_on), version
+    def _held(self) -> tuple[Download, FileVersion | None] | tuple[None, None]:
+        """The newest whole copy, unless something has touched it since."""
+        if notes := _read(self._folder / "held.json"):
+            path = self._folder / notes["checksum"][:16] / self._name
+            if path.exists() and _stamp(path) == notes["stamp"]:
+                day = date.fromisoformat(notes["published_on"]) if notes["published_on"] else None
+                return Download(path, notes["checksum"], day), self._version_in("held.json")
+        return None, None
 
-    def _keep_only(self, held: Download) -> Download:
-        (self._folder / "part.json").unlink(missing_ok=True)
-        for entry in self._folder.iterdir():
-            if entry.is_dir() and entry != held.path.parent:
-                shutil.rmtree(entry, ignore_errors=True)
-        return held
+    def _version_in(self, record: str) -> FileVersion | None:
+        notes = _read(self._folder / record)
+        return FileVersion(**notes["version"]) if notes else None
 
-    def _record(self, name: str) -> tuple[Version | None, dict[str, str]]:
-        try:
-            notes = json.loads((self._folder / name).read_bytes())
-        except (FileNotFoundError, ValueError):  # A killed run may have written half of it.
-            return None, {}
-        return Version(**notes.pop("version")), notes
-
-    def _write_record(self, name: str, version: Version, **notes: str | None) -> None:
-        (self._folder / name).write_text(json.dumps({"version": asdict(version), **notes}))
+    def _record(self, record: str, version: FileVersion, **notes: str | None) -> None:
+        (self._folder / record).write_text(json.dumps({"version": asdict(version), **notes}))
 
 
-def _offers(response: httpx.Response, version: Version | None) -> bool:
-    """A size alone doesn't show that a file is unchanged."""
-    offered = Version.of(response)
-    return (
-        response.is_success and offered == version and bool(offered.etag or offered.last_modified)
-    )
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    lock = filelock.FileLock(folder / "lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except filelock.Timeout:
+        say("Waiting for another krafty, which is downloading the same file ...")
+        held = lock.acquire()
+    with held:
+        yield
+
+
+def _is_unchanged(response: Response, held: FileVersion | None) -> bool:
+    """A size alone doesn't show that."""
+    offered = FileVersion.of(response)
+    is_same = response.ok and offered == held and bool(offered.etag or offered.last_modified)
+    return is_same or response.status_code == HTTPStatus.NOT_MODIFIED
+
+
+def _ends_within_a_row(path: Path) -> bool:
+    with path.open("rb") as file:
+        if file.read(4).startswith(_NOT_TEXT):
+            return False
+        file.seek(max(0, path.stat().st_size - 2))
+        # In UTF-16 a zero byte follows.
+        return not file.read().rstrip(b"\0").endswith((b"\n", b"\r"))
+
+
+def _read(record: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(record.read_bytes()))
+    except (FileNotFoundError, ValueError):  # A killed run may have written half of it.
+        return {}
 
 
 def _stamp(path: Path) -> str:

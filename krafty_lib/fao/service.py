@@ -1,54 +1,72 @@
 """FAO's bulk service: a catalogue of data sets, and one zip for each."""
 
+import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from krafty_lib.errors import KraftyError, TransientError
+from krafty_lib.errors import KraftyError, RetryableError
 from krafty_lib.fao.download import Download, Verify, download
 from krafty_lib.fao.locations import without_secrets
-from krafty_lib.fao.transport import DownloadError, PassingError, get_json
+from krafty_lib.fao.transport import Pace, get, raise_for_status
 from krafty_lib.progress import say
 
 BASE_URL = "https://bulks-faostat.fao.org/production/"
 CATALOGUE_NAME = "datasets_E.json"
-BULK_NAME = "Trade_DetailedTradeMatrix_E_All_Data_(Normalized).zip"
-# A data set on fertilisers has nearly the same name, so the code is what tells them apart.
-DATASET_CODE = "TM"
+# FAO's has 0.1 MB.
+MAX_CATALOGUE_BYTES = 20 * 10**6
 
 _WEB_PAGE = "the server sent a web page in place of the file"
 
 
-def fetch_release(verify: Verify) -> Download:
-    """FAO's present release. Its headers tell whether it changed: the catalogue's date doesn't."""
-    mirror = os.environ.get("KRAFTY_FAO_URL")
-    base = (mirror or BASE_URL).rstrip("/") + "/"
-    url, updated_on, is_outage = base + BULK_NAME, None, False
-    try:
-        listed, updated_on = find_dataset(get_json(base + CATALOGUE_NAME))
-        url = base + urlsplit(listed).path.rpartition("/")[2] if mirror else listed
-    except DownloadError as error:
-        say(f"FAO's catalogue is unavailable ({error}); trying the file's usual address.")
-        is_outage = isinstance(error, PassingError)
+@dataclass(frozen=True)
+class Dataset:
+    code: str
+    """What finds it in the catalogue, where names are nearly alike."""
+    file_name: str
+    """Its usual name, for when the catalogue is missing."""
+    option: str
+    """The option that takes a copy fetched by hand."""
 
-    def verify_bulk(path: Path) -> None:
+
+TRADE = Dataset("TM", "Trade_DetailedTradeMatrix_E_All_Data_(Normalized).zip", "--source")
+PRODUCTION = Dataset(
+    "QCL", "Production_Crops_Livestock_E_All_Data_(Normalized).zip", "--production"
+)
+
+
+def fetch_release(verify: Verify, dataset: Dataset = TRADE) -> Download:
+    """FAO's present release. Its headers tell whether it changed: the catalogue's date doesn't."""
+
+    def verify_zip(path: Path) -> None:
         # FAO has no other file at this address, so anything else is a notice of maintenance.
         if _is_web_page(path):
-            raise PassingError(_WEB_PAGE)
+            raise RetryableError(_WEB_PAGE)
         if not _start_of(path).startswith(b"PK"):
-            raise PassingError("what the server sent is not a zip file")
+            raise RetryableError("what the server sent is not a zip file")
         verify(path)
 
-    try:
-        return download(url, verify_bulk, updated_on)
-    except DownloadError as error:
-        advice = (
-            "Try again later, or fetch the file by hand from "
-            "https://www.fao.org/faostat/en/#data/TM and give it to --source."
-        )
-        raise _failure(url, error, advice, may_pass=is_outage) from None
+    mirror = os.environ.get("KRAFTY_FAO_URL")
+    base = (mirror or BASE_URL).rstrip("/") + "/"
+    url, updated_on = base + dataset.file_name, None
+    advice = (
+        "Try again later, or fetch the file by hand from "
+        f"https://www.fao.org/faostat/en/#data/{dataset.code} and give it to {dataset.option}."
+    )
+    with _failure_explained(url, advice):
+        try:
+            listed, updated_on = find_dataset(_catalogue(base), dataset)
+            url = base + urlsplit(listed).path.rpartition("/")[2] if mirror else listed
+        except RetryableError:
+            raise  # The file is on the same server.
+        except KraftyError as error:
+            say(f"FAO's catalogue is of no use ({error}); trying the file's usual address.")
+        return download(url, verify_zip, updated_on)
 
 
 def fetch_file(url: str, verify: Verify) -> Download:
@@ -57,22 +75,33 @@ def fetch_file(url: str, verify: Verify) -> Download:
             raise KraftyError(_WEB_PAGE)
         verify(path)
 
-    try:
+    with _failure_explained(url, "You can also fetch the file by hand and give its path."):
         return download(url, verify_file)
-    except DownloadError as error:
-        advice = "You can also fetch the file by hand and give its path to --source."
-        raise _failure(url, error, advice) from None
 
 
-def find_dataset(catalogue: object) -> tuple[str, date | None]:
-    """The trade matrix's address, and the day that it was last updated."""
+def find_dataset(catalogue: object, dataset: Dataset) -> tuple[str, date | None]:
+    """Its address, and the day that it was last updated."""
     match catalogue:
-        case {"Datasets": {"Dataset": list(datasets)}}:
-            for dataset in datasets:
-                match dataset:
-                    case {"DatasetCode": code, "FileLocation": str(url)} if code == DATASET_CODE:
-                        return url, _day(str(dataset.get("DateUpdate")))
-    raise DownloadError("it doesn't list the trade matrix")
+        case {"Datasets": {"Dataset": list(entries)}}:
+            for entry in entries:
+                match entry:
+                    case {"DatasetCode": dataset.code, "FileLocation": str(url)}:
+                        return url, _day(str(entry.get("DateUpdate")))
+    raise KraftyError(f"it doesn't list the data set {dataset.code}")
+
+
+def _catalogue(base: str) -> object:
+    body = bytearray()
+    with get(base + CATALOGUE_NAME) as response:
+        raise_for_status(response)
+        for piece in Pace().read(response):
+            body += piece
+            if len(body) > MAX_CATALOGUE_BYTES:
+                raise KraftyError("it is too long")
+    try:
+        return json.loads(body)
+    except ValueError:
+        raise KraftyError("it is not JSON") from None
 
 
 def _day(timestamp: str) -> date | None:
@@ -82,11 +111,14 @@ def _day(timestamp: str) -> date | None:
         return None
 
 
-def _failure(url: str, error: DownloadError, advice: str, may_pass: bool = False) -> KraftyError:
-    message = f"Can't download {without_secrets(url)}: {error}. {advice}"
-    if may_pass or isinstance(error, PassingError):
-        return TransientError(message, str(error))
-    return KraftyError(message)
+@contextmanager
+def _failure_explained(url: str, advice: str) -> Iterator[None]:
+    try:
+        yield
+    except KraftyError as error:
+        kind = RetryableError if isinstance(error, RetryableError) else KraftyError
+        cause = str(error).rstrip(".")
+        raise kind(f"Can't download {without_secrets(url)}: {cause}. {advice}") from None
 
 
 def _is_web_page(path: Path) -> bool:

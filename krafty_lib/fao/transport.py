@@ -1,182 +1,152 @@
-"""HTTP requests with deadlines, whose failures are put in plain words and quote no address."""
+"""HTTP requests with short retries, whose failures are put in plain words and quote no address."""
 
-import json
 import logging
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import date
-from email.utils import parsedate_to_datetime
-from functools import cache
+from contextlib import ExitStack, contextmanager
 from http import HTTPStatus
 from importlib.metadata import version
-from netrc import NetrcParseError
 from time import monotonic
+from urllib.parse import unquote
 
-import httpx
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
 
-from krafty_lib.fao.locations import without_secrets
+from krafty_lib.errors import KraftyError, RetryableError
+from krafty_lib.progress import say
 
+# Rides out a hiccup, yet soon tells someone who is offline. Longer waits are Prefect's.
+RETRY_SECONDS = 30
 # Of silence, while connecting or between bytes.
-TIMEOUT_SECONDS = 20.0
-# At this pace FAO's file would take seven hours.
-SECONDS_FOR_EACH_MEGABYTE = 60.0
-MAX_RETRY_AFTER_SECONDS = 60
-# FAO's catalogue has 0.1 MB.
-MAX_JSON_BYTES = 20 * 10**6
+TIMEOUT_SECONDS = 15.0
+# A server must send this much in that time. At this pace FAO's file would take seven hours.
+MIN_BYTES, PACE_SECONDS = 500_000, 30.0
 
-_PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_BUSY = frozenset({HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, *range(500, 600)})
 
 
-class DownloadError(Exception):
-    """Says what went wrong; the caller adds the address and what to do."""
-
-
-class PassingError(DownloadError):
-    """One that another attempt may not meet."""
-
-    def __init__(self, cause: str, retry_after: float = 0) -> None:
-        super().__init__(cause)
-        self.retry_after = retry_after
-
-
-@dataclass(frozen=True)
-class Version:
-    """What a server says about the file behind an address. Any change means another file."""
-
-    etag: str | None
-    last_modified: str | None
-    size: int | None
-
-    @classmethod
-    def of(cls, response: httpx.Response) -> "Version":
-        headers = response.headers
-        is_part = response.status_code == HTTPStatus.PARTIAL_CONTENT
-        size = headers.get("Content-Range" if is_part else "Content-Length", "").rpartition("/")[2]
-        return cls(
-            headers.get("ETag"), headers.get("Last-Modified"), int(size) if size.isdigit() else None
-        )
-
-    @property
-    def validator(self) -> str | None:
-        """For If-Range, which doesn't take a weak ETag."""
-        return self.etag if self.etag and not self.etag.startswith("W/") else self.last_modified
-
-    @property
-    def modified_on(self) -> date | None:
-        try:
-            return parsedate_to_datetime(self.last_modified or "").date()
-        except ValueError:
-            return None
-
-
-class Pace:
-    """Gives each megabyte a deadline, over however many connections it comes."""
-
-    def __init__(self) -> None:
-        self._since, self._n_bytes = monotonic(), 0
-
-    @property
-    def is_late(self) -> bool:
-        return monotonic() - self._since > SECONDS_FOR_EACH_MEGABYTE
-
-    def pieces(self, response: httpx.Response) -> Iterator[bytes]:
-        for piece in response.iter_raw():
-            yield piece
-            self._n_bytes += len(piece)
-            if self._n_bytes >= 10**6:
-                self._since, self._n_bytes = monotonic(), 0
-            elif self.is_late:
-                raise PassingError(
-                    f"the server sent less than 1 MB in {SECONDS_FOR_EACH_MEGABYTE:g} s"
-                )
-
-
-def get_json(url: str) -> object:
-    with request("GET", url) as response:
-        raise_for_status(response)
-        body = bytearray()
-        for piece in Pace().pieces(response):
-            body += piece
-            if len(body) > MAX_JSON_BYTES:
-                raise DownloadError("the answer is too long")
+def chosen_retry_seconds() -> float | None:
+    """How long the user wants downloads to be retried, if they said."""
+    hours = os.environ.get("KRAFTY_RETRY_HOURS")
     try:
-        return json.loads(body)
+        return float(hours) * 3600 if hours else None
     except ValueError:
-        raise DownloadError("the answer is not JSON") from None
+        raise KraftyError(f"KRAFTY_RETRY_HOURS is {hours!r}, which is no number.") from None
 
 
 @contextmanager
-def request(
-    method: str, url: str, headers: Mapping[str, str] | None = None
-) -> Iterator[httpx.Response]:
+def get(url: str, headers: Mapping[str, str] | None = None) -> Iterator[requests.Response]:
+    """The server's answer, whatever its status, with the body still to be read."""
     always = {"User-Agent": f"krafty/{version('krafty')}", "Accept-Encoding": "identity"}
-    try:
-        with httpx.stream(
-            method,
-            url,
-            headers={**always, **(headers or {})},
-            auth=_netrc_login(url),
-            timeout=TIMEOUT_SECONDS,
-            follow_redirects=True,
-            verify=_certificates(),
-        ) as response:
-            yield response
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise _explained(error) from None
+    with requests.Session() as session, _without_urllib3_log():
+        adapter = HTTPAdapter(max_retries=_short_retries())
+        session.mount("http://", adapter)
+        session.mount("https://", adapter)
+        try:
+            with session.get(
+                url,
+                headers={**always, **(headers or {})},
+                auth=_login_in(url),
+                verify=os.environ.get("SSL_CERT_FILE") or True,
+                timeout=TIMEOUT_SECONDS,
+                stream=True,
+            ) as response:
+                yield response
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise _explained(error) from None
 
 
-def marks_its_end(response: httpx.Response) -> bool:
-    """Otherwise the file ends where the connection does, be that early."""
-    return Version.of(response).size is not None or "Transfer-Encoding" in response.headers
-
-
-def raise_for_status(response: httpx.Response) -> None:
-    if response.is_success:
+def raise_for_status(response: requests.Response) -> None:
+    if HTTPStatus.OK <= response.status_code < HTTPStatus.MULTIPLE_CHOICES:
         return
-    cause = f"the server answered {response.status_code} {response.reason_phrase}"
-    if response.status_code in _PASSING_STATUSES or response.is_server_error:
-        asked = response.headers.get("Retry-After", "")
-        raise PassingError(
-            cause, min(int(asked), MAX_RETRY_AFTER_SECONDS) if asked.isdigit() else 0
-        )
+    cause = f"the server answered {response.status_code} {response.reason}"
     if response.status_code == HTTPStatus.FORBIDDEN:
         cause += ", which can also mean that the file isn't there"
-    raise DownloadError(cause)
+    raise (RetryableError if response.status_code in _BUSY else KraftyError)(cause)
 
 
-_certificates = cache(httpx.create_ssl_context)
+class Pace:
+    """Gives up on a server that only trickles, over however many connections."""
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+        self._n_bytes = 0
+
+    @property
+    def is_late(self) -> bool:
+        return self._since is not None and monotonic() - self._since > PACE_SECONDS
+
+    def read(self, response: requests.Response) -> Iterator[bytes]:
+        self._since = self._since or monotonic()
+        # Unlike `iter_content`, this returns whatever has arrived, so the clock is looked at.
+        while piece := response.raw.read1(1 << 20):
+            yield piece
+            self._n_bytes += len(piece)
+            if self._n_bytes >= MIN_BYTES:
+                self._since, self._n_bytes = monotonic(), 0
+            elif self.is_late:
+                raise RetryableError(
+                    f"the server sent less than {MIN_BYTES / 1e6:g} MB in {PACE_SECONDS:g} s"
+                )
 
 
-def _netrc_login(url: str) -> httpx.Auth | None:
-    with suppress(OSError, NetrcParseError):
-        if not httpx.URL(url).userinfo:
-            return httpx.NetRCAuth(os.environ.get("NETRC"))
-    return None
+def _login_in(url: str) -> tuple[str, str] | None:
+    """Left in the address, it would be overruled by ~/.netrc."""
+    login = urllib3.util.parse_url(url).auth
+    user, _, password = (login or "").partition(":")
+    return (unquote(user), unquote(password)) if login else None
 
 
-def _explained(error: Exception) -> DownloadError:
-    if "CERTIFICATE_VERIFY_FAILED" in str(error):
-        return DownloadError("the server's certificate isn't trusted; SSL_CERT_FILE names others")
-    match error:
-        case httpx.InvalidURL() | httpx.UnsupportedProtocol() | httpx.TooManyRedirects():
-            return DownloadError("the address is not valid, or redirects without end")
-        case httpx.TimeoutException():
-            return PassingError(f"the server sent nothing for {TIMEOUT_SECONDS:g} s")
-        case httpx.ConnectError() | httpx.ProxyError():
-            return PassingError("the server can't be reached")
-    return PassingError("the connection broke")
+def _short_retries() -> urllib3.Retry:
+    chosen = chosen_retry_seconds()
+    deadline = monotonic() + (RETRY_SECONDS if chosen is None else min(chosen, RETRY_SECONDS))
+
+    class RetryUntilDeadline(urllib3.Retry):
+        """urllib3 counts attempts, however long a slow server makes each of them."""
+
+        def is_exhausted(self) -> bool:
+            return super().is_exhausted() or monotonic() >= deadline
+
+        def sleep(self, response: urllib3.BaseHTTPResponse | None = None) -> None:
+            answer = f"answered {response.status}" if response else "didn't answer"
+            say(f"  the server {answer}; trying again")
+            super().sleep(response)
+
+    return RetryUntilDeadline(
+        total=5,
+        backoff_factor=1,  # waits of 0, 2, 4, 8 and 16 s
+        status_forcelist=_BUSY,
+        retry_after_max=RETRY_SECONDS,
+        other=0,  # such as a certificate that isn't trusted
+        raise_on_status=False,
+    )
 
 
-def _hide_secrets(record: logging.LogRecord) -> bool:
-    """httpx logs the whole address of each request."""
-    if isinstance(record.args, tuple):
-        record.args = tuple(
-            without_secrets(str(part)) if isinstance(part, httpx.URL) else part
-            for part in record.args
-        )
-    return True
+def _explained(error: Exception) -> KraftyError:
+    # requests wraps what urllib3 gave up on.
+    cause = getattr(error.args[0], "reason", error) if error.args else error
+    if "CERTIFICATE_VERIFY_FAILED" in str(cause):
+        return KraftyError("the server's certificate isn't trusted; SSL_CERT_FILE names others")
+    match cause:
+        case ValueError() | requests.TooManyRedirects():
+            return KraftyError("the address is not valid, or redirects without end")
+        case urllib3.exceptions.NewConnectionError() | urllib3.exceptions.ProxyError():
+            return RetryableError("the server can't be reached")
+        case urllib3.exceptions.TimeoutError():
+            return RetryableError(f"the server sent nothing for {TIMEOUT_SECONDS:g} s")
+    return RetryableError("the connection broke")
 
 
-logging.getLogger("httpx").addFilter(_hide_secrets)
+@contextmanager
+def _without_urllib3_log() -> Iterator[None]:
+    """It quotes each address, with any token."""
+
+    def drop(_record: logging.LogRecord) -> bool:
+        return False
+
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, ["urllib3.connectionpool", "urllib3.util.retry"]):
+            logger.addFilter(drop)
+            stack.callback(logger.removeFilter, drop)
+        yield

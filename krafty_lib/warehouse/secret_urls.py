@@ -15,7 +15,8 @@ _FILE_NAME = "urls.json"
 def withhold_secrets(state: StateFolder, locations: Sequence[str]) -> tuple[str, ...]:
     """The locations in their stored form, from which `with_secrets` gets the whole ones back."""
     kept = _read(state)
-    urls = kept | {storable(url): url for url in locations if storable(url) != url}
+    whole = [url for url in locations if storable(url) != url and not is_withheld(url)]
+    urls = kept | {storable(url): url for url in whole}
     if urls != kept:
         state.path.mkdir(parents=True, exist_ok=True)
         # A temporary file is readable by its owner alone.
@@ -27,21 +28,22 @@ def withhold_secrets(state: StateFolder, locations: Sequence[str]) -> tuple[str,
 
 def with_secrets(state: StateFolder, locations: Sequence[str]) -> tuple[str, ...]:
     """The locations as they can be fetched. Whole addresses among them are kept for next time."""
-    if all(storable(url) == url and not is_withheld(url) for url in locations):
-        return tuple(locations)
-    withhold_secrets(state, locations)
-    kept = _read(state)
-    whole = tuple(kept.get(url, url) if is_withheld(url) else url for url in locations)
+    stored, kept = withhold_secrets(state, locations), _read(state)
+    whole = tuple(
+        kept.get(key, key) if is_withheld(given) else given
+        for given, key in zip(locations, stored, strict=True)
+    )
     for url in filter(is_withheld, whole):
         raise KraftyError(
-            f"The warehouse doesn't keep the password or query of {without_secrets(url)}. "
-            "Give the whole address to --source."
+            f"The warehouse doesn't keep the whole address of {without_secrets(url)}, which may "
+            "hold a token. Give the whole address again."
         )
     return whole
 
 
 def _read(state: StateFolder) -> dict[str, str]:
     try:
-        return dict(json.loads((state.path / _FILE_NAME).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+        kept = dict(json.loads((state.path / _FILE_NAME).read_bytes()))
+    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
         return {}
+    return {storable(key): url for key, url in kept.items()}

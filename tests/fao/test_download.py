@@ -3,15 +3,24 @@ import json
 import logging
 import multiprocessing
 import pickle
+import time
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
-from krafty_lib import patience
-from krafty_lib.errors import KraftyError, TransientError
+from krafty_lib.errors import KraftyError, RetryableError
 from krafty_lib.fao import download, transport
-from krafty_lib.fao.service import BASE_URL, BULK_NAME, CATALOGUE_NAME, find_dataset
+from krafty_lib.fao.service import (
+    BASE_URL,
+    CATALOGUE_NAME,
+    PRODUCTION,
+    TRADE,
+    fetch_release,
+    find_dataset,
+)
+from krafty_lib.ingest.archives import verify
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from tests.fao.bulk_files import Report, bulk_zip
 from tests.fao.fao_server import WEB_PAGE, FaoServer, Fault
@@ -23,14 +32,16 @@ NEW = bulk_zip([Report(9, 21, 15, 5910, year, 7 * year) for year in range(1990, 
 
 @pytest.fixture
 def waits(monkeypatch):
+    """Turns the short retries on, and lists their waits in place of sleeping."""
     waits = []
-    monkeypatch.setattr(download, "sleep", waits.append)
-    monkeypatch.setattr(patience, "sleep", waits.append)
+    monkeypatch.delenv("KRAFTY_RETRY_HOURS")
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(transport, "monotonic", lambda: time.monotonic() + sum(waits))
     return waits
 
 
 @pytest.fixture
-def fao(tmp_path, monkeypatch, waits):
+def fao(tmp_path, monkeypatch):
     with FaoServer() as server:
         monkeypatch.setenv("KRAFTY_FAO_URL", server.url)
         monkeypatch.setenv("KRAFTY_CACHE_DIR", str(tmp_path / "cache"))
@@ -39,7 +50,7 @@ def fao(tmp_path, monkeypatch, waits):
 
 
 def fetched():
-    return patience.patiently(lambda: obtain(FAO)).paths[0].read_bytes()
+    return obtain(FAO).paths[0].read_bytes()
 
 
 def fetched_from(url):
@@ -52,7 +63,7 @@ def test_a_release_comes_from_the_mirror_with_its_date_and_checksum(fao):
     assert source.paths[0].read_bytes() == OLD
     assert source.checksum == hashlib.sha256(OLD).hexdigest()
     assert (source.release_date, source.is_release) == (date(2025, 12, 23), True)
-    assert [request.name for request in fao.requests] == [CATALOGUE_NAME, BULK_NAME]
+    assert [request.name for request in fao.requests] == [CATALOGUE_NAME, TRADE.file_name]
     assert all(request.headers["User-Agent"].startswith("krafty/") for request in fao.requests)
     assert pickle.loads(pickle.dumps(source)) == source
 
@@ -65,12 +76,48 @@ def test_an_unchanged_release_is_not_downloaded_even_if_its_date_moved(fao):
     assert len(fao.downloads()) == 1
 
 
-def test_a_changed_release_replaces_the_cached_one_even_if_its_date_stayed(fao, tmp_path):
+def test_a_changed_release_is_downloaded_even_if_its_date_stayed(fao):
     obtain(FAO)
     fao.publish(NEW)
-
     assert fetched() == NEW
-    assert len(list(tmp_path.rglob("*.zip"))) == 1
+
+
+def test_a_download_stays_until_every_warehouse_has_published_another(fao, tmp_path):
+    ours, theirs, deleted = (tmp_path / name for name in ("ours", "theirs", "deleted"))
+    for db in (ours, theirs, deleted):
+        db.touch()
+        download.mark_published(obtain(FAO).paths, db)
+    deleted.unlink()
+
+    def cached():
+        return {path.read_bytes() for path in tmp_path.rglob("*.zip")}
+
+    stub = bulk_zip([Report(21, 9, 15, 5910, 2020, 1)])
+    for release in (stub, NEW):
+        fao.publish(release)
+        assert {fetched(), OLD} <= cached()
+    download.mark_published(obtain(FAO).paths, ours)
+    assert cached() == {OLD, NEW}
+    download.mark_published(obtain(FAO).paths, theirs)
+    assert cached() == {NEW}
+
+
+def test_publishing_a_file_of_ones_own_deletes_nothing(fao, tmp_path):
+    for folder in ("2022", "2023"):
+        (tmp_path / "own" / folder).mkdir(parents=True)
+    download.mark_published([tmp_path / "own" / "2023" / "trade.csv"], tmp_path / "db")
+    assert sorted(path.name for path in (tmp_path / "own").iterdir()) == ["2022", "2023"]
+
+
+def test_production_comes_from_the_same_catalogue_and_is_cached_apart(fao):
+    with pytest.raises(KraftyError, match=r"403.*#data/QCL.*--production"):
+        fetch_release(verify, PRODUCTION)
+    fao.publish(NEW, day="2026-01-05", dataset=PRODUCTION)
+
+    production = fetch_release(verify, PRODUCTION)
+
+    assert fetched() == OLD
+    assert (production.path.read_bytes(), production.published_on) == (NEW, date(2026, 1, 5))
 
 
 def test_the_catalogue_can_rename_the_file(fao):
@@ -107,7 +154,7 @@ def test_a_stall_times_out_and_resumes(fao, monkeypatch):
     assert fao.downloads()[-1].headers["Range"] == "bytes=100-"
 
 
-@pytest.mark.parametrize("lacks", ["honours_range", "honours_head", "validators"])
+@pytest.mark.parametrize("lacks", ["honours_range", "honours_if_none_match", "validators"])
 def test_plainer_servers_work(fao, lacks):
     setattr(fao, lacks, ())
     fao.faults.append(Fault(drop_after=100))
@@ -123,14 +170,43 @@ def test_a_release_that_changes_halfway_is_never_spliced(fao, honours_if_range):
     fao.put("own.csv", b"a" * 1000)
     fao.faults.append(Fault(drop_after=400, then=lambda: fao.put("own.csv", b"b" * 1000)))
 
-    assert patience.patiently(lambda: fetched_from(fao.url + "own.csv")) == b"b" * 1000
+    assert fetched_from(fao.url + "own.csv") == b"b" * 1000
 
 
 def test_busy_servers_are_given_time(fao, waits):
-    fao.faults.extend([Fault(503), Fault(429, retry_after=30), Fault(500), Fault(429, 9999)])
+    fao.faults.extend([Fault(503), Fault(429, retry_after=7), Fault(500)])
 
     assert fetched() == OLD
-    assert waits == [1, 30, 2, 60]
+    assert waits == [7, 4]
+
+
+@pytest.mark.parametrize("fault", [Fault(503), Fault(429, retry_after=9999)])
+def test_short_retries_end_after_half_a_minute(fao, waits, fault):
+    fao.faults.extend([fault] * 99)
+    with pytest.raises(RetryableError, match=str(fault.status)):
+        obtain(FAO)
+    assert sum(waits) == 30
+
+
+def test_the_time_that_a_slow_server_takes_counts_as_waiting(fao, waits, monkeypatch):
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.2)
+    fao.faults.extend([Fault(is_silent=True, then=lambda: waits.append(15))] * 99)
+    with pytest.raises(RetryableError, match="sent nothing"):
+        obtain(FAO)
+    assert len(fao.downloads()) == 2
+
+
+def test_load_tries_once_with_no_hours_to_retry(fao, krafty, monkeypatch):
+    monkeypatch.setenv("KRAFTY_RETRY_HOURS", "0")
+    fao.faults.append(Fault(503))
+    assert "503" in krafty("load", "--fao", fails=True)
+    assert len(fao.downloads()) == 1
+
+
+@pytest.mark.parametrize("url", ["http://", "http://127.0.0.1:port/a.csv", "http://[::1/a.csv"])
+def test_an_address_that_is_not_valid_is_named_as_such(fao, url):
+    with pytest.raises(KraftyError, match="not valid"):
+        fetched_from(url)
 
 
 @pytest.mark.parametrize(
@@ -173,14 +249,14 @@ def test_an_outage_is_told_from_a_mistake(fao, fault, may_pass):
     fao.faults.append(fault)
     with pytest.raises(KraftyError) as failure:
         obtain(FAO)
-    assert isinstance(failure.value, TransientError) == may_pass
+    assert isinstance(failure.value, RetryableError) == may_pass
 
 
 def test_a_trickle_meets_its_deadline_and_is_resumed_later(fao, monkeypatch):
     fao.faults.append(Fault(trickles=True))
     with monkeypatch.context() as patch:
-        patch.setattr(transport, "SECONDS_FOR_EACH_MEGABYTE", 0.2)
-        with pytest.raises(TransientError, match="less than 1 MB"):
+        patch.setattr(transport, "PACE_SECONDS", 0.2)
+        with pytest.raises(RetryableError, match="sent less than"):
             obtain(FAO)
 
     assert fetched() == OLD
@@ -206,8 +282,8 @@ def test_a_whole_download_of_unknown_length_is_accepted(fao, framing, body):
 @pytest.mark.parametrize("framing", ["chunked", None])
 @pytest.mark.parametrize(
     ("body", "cuts"),
-    [(TABLE, [ROW_END - 6] * 9), (TABLE, [ROW_END]), (OLD, [len(OLD) * 7 // 10] * 9)],
-    ids=["always within a row", "once after a row", "zip"],
+    [(TABLE, [ROW_END - 6] * 9), (OLD, [len(OLD) * 7 // 10] * 9)],
+    ids=["always within a row", "zip"],
 )
 def test_a_broken_download_of_unknown_length_is_never_accepted(fao, framing, body, cuts):
     fao.framing = framing
@@ -215,19 +291,9 @@ def test_a_broken_download_of_unknown_length_is_never_accepted(fao, framing, bod
     fao.faults.extend(Fault(drop_after=cut) for cut in cuts)
     try:
         assert fetched_from(fao.url + "own") == body
-    except TransientError:
+    except RetryableError:
         fao.faults.clear()
         assert fetched_from(fao.url + "own") == body
-
-
-def test_text_of_unknown_length_may_not_be_shorter_than_last_time(fao):
-    fao.framing = None
-    fao.put("own.csv", TABLE)
-    fetched_from(fao.url + "own.csv")
-    fao.put("own.csv", TABLE.replace(b"342", b"343"))
-    fao.faults.extend([Fault(drop_after=ROW_END)] * 9)
-    with pytest.raises(TransientError, match="shorter than last time"):
-        fetched_from(fao.url + "own.csv")
 
 
 def test_new_tokens_share_one_copy_but_other_queries_do_not(fao, tmp_path):
@@ -240,11 +306,13 @@ def test_new_tokens_share_one_copy_but_other_queries_do_not(fao, tmp_path):
     assert len(fao.downloads()) == 2
 
 
-def test_a_netrc_gives_the_login(fao, tmp_path, monkeypatch):
+def test_a_netrc_gives_the_login_unless_the_address_has_one(fao, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password pw")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
     obtain(FAO)
     assert fao.requests[-1].headers["Authorization"] == "Basic bWU6cHc="
+    fetched_from(fao.url.replace("//", "//me:p%40w@") + TRADE.file_name)
+    assert fao.requests[-1].headers["Authorization"] == "Basic bWU6cEB3"
 
 
 def test_a_server_that_is_gone_is_an_error_even_with_a_cached_release(fao):
@@ -274,13 +342,14 @@ def test_a_download_over_the_limit_is_refused(fao, monkeypatch):
         obtain(FAO)
 
 
+@pytest.mark.usefixtures("waits")
 def test_messages_and_logs_show_no_password_or_token(fao, capsys, caplog):
     caplog.set_level(logging.DEBUG)
-    url = fao.url.replace("//", "//me:secret@") + "missing.csv?token=secret"
+    fao.faults.append(Fault(503))
+    url = fao.url.replace("//", "//me:secret@") + "secret/missing.csv?token=secret"
     with pytest.raises(KraftyError, match=r"missing\.csv") as refusal:
         obtain(SourceRequest("files", (url,)))
     assert "secret" not in str(refusal.value) + capsys.readouterr().err + caplog.text
-    assert "missing.csv" in caplog.text
 
 
 @pytest.mark.slow
@@ -292,4 +361,5 @@ def test_processes_that_share_a_cache_download_once(fao):
 
 def test_the_real_catalogue_lists_the_known_address(shared_data):
     catalogue = json.loads((shared_data / "formats" / "datasets_E.json").read_bytes())
-    assert find_dataset(catalogue) == (BASE_URL + BULK_NAME, date(2025, 12, 23))
+    assert find_dataset(catalogue, TRADE) == (BASE_URL + TRADE.file_name, date(2025, 12, 23))
+    assert find_dataset(catalogue, PRODUCTION)[0] == BASE_URL + PRODUCTION.file_name

@@ -1,3 +1,4 @@
+import json
 import stat
 from urllib.parse import quote
 
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.fao.locations import are_same, storable, without_secrets
+from krafty_lib.fao.locations import are_same, file_name, storable, without_secrets
 from krafty_lib.warehouse.secret_urls import with_secrets, withhold_secrets
 from krafty_lib.warehouse.state import StateFolder
 from tests.fao.fao_server import FaoServer
@@ -47,7 +48,29 @@ def test_a_password_is_hidden_even_if_it_was_not_escaped(password):
 
 @pytest.mark.parametrize("url", ["https://a.test/b@1.0/t.csv", "http://a.test:80/b@1/t.csv"])
 def test_an_at_sign_in_a_path_is_no_password(url):
-    assert storable(url) == url
+    assert without_secrets(url) == url.partition("/b@")[0] + "/.../t.csv"
+
+
+@pytest.mark.parametrize("path", ["s/{}/trade.csv", "{}/trade.csv?year=1", "get/{}", "t.csv;id={}"])
+def test_a_token_in_the_path_is_not_stored(path, tmp_path):
+    state, url = StateFolder(tmp_path / "db"), "https://data.test/" + path.format("s3cret")
+    (stored,) = withhold_secrets(state, [url])
+
+    assert "s3cret" not in stored + without_secrets(url) + file_name(url)
+    assert storable(stored) == stored
+    assert with_secrets(state, [stored]) == (url,)
+    assert are_same([stored], [url])
+    assert not are_same([stored], [url.replace("s3cret", "other")])
+
+
+@pytest.mark.parametrize(("query", "ending"), [("", ""), ("?token=t", "#withheld")])
+def test_an_address_stored_with_its_folders_is_still_the_same_source(tmp_path, query, ending):
+    state, url = StateFolder(tmp_path / "db"), "https://data.test/2023/trade.csv"
+    state.path.mkdir()
+    (state.path / "urls.json").write_text(json.dumps({url + ending: url + query} if query else {}))
+
+    assert with_secrets(state, [url + ending]) == (url + query,)
+    assert are_same([url + ending], [storable(url + query)])
 
 
 def test_a_signed_url_as_the_first_release_stored_it_is_still_the_same_source():

@@ -66,11 +66,11 @@ def test_a_notice_reaches_an_apprise_url_and_a_saved_block(prefect_api, host, mo
 
 def test_prefect_retries_an_outage_but_no_mistake(refresh, host, monkeypatch, capsys):
     monkeypatch.setenv("KRAFTY_RETRY_HOURS", "1")
-    host.faults.extend([Fault(503), Fault(404)])
+    host.faults.extend([Fault(drop_after=0), Fault(404)])
     with pytest.raises(KraftyError, match="404"):
         refresh()
     assert len(host.downloads()) == 2
-    assert "503 Service Unavailable; trying again in 1 s" in capsys.readouterr().err
+    assert "Trying again in 2 s" in capsys.readouterr().err
 
 
 def test_even_the_temporary_server_asks_for_a_login(prefect_api):
