@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import sleep
 from typing import TypeVar
 
-from krafty_lib.errors import TransientError
+from krafty_lib.errors import RetryableError
 from krafty_lib.progress import say
 
 # Rides out a hiccup, yet soon tells someone who is offline.
@@ -24,8 +24,8 @@ def waits_within(seconds: float) -> list[float]:
     return waits
 
 
-def announce_retry(error: TransientError, wait: float) -> None:
-    say(f"  {error.cause}; trying again in {wait:g} s")
+def announce_retry(error: RetryableError, wait: float) -> None:
+    say(f"  {error}; trying again in {wait:g} s")
 
 
 def patiently(attempt: Callable[[], T]) -> T:
@@ -33,7 +33,7 @@ def patiently(attempt: Callable[[], T]) -> T:
     for wait in waits_within(SECONDS_BY_HAND):
         try:
             return attempt()
-        except TransientError as error:
+        except RetryableError as error:
             announce_retry(error, wait)
             sleep(wait)
     return attempt()
