@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from krafty_lib.ingest.sources import SourceRequest
-from krafty_lib.patience import patiently
 from krafty_lib.pipeline.check import check
 from krafty_lib.pipeline.fetch import fetch
 from krafty_lib.pipeline.load import load
@@ -21,7 +20,7 @@ from krafty_lib.warehouse.swap import editing
 
 def load_source(db: Path, named: SourceRequest | None, request: Request, wait: float) -> str:
     state = StateFolder(db)
-    source = patiently(lambda: fetch(state, named, wait))
+    source = fetch(state, named, wait)
     with state.write_lock(), editing(state, wait) as edit:
         loaded = load(edit, source, request)
         if edit.has_begun:

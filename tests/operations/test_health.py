@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.patience import LONGEST_WAIT_SECONDS, waits_within
 from krafty_lib.warehouse.health import find_problems
 from krafty_lib.warehouse.state import StateFolder
 from tests.processes import run
@@ -104,8 +103,3 @@ def test_a_schedule_that_fell_silent_is_a_problem(state, krafty):
 def test_a_warehouse_without_its_state_folder_speaks_for_itself(state):
     shutil.rmtree(state.path)
     assert not problems(state)
-
-
-def test_eight_hours_of_retries_start_at_once_and_go_on_hourly():
-    waits = waits_within(8 * 3600)
-    assert (waits[:3], max(waits), sum(waits)) == ([1, 2, 4], LONGEST_WAIT_SECONDS, 8 * 3600)
