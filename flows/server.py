@@ -1,35 +1,32 @@
 """Gives a process a Prefect server: the user's own, or else one that ends with the process."""
 
 import atexit
-import multiprocessing
 import os
-import socket
+import subprocess
 import sys
-import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib import import_module
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-import httpx
 from prefect.settings import get_current_settings
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import without_secrets
+from krafty_lib.flows import server_process
 from krafty_lib.flows.login import chosen_login, lasting_login, login_file, new_login
-from krafty_lib.flows.server_process import migration_lock, run_server
+from krafty_lib.flows.server_process import LOOPBACK
 from krafty_lib.flows.settings import export, unset
 from krafty_lib.progress import progress
 
-LOOPBACK = "127.0.0.1"
 PREFECT_PORT = 4200
+_ANY_PORT = 0
 
-# What a server that lives for one run can do without. Each of these slows its start.
-_LEAN = {
-    "PREFECT_SERVER_UI_ENABLED": "false",
+# What a server that lives for one run can do without.
+_ONE_RUN_OPTIONS = ("--no-ui", "--no-scheduler", "--no-late-runs")
+_ONE_RUN_SETTINGS = {
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
     "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
@@ -42,24 +39,27 @@ class Server:
     ui_url: str | None
     login_file: Path | None = None
     """Set if krafty made up the login."""
-    sentinel: int | None = None
-    """For krafty's own server, a descriptor that turns readable when it has died."""
+    process: "subprocess.Popen[str] | None" = None
+    """Set if krafty started the server; it ends when that does."""
+
+    def has_died(self, within: float = 0) -> bool:
+        if self.process:
+            with suppress(subprocess.TimeoutExpired):
+                return self.process.wait(within) is not None
+        return False
 
     def check(self) -> None:
         """Raises if the server is gone, or doesn't let us in."""
-        if self.sentinel is None:
+        if not self.process:
             _check_users_server()
-        elif wait([self.sentinel], timeout=0):
+        elif self.has_died(within=0.5):
             raise KraftyError("The Prefect server that krafty had started died. Run this again.")
 
 
 def ensure_server(
     *, runs_schedules: bool = False, port: int | None = None, meanwhile: Sequence[str] = ()
 ) -> Server:
-    """A temporary server starts faster, but fires no schedules and has no UI.
-
-    `meanwhile` names modules to import for as long as it is starting.
-    """
+    """Only a server that runs schedules has a UI. `meanwhile` names modules to import."""
     settings = get_current_settings()
     if settings.api.url:
         _check_users_server()
@@ -68,90 +68,76 @@ def ensure_server(
     is_login_kept = runs_schedules and not chosen_login()
     login = lasting_login() if is_login_kept else chosen_login() or new_login()
     api_path = (settings.server.api.base_path or "/api").rstrip("/")
-    with _listen(port, prefers_default=runs_schedules) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
-        # Prefect's default lets any web page in the user's browser send it requests.
-        own = {"PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": address}
-        own |= {"PREFECT_SERVER_UI_API_URL": api_path} if runs_schedules else _LEAN
-        logins = dict.fromkeys(["PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"], login)
-        process, pipe = _launch(listener, unset(own) | logins, is_temporary=not runs_schedules)
+    # Prefect's default lets any web page in the user's browser send it requests.
+    defaults = {"PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": "none"}
+    defaults |= {"PREFECT_SERVER_UI_API_URL": api_path} if runs_schedules else _ONE_RUN_SETTINGS
+    logins = dict.fromkeys(["PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"], login)
+    ports = [port] if port else [PREFECT_PORT, _ANY_PORT] if runs_schedules else [_ANY_PORT]
+
+    process = _launch(ports, () if runs_schedules else _ONE_RUN_OPTIONS, unset(defaults) | logins)
     with progress("Starting Prefect"):
-        _await_start(process, pipe, meanwhile)
+        for module in meanwhile:
+            import_module(module)
+        address = f"http://{LOOPBACK}:{_await_port(process)}"
 
     # A proxy can't reach this machine's loopback.
     bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     os.environ["no_proxy"] = ",".join(filter(None, [bypassed, LOOPBACK]))
-    ui_url = address + settings.server.ui.serve_base.rstrip("/")
     export({"PREFECT_API_URL": address + api_path, "PREFECT_API_AUTH_STRING": login})
-    return Server(ui_url, login_file() if is_login_kept else None, process.sentinel)
+    ui_url = address + settings.server.ui.serve_base.rstrip("/")
+    return Server(ui_url, login_file() if is_login_kept else None, process)
+
+
+def _launch(
+    ports: Sequence[int], options: Sequence[str], settings: dict[str, str]
+) -> "subprocess.Popen[str]":
+    lock_file = get_current_settings().home / "krafty-server.lock"
+    arguments = [server_process.__file__, lock_file, *ports, "--", *options]
+    return subprocess.Popen(
+        [sys.executable, "-I", *map(str, arguments)],
+        env=os.environ | settings,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        # Out of Ctrl-C's reach, so that an interrupted run can still be recorded.
+        start_new_session=True,
+    )
+
+
+def _await_port(process: "subprocess.Popen[str]") -> int:
+    assert process.stdout
+    answer = process.stdout.readline().strip()
+    if not answer.isdigit():
+        raise KraftyError(
+            f"Prefect's server, which keeps its files in {get_current_settings().home}, "
+            f"did not start: {answer or 'it was killed'}"
+        )
+    # This closes its input and waits. Prefect's threads send their last logs before that.
+    atexit.register(process.communicate)
+    return int(answer)
 
 
 def _check_users_server() -> None:
     from prefect import get_client
+    from prefect.exceptions import PrefectHTTPStatusError
 
-    url = without_secrets(str(get_current_settings().api.url))
+    url = without_secrets(str(get_current_settings().api.url)).removesuffix("/...")
     try:
         with get_client(sync_client=True) as client:
             # Its health check asks for no login.
             client.hello()
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        return
+    except PrefectHTTPStatusError as error:
+        if error.response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            raise KraftyError(
+                f"The Prefect server at {url} refused the login. Check "
+                "PREFECT_API_AUTH_STRING, or PREFECT_API_KEY for Prefect Cloud."
+            ) from None
+        cause = f"it answered {error.response.status_code} {error.response.reason_phrase}"
+    except Exception as error:  # those of whichever HTTP library Prefect uses
         cause = str(error)
-        if isinstance(error, httpx.HTTPStatusError):
-            if error.response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-                raise KraftyError(
-                    f"The Prefect server at {url} refused the login. Check "
-                    "PREFECT_API_AUTH_STRING, or PREFECT_API_KEY for Prefect Cloud."
-                ) from None
-            cause = f"it answered {error.response.status_code} {error.response.reason_phrase}"
-        raise KraftyError(
-            f"Can't reach the Prefect server at {url}: {cause}. Start it, or unset "
-            "PREFECT_API_URL to let krafty run its own."
-        ) from None
-
-
-def _listen(port: int | None, *, prefers_default: bool) -> socket.socket:
-    try:
-        return socket.create_server((LOOPBACK, port or (PREFECT_PORT if prefers_default else 0)))
-    except OSError as error:
-        if port:
-            raise KraftyError(f"Can't serve Prefect on port {port}: {error.strerror}") from error
-        return socket.create_server((LOOPBACK, 0))
-
-
-def _launch(
-    listener: socket.socket, settings: dict[str, str], *, is_temporary: bool
-) -> tuple[BaseProcess, Connection]:
-    # A fork has Prefect imported already, which saves a second; with threads it isn't safe.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    start = (
-        multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
+    raise KraftyError(
+        f"Can't reach the Prefect server at {url}: {cause}. Start it, or unset "
+        "PREFECT_API_URL to let krafty run its own."
     )
-    pipe, sender = start.Pipe(duplex=False)
-    with sender:
-        arguments = listener, settings, os.getpid(), sender, is_temporary
-        process = start.Process(target=run_server, args=arguments, daemon=True)
-        process.start()
-    return process, pipe
-
-
-def _await_start(process: BaseProcess, pipe: Connection, meanwhile: Sequence[str]) -> None:
-    settings = get_current_settings()
-    timeout = settings.server.ephemeral.startup_timeout_seconds
-    try:
-        for module in meanwhile:
-            if not pipe.poll():
-                import_module(module)
-        cause = pipe.recv() if pipe.poll(timeout) else f"it was silent for {timeout} s"
-    except EOFError:
-        cause = "it was killed"
-    except BaseException:
-        with migration_lock():
-            process.kill()
-        raise
-    if cause:
-        process.kill()
-        raise KraftyError(
-            f"Prefect's server, which keeps its files in {settings.home}, did not start: {cause}"
-        )
-    # Prefect's threads send their last logs and task states before Python runs this.
-    atexit.register(process.kill)

@@ -1,89 +1,81 @@
-"""A Prefect server for a child process that ends with its parent, however that ends.
+"""Runs `prefect server start` until standard input closes, as it does however krafty ends.
 
-Prefect's own temporary server would outlive a `kill -9`, and takes longer to start.
+    python server_process.py LOCK_FILE PORT... -- OPTION...
+
+It takes the first of the ports that is free, and prints it once the server answers; or else it
+prints why the server didn't start. Prefect's own temporary server would outlive a `kill -9`.
 """
 
-import asyncio
-import gc
+import fcntl
 import os
+import signal
 import socket
-import sqlite3
+import subprocess
+import sys
+import tempfile
 import threading
-from collections.abc import Mapping
-from contextlib import AsyncExitStack, closing, suppress
-from multiprocessing.connection import Connection
+import time
+from contextlib import suppress
 from pathlib import Path
 
-import prefect
-from filelock import FileLock
-from prefect.settings import get_current_settings
-
-from krafty_lib.flows.settings import export, unset
-from krafty_lib.watchdog import exit_with_parent
+LOOPBACK = "127.0.0.1"
+# A fresh install compiles Prefect and builds its database.
+STARTUP_SECONDS = 300
 
 
-def run_server(
-    listener: socket.socket,
-    settings: Mapping[str, str],
-    parent: int,
-    pipe: Connection,
-    is_temporary: bool,
-) -> None:
-    """Sends `pipe` None once it is serving, or else the reason why it can't."""
-    # Out of Ctrl-C's reach, so that the interrupted flow run can still be recorded.
-    os.setsid()
-    for output in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), output)
-    starting = threading.Lock()
-    exit_with_parent(parent, guard=starting)
-    # Starting up allocates a lot and frees next to nothing.
-    gc.disable()
-    try:
-        export(settings)
-        asyncio.run(_serve(listener, pipe, starting, is_temporary))
-    except Exception as error:
-        pipe.send(f"{type(error).__name__}: {error}".splitlines()[0])
+def main(lock_file: Path, ports: list[int], options: list[str]) -> None:
+    # A service manager signals every process at once, but krafty needs its server until last.
+    # The server inherits this.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    # A server migrates its database as it starts. Two at once would both fail, and one cut short
+    # could ruin it, so they take turns and are stopped only afterwards.
+    with lock_file.open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        try:
+            port = _first_free(ports)
+            server = _start(port, options)
+        except OSError as error:
+            _tell(str(error))
+            return
+    _tell(str(port))
+    threading.Thread(target=_kill_at_end_of_input, args=(server,), daemon=True).start()
+    server.wait()
 
 
-def migration_lock() -> FileLock:
-    """Two migrations at once would both fail, and one cut short could ruin the database."""
-    return FileLock(get_current_settings().home / "krafty-server.lock")
+def _first_free(ports: list[int]) -> int:
+    for port in ports:
+        with suppress(OSError), socket.create_server((LOOPBACK, port)) as trial:
+            return int(trial.getsockname()[1])
+    raise OSError(f"port {ports[0]} is in use, or not allowed")
 
 
-async def _serve(
-    listener: socket.socket, pipe: Connection, starting: "threading.Lock", is_temporary: bool
-) -> None:
-    # Prefect takes half a second to find that there is nothing to migrate.
-    migrated = get_current_settings().home / "krafty-server.migrated"
-    with suppress(OSError):
-        if migrated.read_text() == _schema_version():
-            export(unset({"PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false"}))
-
-    import uvicorn
-    from prefect.server.api.server import create_app
-
-    class Server(uvicorn.Server):
-        def handle_exit(self, sig: int, frame: object) -> None:
-            """A service manager signals every process at once, but the parent needs this last."""
-
-    app = create_app(ephemeral=is_temporary)
-    async with AsyncExitStack() as stack:
-        with migration_lock(), starting:
-            await stack.enter_async_context(app.router.lifespan_context(app))
-            if get_current_settings().server.database.migrate_on_start:
-                migrated.write_text(_schema_version() or "")
-        gc.freeze()
-        gc.enable()
-        pipe.send(None)
-        await Server(uvicorn.Config(app, log_config=None, lifespan="off")).serve([listener])
+def _start(port: int, options: list[str]) -> "subprocess.Popen[bytes]":
+    # -P keeps the user's own modules in the current folder from shadowing Prefect's.
+    command = [sys.executable, "-P", "-m", "prefect", "server", "start"]
+    command += ["--host", LOOPBACK, "--port", str(port), *options]
+    with tempfile.TemporaryFile("a+", errors="replace") as log:
+        server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        deadline = time.monotonic() + STARTUP_SECONDS
+        while server.poll() is None and time.monotonic() < deadline:
+            with suppress(ConnectionError), socket.create_connection((LOOPBACK, port)):
+                return server
+            time.sleep(0.05)
+        server.kill()
+        log.seek(0)
+        errors = [line.strip() for line in log if "Error" in line]
+    raise OSError(errors[-1] if errors else "`prefect server start` shows why")
 
 
-def _schema_version() -> str | None:
-    """Changes with Prefect and with any table of its database, if that is SQLite's."""
-    url = get_current_settings().server.database.connection_url
-    driver, _, path = (url.get_secret_value() if url else "").partition(":///")
-    if driver.startswith("sqlite") and Path(path).is_file():
-        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as con:
-            (n_changes,) = con.execute("pragma schema_version").fetchone()
-            return f"{prefect.__version__} {path} {n_changes}"
-    return None
+def _tell(line: str) -> None:
+    with suppress(BrokenPipeError):  # krafty has ended meanwhile
+        os.write(sys.stdout.fileno(), f"{line}\n".encode())
+
+
+def _kill_at_end_of_input(server: "subprocess.Popen[bytes]") -> None:
+    os.read(sys.stdin.fileno(), 1)
+    server.kill()
+
+
+if __name__ == "__main__":
+    divider = sys.argv.index("--")
+    main(Path(sys.argv[1]), [int(port) for port in sys.argv[2:divider]], sys.argv[divider + 1 :])
