@@ -15,10 +15,12 @@ from krafty_lib.flows.workers import DefaultTaskRunner, start_workers
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.finished_fits import FinishedFits
+from krafty_lib.pipeline.load import conclude
 from krafty_lib.pipeline.report import Outcome, RefreshResult
 from krafty_lib.pipeline.request import Request, as_texts, named_source, parse_years
 from krafty_lib.trade.matrix import RecipeName
 from krafty_lib.warehouse.analyses import Measure, ReportedBy
+from krafty_lib.warehouse.outbox import Outbox
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.swap import Edit, editing
 
@@ -32,7 +34,7 @@ def refresh(
     source: list[str | Path] | str | Path | None = None,
     reading: ReadingOptions | None = None,
     replace: bool = False,
-    allow_shrink: bool = False,
+    accept: str | None = None,
     items: list[int | str] | int | str | None = None,
     all_items: bool = False,
     merge: list[str] | str | None = None,
@@ -48,10 +50,12 @@ def refresh(
     dask: str | None = None,
     reports: Path | None = defaults.REPORTS,
     wait: float = defaults.WAIT_SECONDS,
+    allow_shrink: Literal[False] = False,  # deployments that `serve` registered have it stored
 ) -> RefreshResult:
     """Load what changed, cluster it, and publish the tables and reports.
 
-    The parameters are the options of `krafty refresh`; `reports=None` draws none.
+    The parameters are the options of `krafty refresh`; `reports=None` draws none. `accept` is the
+    checksum of a held release, as `krafty accept` gives it.
     """
     state = StateFolder(db)
     with state.recorded_attempt():
@@ -69,7 +73,7 @@ def refresh(
             seed=seed,
             reading=reading,
             replace=replace,
-            allow_shrink=allow_shrink,
+            accept=accept,
         )
         named = named_source(fao, sample, as_texts(source))
         # Before the lock is taken, since retries can go on for hours.
@@ -77,8 +81,9 @@ def refresh(
         with state.write_lock():
             with editing(state, wait) as edit:
                 outcome, last = _bring_up_to_date(edit, fetched, request, state, workers, dask)
+            conclude(state, fetched, outcome.loaded)
             result = tasks.report(db, reports, unsearched(outcome), wait_for=[last])
-        outcome.raise_for_failures()
+        outcome.raise_for_troubles()
     return result
 
 
@@ -100,15 +105,19 @@ def _bring_up_to_date(
             updates = Updater(edit.con, workers, finished, loaded.run_id, planning).update(plan)
     outcome = Outcome(
         loaded,
-        plan.named,
+        plan,
         tuple(item for update in updates for item in update.stored.updated),
         tuple(item for update in updates for item in update.stored.failures),
     )
-    if not (loaded.is_new_source or updates or edit.is_upgrade):
+    if not (loaded.has_changed_flows or updates or edit.is_upgrade):
         finished.clear()  # a kill just after the last publish leaves them
         return outcome, planning
 
     checked = tasks.check(edit.con, wait_for=[each.last_task for each in updates] or [planning])
     published = tasks.publish(edit, outcome.as_run(flow_run.id), checked)
+    if loaded.has_changed_flows:
+        # Before the reports are drawn, so that a kill can't lose the news.
+        news = [loaded.summary, *outcome.retirements, *outcome.troubles]
+        Outbox(state).post("release", "\n".join(news))
     finished.clear()
     return outcome, published

@@ -97,10 +97,8 @@ def refuse(item: str, reason: str) -> NoReturn:
 def store(
     con: DuckDBPyConnection, outcomes: Sequence[storing.Clustered | Failure], run_id: int
 ) -> storing.Stored:
-    stored, logger = storing.store(con, outcomes, run_id), get_run_logger()
-    logger.info("Stored %s.", counted(len(stored.updated), "item"))
-    for shrinkage in filter(None, (item.shrinkage for item in stored.updated)):
-        logger.warning(shrinkage)
+    stored = storing.store(con, outcomes, run_id)
+    get_run_logger().info("Stored %s.", counted(len(stored.updated), "item"))
     return stored
 
 

@@ -72,7 +72,7 @@ class Updater:
             for batch, _ in pairwise(chain(started, [[]])):
                 updates += self._finish(batch) if batch else []
                 advance(1)
-        if not (updates or plan.n_current):
+        if not (updates or plan.n_current or plan.held or plan.retired):
             raise KraftyError(f"No item has {what_is_asked(items[0].wanted)}.")
         return updates
 

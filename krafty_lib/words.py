@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def fold(text: str) -> str:
@@ -28,3 +28,12 @@ def listed(words: Iterable[str], most: int | None = None) -> str:
     if most is not None and len(parts) > most + 1:
         parts[most:] = [f"{len(parts) - most} others"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def first_few(lines: Sequence[str], most: int = 10) -> list[str]:
+    """
+    >>> first_few("abcd", most=2)
+    ['a', 'b', 'And 2 more.']
+    """
+    n_more = len(lines) - most
+    return [*lines[:most], *([f"And {n_more:,} more."] if n_more > 0 else [])]

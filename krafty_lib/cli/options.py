@@ -111,6 +111,11 @@ reports = option(
     callback=_expand_home,
     help="The folder for reports.",
 )
+last_reports = option(
+    "--reports",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for reports.  [default: where the last refresh drew them]",
+)
 wait = option(
     "--wait",
     type=click.FloatRange(min=0),
@@ -129,8 +134,7 @@ source = together(
         metavar="FILE_OR_URL",
         help="FAO downloads or tables of your own, read as one source.",
     ),
-    option("--replace", is_flag=True, help="Replace data that came from another source."),
-    option("--allow-shrink", is_flag=True, help="Accept data that lost years or most rows."),
+    option("--replace", is_flag=True, help="Replace another source, or a newer release."),
 )
 refresh = together(
     db,

@@ -41,9 +41,7 @@ def load(**given: Any) -> None:
 
     given = options.settle_rivals(given)
     named = named_source(given["fao"], given["sample"], given["source"])
-    request = Request(
-        reading=given["reading"], replace=given["replace"], allow_shrink=given["allow_shrink"]
-    )
+    request = Request(reading=given["reading"], replace=given["replace"])
     click.echo(load_source(given["db"], named, request, given["wait"]))
 
 
@@ -55,6 +53,49 @@ def drop(item: tuple[str, ...], db: Path, wait: float) -> None:
     from krafty_lib.pipeline.commands import drop_item
 
     click.echo(drop_item(db, " ".join(item), wait))
+
+
+@click.command()
+@options.together(options.db, options.last_reports, options.wait)
+@unattended
+def accept(db: Path, reports: Path | None, wait: float) -> None:
+    """Let in the release that is being held, or that was rolled back.
+
+    This refreshes at once, even while `krafty serve` runs. Later releases are judged as ever.
+    """
+    from krafty_lib.pipeline.commands import find_acceptable, has_analyses, load_source
+    from krafty_lib.warehouse.state import StateFolder
+
+    source, request = find_acceptable(db)
+    if not has_analyses(db):
+        click.echo(load_source(db, source, request, wait))
+        return
+    from krafty_lib.flows.commands import run_refresh
+
+    parameters = {
+        "db": db,
+        "fao": source.kind == "fao",
+        "sample": source.kind == "sample",
+        "source": list(source.locations),
+        "reading": request.reading,
+        "accept": request.accept,
+        "reports": reports.expanduser() if reports else StateFolder(db).reports_folder(),
+        "wait": wait,
+    }
+    click.echo(run_refresh(parameters).summary)
+
+
+@click.command()
+@options.together(options.db, options.last_reports, options.wait)
+def rollback(db: Path, reports: Path | None, wait: float) -> None:
+    """Go back to what was published before the last release.
+
+    Reports go back too, and your own tables stay as they are now. Refreshes keep that release out
+    until `krafty accept`.
+    """
+    from krafty_lib.pipeline.rollback import roll_back
+
+    click.echo(roll_back(db, reports and reports.expanduser(), wait))
 
 
 def flow_parameters(given: dict[str, Any]) -> dict[str, Any]:

@@ -9,8 +9,14 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.request import Request
 from krafty_lib.trade.matrix import METHOD_VERSION
 from krafty_lib.warehouse import pins
-from krafty_lib.warehouse.analyses import Analysis, current_inputs, stored_analyses
+from krafty_lib.warehouse.analyses import (
+    Analysis,
+    current_inputs,
+    published_members,
+    stored_analyses,
+)
 from krafty_lib.warehouse.groups import OwnGroups
+from krafty_lib.warehouse.holds import held_items
 from krafty_lib.warehouse.lookup import list_candidates, traded_items
 from krafty_lib.warehouse.sql_files import sql_digest
 from krafty_lib.warehouse.subjects import Subject, find_subjects, known_subjects
@@ -27,7 +33,6 @@ class OutdatedItem:
     previous: Analysis | None
     inputs_digest: str
     is_named: bool
-    may_shrink: bool
 
     @property
     def has_new_choices(self) -> bool:
@@ -39,12 +44,17 @@ class OutdatedItem:
 
 @dataclass(frozen=True)
 class Plan:
-    """`named` are the items that were asked for by name, or stand in for a name."""
+    """`named` are the items that were asked for by name, or stand in for a name.
+
+    Held and retired items stay as they are. `held` says what changed in each.
+    """
 
     outdated: tuple[OutdatedItem, ...]
     named: tuple[Subject, ...]
     n_current: int
     n_item_years: int
+    held: tuple[str, ...]
+    retired: tuple[str, ...]
 
     def describe(self) -> str:
         return f"{counted(len(self.outdated), 'item')} to update, {self.n_current} up to date."
@@ -59,21 +69,34 @@ def plan(edit: Edit, request: Request) -> Plan:
 
     source = con.sql("select checksum, reading_options from krafty_internal.current_source")
     made_from = (source.fetchall(), METHOD_VERSION, sql_digest())
-    current, outdated = current_inputs(con), []
+    current, made_of, outdated, n_current = current_inputs(con), published_members(con), [], 0
+    holds, traded, held, retired = held_items(con), traded_items(con).keys(), {}, []
     for code in sorted(stored.keys() | chosen.keys()):
         subject, previous = chosen.get(code) or known[code], stored.get(code)
+        if held_members := holds.keys() & {*subject.members, *made_of.get(code, ())}:
+            held |= {member: holds[member] for member in sorted(held_members)}
+            continue
+        if traded.isdisjoint(subject.members):
+            retired.append(subject.name)
+            continue
         wanted = previous or Analysis(code, subject.name, years=())
         if code in chosen:
             wanted = _with_settings(wanted, request)
         digest = hashlib.sha256(repr((subject, wanted, made_from)).encode()).hexdigest()
-        if current.get(code) != digest:
-            outdated.append(
-                OutdatedItem(subject, wanted, previous, digest, code in named, request.allow_shrink)
-            )
+        if current.get(code) == digest:
+            n_current += 1
+        else:
+            outdated.append(OutdatedItem(subject, wanted, previous, digest, code in named))
     if outdated:
         pins.pin(edit.begin(), request.items, among=named.values())
-    n_current = len(stored.keys() | chosen.keys()) - len(outdated)
-    return Plan(tuple(outdated), tuple(named.values()), n_current, len(outdated) * len(years))
+    return Plan(
+        tuple(outdated),
+        tuple(named.values()),
+        n_current,
+        len(outdated) * len(years),
+        tuple(held.values()),
+        tuple(retired),
+    )
 
 
 def _choose(
@@ -87,7 +110,9 @@ def _choose(
     if request.items:
         groups = {fold(name) for name, _ in own.items}
         pinned = pins.pinned_items(con, [n for n in request.items if fold(n) not in groups])
-        names = [str(pinned.get(name, name)) for name in request.items]
+        # A schedule may go on naming an item that the source lost and the user then dropped.
+        gone = {name for name, code in pinned.items() if code not in known}
+        names = [str(pinned.get(name, name)) for name in request.items if name not in gone]
         return find_subjects(con, names, request.merge, own)
     codes = list(known if request.all_items else stored or [_default_item(con)])
     if request.merge:

@@ -9,7 +9,6 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.cluster import ClusterJob, read_job
-from krafty_lib.pipeline.guard import Shrinkage, find_shrinkage
 from krafty_lib.pipeline.plan import OutdatedItem
 from krafty_lib.warehouse.analyses import Analysis, Basis, published_basis
 from krafty_lib.warehouse.routes import SettledItem, settle_item
@@ -17,12 +16,9 @@ from krafty_lib.warehouse.routes import SettledItem, settle_item
 
 @dataclass(frozen=True)
 class Prepared:
-    """`shrinkage` says what the item has less of than in the release before."""
-
     item: OutdatedItem
     settled: SettledItem
     job: ClusterJob
-    shrinkage: str | None
 
 
 @dataclass(frozen=True)
@@ -45,23 +41,13 @@ def prepare(con: DuckDBPyConnection, item: OutdatedItem) -> Prepared | Failure |
         # A request that can't be met is refused. A release that can't be used stops no other item.
         if item.has_new_choices or (item.is_named and basis is None):
             raise
-        advice = f"`krafty drop {wanted.item_code}` removes it."
-        return Failure(item, f"{error} {advice}") if previous else None
+        return Failure(item, str(error)) if previous else None
 
-    note = None
-    if basis and (shrinkage := _shrinkage(con, item, settled, basis)):
-        if shrinkage.looks_broken and not (item.may_shrink or basis.may_shrink):
-            return Failure(
-                item,
-                f"In the new data it {shrinkage.description}, which looks like a broken file. "
-                "If that is right, add --allow-shrink.",
-            )
-        note = f"{wanted.item} {shrinkage.description}."
     has_new_settings = previous is not None and not (
         basis and _is_comparable(settled, basis) and previous.recipe == wanted.recipe
     )
     job = read_job(con, settled, wanted.recipe, wanted.years, has_new_settings=has_new_settings)
-    return Prepared(item, settled, job, note)
+    return Prepared(item, settled, job)
 
 
 def what_is_asked(wanted: Analysis) -> str:
@@ -69,19 +55,6 @@ def what_is_asked(wanted: Analysis) -> str:
     if wanted.reported_by != "both":
         words += f" reported by {wanted.reported_by}s"
     return f"{words} in those years" if wanted.years else words
-
-
-def _shrinkage(
-    con: DuckDBPyConnection, item: OutdatedItem, settled: SettledItem, basis: Basis
-) -> Shrinkage | None:
-    if basis.is_of_held_source:
-        return None
-    if _is_comparable(settled, basis):
-        return find_shrinkage(con, settled)
-    # Tonnes are preferred, so an item that has turned to them has gained figures.
-    if item.has_new_choices or settled.unit == "t":
-        return None
-    return Shrinkage(f"lost its figures in {basis.unit}", looks_broken=True)
 
 
 def _is_comparable(settled: SettledItem, basis: Basis) -> bool:

@@ -1,7 +1,6 @@
 """The report stage: the pages, and what the refresh found in a few lines."""
 
 import shlex
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,9 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib import defaults
 from krafty_lib.errors import KraftyError
+from krafty_lib.pipeline.gate import describe_holds
 from krafty_lib.pipeline.load import Loaded
+from krafty_lib.pipeline.plan import Plan
 from krafty_lib.pipeline.prepare import Failure
 from krafty_lib.pipeline.publish import Run
 from krafty_lib.pipeline.store import Updated
@@ -17,8 +18,9 @@ from krafty_lib.report.publish import publish_reports
 from krafty_lib.report.site import ChangeReport
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.sql_files import read_sql
-from krafty_lib.warehouse.subjects import Subject, describe
-from krafty_lib.words import counted
+from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.subjects import describe
+from krafty_lib.words import counted, first_few, listed
 
 MOST_ITEMS_DESCRIBED = 3
 MOST_ITEMS_LISTED = 10
@@ -26,10 +28,10 @@ MOST_ITEMS_LISTED = 10
 
 @dataclass(frozen=True)
 class Outcome:
-    """What the stages did. `named` are the items that were asked for by name."""
+    """What the stages did."""
 
     loaded: Loaded
-    named: tuple[Subject, ...]
+    plan: Plan
     updated: tuple[Updated, ...]
     failures: tuple[Failure, ...]
 
@@ -48,13 +50,28 @@ class Outcome:
             flow_run_id=flow_run_id,
         )
 
-    def raise_for_failures(self) -> None:
+    @property
+    def retirements(self) -> list[str]:
+        if not self.plan.retired:
+            return []
+        names = listed(self.plan.retired, MOST_ITEMS_LISTED)
+        return [f"Retired, since the source no longer has it: {names}. Results and history stay."]
+
+    @property
+    def troubles(self) -> list[str]:
+        """What makes the run fail, though the other items were published."""
+        troubles = [describe_holds(self.plan.held)] if self.plan.held else []
         if self.failures:
             reasons = [f"{each.item.wanted.item}: {each.reason}" for each in self.failures]
-            raise KraftyError(
+            troubles.append(
                 f"{counted(len(reasons), 'item')} failed, and the rest was published. Old results "
-                "stay, marked stale in `analyses`.\n  " + "\n  ".join(_first_few(reasons))
+                "stay, marked stale in `analyses`.\n  " + "\n  ".join(first_few(reasons))
             )
+        return troubles
+
+    def raise_for_troubles(self) -> None:
+        if self.troubles:
+            raise KraftyError("\n".join(self.troubles))
 
 
 @dataclass(frozen=True)
@@ -70,14 +87,16 @@ class RefreshResult:
 
 
 def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
-    named = [subject.code for subject in outcome.named]
+    named = [subject.code for subject in outcome.plan.named]
+    if folder:
+        StateFolder(db).note_reports(folder)
     drawn = publish_reports(db.expanduser(), folder, item_codes=named) if folder else None
     index, changes = (drawn.index, drawn.change_reports) if drawn else (None, ())
     with open_for_reading(db.expanduser()) as con:
         query = read_sql("runs/latest_results")
         latest = con.execute(query, [named]).fetchall() if outcome.updated else []
 
-        lines = _work_done(con, outcome)
+        lines = [*_work_done(con, outcome), *outcome.retirements]
         for code, item, year, is_provisional, n_clusters, n in latest[:MOST_ITEMS_DESCRIBED]:
             when = f"{year} (provisional)" if is_provisional else year
             lines.append(f"\n{item}: {counted(n_clusters, 'cluster')} of {n} countries in {when}.")
@@ -99,12 +118,11 @@ def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
 
 def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
     loaded, updated = outcome.loaded, outcome.updated
-    if not (loaded.is_new_source or updated or outcome.failures):
-        return [f"Up to date with {loaded.source}: nothing to download, load or fit."]
+    lines = [] if loaded.action == "none" else [loaded.summary]
+    if not (loaded.is_new_source or updated or outcome.troubles):
+        return lines or [f"Up to date with {loaded.source}: nothing to download, load or fit."]
 
-    lines = [loaded.summary] if loaded.is_new_source else []
-    lines += _first_few([text for each in outcome.named if (text := describe(con, each))])
-    lines += _first_few([item.shrinkage for item in updated if item.shrinkage])
+    lines += first_few([text for each in outcome.plan.named if (text := describe(con, each))])
     n_resumed = sum(item.n_fitted for item in updated if item.is_resumed)
     resumed = f", {n_resumed:,} of them kept from an interrupted run" if n_resumed else ""
     if outcome.n_fitted:
@@ -127,11 +145,6 @@ def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
                 f"`krafty refresh --years {year}` adds it, and `--years all` every year."
             )
     return lines
-
-
-def _first_few(lines: Sequence[str]) -> list[str]:
-    n_more = len(lines) - MOST_ITEMS_LISTED
-    return [*lines[:MOST_ITEMS_LISTED], *([f"And {n_more} more."] if n_more > 0 else [])]
 
 
 def _what_to_try(con: DuckDBPyConnection, db: Path, item_code: int, year: int) -> list[str]:

@@ -35,7 +35,8 @@ class Request:
     seed: int | None = None
     reading: ReadingOptions | None = None
     replace: bool = False
-    allow_shrink: bool = False
+    accept: str | None = None
+    """The checksum of a release that is let in, whatever it changes."""
 
     def __post_init__(self) -> None:
         if self.items and self.all_items:

@@ -26,7 +26,6 @@ class Updated:
     n_fitted: int
     is_resumed: bool
     is_new_method: bool
-    shrinkage: str | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,4 @@ def _replace(con: DuckDBPyConnection, clustered: Clustered, run_id: int) -> Upda
     store_fit(con, fit, run_id)
     store_routes(con, prepared.settled)
     analyses.save_current(con, prepared.item.wanted, run_id, prepared.item.inputs_digest)
-    return Updated(
-        fit.item_code, fit.n_fitted, clustered.is_resumed, fit.is_new_method, prepared.shrinkage
-    )
+    return Updated(fit.item_code, fit.n_fitted, clustered.is_resumed, fit.is_new_method)

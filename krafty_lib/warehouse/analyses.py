@@ -29,8 +29,6 @@ class Basis:
 
     unit: str
     reported_by: ReportedBy
-    is_of_held_source: bool
-    may_shrink: bool | None
 
 
 def stored_analyses(con: DuckDBPyConnection) -> dict[int, Analysis]:
@@ -55,17 +53,15 @@ def current_inputs(con: DuckDBPyConnection) -> dict[int, str]:
 
 def published_basis(con: DuckDBPyConnection, item_code: int) -> Basis | None:
     """None for an item without results."""
-    rows = con.execute(
-        """
-        select unit, settled.reported_by, source_checksum = checksum, may_shrink_to = checksum
-        from krafty_internal.settled_items as settled
-        join krafty_internal.item_settings using (item_code)
-        cross join krafty_internal.current_source
-        where item_code = ?
-        """,
-        [item_code],
-    ).fetchall()
+    query = "select unit, reported_by from krafty_internal.settled_items where item_code = ?"
+    rows = con.execute(query, [item_code]).fetchall()
     return Basis(*rows[0]) if rows else None
+
+
+def published_members(con: DuckDBPyConnection) -> dict[int, list[int]]:
+    """For each item with results, the items of the source that they were made from."""
+    query = "select item_code, list(member_code) from krafty_internal.item_members group by 1"
+    return dict(con.execute(query).fetchall())
 
 
 def save_current(
@@ -84,17 +80,8 @@ def save_failure(con: DuckDBPyConnection, analysis: Analysis, run_id: int, reaso
         _insert(con, analysis, run_id, inputs_digest=None, failure=reason)
 
 
-def allow_shrinking(con: DuckDBPyConnection) -> None:
-    """Let the source now held have less of each item than its results were made from."""
-    con.execute("""
-        update krafty_internal.item_settings
-        set may_shrink_to = (select checksum from krafty_internal.current_source)
-    """)
-
-
 def delete_settings(con: DuckDBPyConnection, item_code: int) -> None:
-    for table in ("item_settings", "item_pins"):
-        con.execute(f"delete from krafty_internal.{table} where item_code = ?", [item_code])
+    con.execute("delete from krafty_internal.item_settings where item_code = ?", [item_code])
 
 
 def next_run_id(con: DuckDBPyConnection) -> int:

@@ -59,7 +59,6 @@ class _Held:
     release_date: date | None
     reading: ReadingOptions | None
     """None if an earlier version of krafty read it."""
-    ends_its_rows: bool | None
 
     def is_version_of(self, source: Source) -> bool:
         return self.is_at(source) or (self.is_release and _identified(source).is_release)
@@ -84,7 +83,7 @@ def needs_loading(
     if held.checksum == source.checksum:
         is_read_alike = held.reading is not None and reading in (None, held.reading)
         return not (held.is_at(source) and is_read_alike)
-    if replace or held.kind == "sample" or held.is_at(source):
+    if replace or held.kind == "sample":
         return True
     source = _identified(source)
     if not held.is_version_of(source):
@@ -93,8 +92,7 @@ def needs_loading(
             f"all of its flows with {source.description}, add --replace. To keep both, name "
             "another warehouse with --db, or give all the files to --source at once."
         )
-    # Whatever FAO serves now is its newest release.
-    if source.kind != "fao" and (source.release_date or date.max) < (held.release_date or date.min):
+    if (source.release_date or date.max) < (held.release_date or date.min):
         raise KraftyError(
             f"{source.description} is older than what the warehouse holds, {held.description}. "
             "To go back to it, add --replace."
@@ -103,11 +101,7 @@ def needs_loading(
 
 
 def load(
-    con: DuckDBPyConnection,
-    source: Source,
-    *,
-    allow_shrink: bool = False,
-    reading: ReadingOptions | None = None,
+    con: DuckDBPyConnection, source: Source, *, reading: ReadingOptions | None = None
 ) -> LoadSummary:
     """Replace the flows, and all that describes them, with the source's.
 
@@ -116,16 +110,14 @@ def load(
     """
     from krafty_lib.warehouse.load_tables import fill_tables
 
-    source, held, (years_before, n_rows_before) = _identified(source), _held(con), _extent(con)
+    source, held = _identified(source), _held(con)
     last = held if held and held.is_at(source) else None
     aggregates = fill_tables(
         con,
         source,
         reading or (last and last.reading) or ReadingOptions(),
-        must_end_rows=bool(last and last.ends_its_rows),
+        must_end_rows=False,
     )
-    if held and held.is_version_of(source) and not allow_shrink:
-        _refuse_shrinking(source, years_before, n_rows_before, *_extent(con))
     (figures,) = con.execute("""
         select
             source,
@@ -150,34 +142,11 @@ def _identified(source: Source) -> Source:
 
 def _held(con: DuckDBPyConnection) -> _Held | None:
     rows = con.execute("""
-        select
-            kind, locations, source, checksum, is_release, release_date, reading_options,
-            ends_its_rows
+        select kind, locations, source, checksum, is_release, release_date, reading_options
         from krafty_internal.current_source
     """).fetchall()
     if not rows:
         return None
-    kind, locations, description, checksum, is_release, day, options, ends_its_rows = rows[0]
+    kind, locations, description, checksum, is_release, day, options = rows[0]
     reading = ReadingOptions.from_json(options) if options else None
-    return _Held(kind, locations, description, checksum, is_release, day, reading, ends_its_rows)
-
-
-def _extent(con: DuckDBPyConnection) -> tuple[set[int], int]:
-    years = con.execute("select year from krafty_internal.source_years").fetchall()
-    n_rows = con.execute("select n_rows from krafty_internal.current_source").fetchall()
-    return {year for (year,) in years}, sum(n for (n,) in n_rows)
-
-
-def _refuse_shrinking(
-    source: Source, years_before: set[int], n_rows_before: int, years: set[int], n_rows: int
-) -> None:
-    if lost := sorted(years_before - years):
-        loss = f"has nothing for {', '.join(map(str, lost))}, unlike the version in the warehouse"
-    elif n_rows < n_rows_before / 2:
-        loss = f"has {counted(n_rows, 'row')}, where the warehouse's version has {n_rows_before:,}"
-    else:
-        return
-    raise KraftyError(
-        f"The new version of {source.description} {loss}. That looks like a broken file, so it "
-        "was not published. If it is right, add --allow-shrink."
-    )
+    return _Held(kind, locations, description, checksum, is_release, day, reading)

@@ -28,5 +28,9 @@ def pin(con: DuckDBPyConnection, names: Sequence[str], among: Iterable[Subject])
                 con.execute(insert, [name, subject.code])
 
 
+def unpin(con: DuckDBPyConnection, item_code: int) -> None:
+    con.execute("delete from krafty_internal.item_pins where item_code = ?", [item_code])
+
+
 def unpin_all(con: DuckDBPyConnection) -> None:
     con.execute("delete from krafty_internal.item_pins")

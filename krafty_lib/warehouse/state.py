@@ -1,4 +1,4 @@
-"""The folder beside a warehouse: who may write, and how the last refreshes ended.
+"""The folder beside a warehouse: who may write, how the last refreshes ended, and the way back.
 
 Whatever is under way has a record that it keeps locked. The system drops the lock of a process
 that dies, so a record that nobody holds tells of a crash.
@@ -6,12 +6,13 @@ that dies, so a record that nobody holds tells of a crash.
 
 import fcntl
 import json
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from uuid import uuid4
 
 from krafty_lib.errors import KraftyError, explain
@@ -74,7 +75,7 @@ class StateFolder:
     @contextmanager
     def under_way(self, activity: Activity, message: str = "") -> Iterator[None]:
         self._create()
-        self._file_abandoned()
+        self.file_abandoned()
         path = self.path / f"{activity}-{uuid4().hex}.json"
         with ExitStack() as stack:
             # Locked before it gets its name, lest it be seen as abandoned.
@@ -88,8 +89,16 @@ class StateFolder:
         # Trouble here must not hide the error that is being recorded.
         with suppress(OSError, KraftyError):
             self._create()
-            self._file_abandoned()
+            self.file_abandoned()
             self._keep(ending, Attempt(datetime.now(UTC), message))
+
+    def file_abandoned(self) -> list[Attempt]:
+        """Record as failures the crashes that nobody has noticed yet, and return them."""
+        crashes = self._abandoned()
+        for path, crash in crashes.items():
+            self._keep("failure", replace(crash, at=datetime.now(UTC)))
+            path.unlink(missing_ok=True)
+        return sorted(crashes.values())
 
     def running(self, activity: Activity = "started") -> Attempt | None:
         held = filter(_is_held, self.path.glob(f"{activity}*.json"))
@@ -107,6 +116,39 @@ class StateFolder:
         success, failure = self.last_success(), self.last_failure()
         return bool(self._abandoned() or (failure and (not success or success.at <= failure.at)))
 
+    def backup_before(self, run_id: int) -> Path:
+        """Where the warehouse is kept as it was before that run brought in a release."""
+        return self.path / f"before-run-{run_id}.duckdb"
+
+    def backups(self) -> list[Path]:
+        return list(self.path.glob("before-run-*.duckdb"))
+
+    def discard_backups(self, *, but: Path | None = None) -> None:
+        for backup in set(self.backups()) - {but}:
+            backup.unlink()
+
+    def note_reports(self, folder: Path) -> None:
+        # Relative, so that it stays true when both are moved together.
+        self.write_note("reports", os.path.relpath(folder.resolve(), self.db.parent))
+
+    def reports_folder(self) -> Path | None:
+        """Where the last refresh drew reports, if they are still there."""
+        noted = self.read_note("reports")
+        folder = (self.db.parent / noted).resolve() if noted else None
+        return folder if folder and folder.is_dir() else None
+
+    def write_note(self, name: str, content: object) -> None:
+        unnamed = self.path / f"{uuid4().hex}.tmp"
+        unnamed.write_text(json.dumps(content))
+        unnamed.replace(self.path / f"{name}.json")
+
+    def read_note(self, name: str) -> Any:
+        """None if there is none, or a power cut has damaged it."""
+        try:
+            return json.loads((self.path / f"{name}.json").read_bytes())
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return None
+
     def _create(self) -> None:
         if self.db.is_dir():
             raise KraftyError(f"{self.db} is a folder; --db names the warehouse's file.")
@@ -119,11 +161,6 @@ class StateFolder:
             for path in self.path.glob(f"{activity}*.json")
             if not _is_held(path) and (attempt := _read(path))
         }
-
-    def _file_abandoned(self) -> None:
-        for path, crash in self._abandoned().items():
-            self._keep("failure", replace(crash, at=datetime.now(UTC)))
-            path.unlink(missing_ok=True)
 
     def _keep(self, ending: Ending, attempt: Attempt) -> None:
         unnamed = self.path / f"{uuid4().hex}.tmp"

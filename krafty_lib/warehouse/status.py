@@ -3,7 +3,10 @@
 from pathlib import Path
 
 from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.holds import held_items
 from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.waiting import waiting_release
+from krafty_lib.words import first_few
 
 MOST_ITEMS_LISTED = 10
 
@@ -16,11 +19,21 @@ def describe_contents(db: Path) -> list[tuple[str, str]]:
             group by all
         """).fetchall()[0]
         items = con.execute("""
-            select item, item_code, count(year), recipe, unit, reported_by, k, stale_reason
-            from analyses left join krafty_internal.fit_years using (item_code)
-            group by all
-            order by stale_reason nulls last, item
+            select
+                item, item_code, coalesce(n_years, 0), recipe, unit, reported_by, k,
+                case
+                    when is_held then '. HELD'
+                    when is_retired then '. Retired: the source no longer has it'
+                    else coalesce('. STALE: ' || stale_reason, '')
+                end as warning,
+                is_stale
+            from analyses
+            left join (
+                select item_code, count(*) as n_years from krafty_internal.fit_years group by 1
+            ) using (item_code)
+            order by warning = '', item
         """).fetchall()
+        held = list(held_items(con).values())
 
     facts = [
         ("Warehouse", f"{db} ({db.stat().st_size / 1e6:,.0f} MB)"),
@@ -28,14 +41,18 @@ def describe_contents(db: Path) -> list[tuple[str, str]]:
         *([("Release", str(release))] if release else []),
         ("Loaded", f"{loaded_at:%Y-%m-%d %H:%M:%S} UTC"),
         ("Years", f"{first} to {last}{' (provisional)' if is_provisional else ''}"),
-        ("Items", f"{len(items)} analysed, {sum(bool(row[-1]) for row in items)} stale"),
+        ("Items", f"{len(items)} analysed, {sum(row[-1] for row in items)} stale"),
     ]
-    for item, code, n_years, recipe, unit, side, k, stale in items[:MOST_ITEMS_LISTED]:
+    for item, code, n_years, recipe, unit, side, k, warning, _ in items[:MOST_ITEMS_LISTED]:
         settings = f"{recipe} recipe, in {unit}, reported by {side}, K {k or 'at the elbow'}"
-        warning = f". STALE: {stale}" if stale else ""
         facts.append((f"  {code}", f"{item}: {n_years} years, {settings}{warning}"))
     if len(items) > MOST_ITEMS_LISTED:
         facts.append(("  The rest", 'krafty sql "from analyses"'))
+    facts += [("Held", change) for change in first_few(held, MOST_ITEMS_LISTED)]
+    if waiting := waiting_release(StateFolder(db)):
+        why = "is held" if waiting.changes else "was rolled back"
+        facts.append(("Kept out", f"{waiting.description} {why}; `krafty accept` lets it in."))
+        facts += [("Held", change) for change in first_few(waiting.changes, MOST_ITEMS_LISTED)]
     return facts
 
 

@@ -26,7 +26,8 @@ class Edit:
     con: DuckDBPyConnection
 
     def __init__(self, state: StateFolder, stack: ExitStack, wait: float) -> None:
-        self._db, self._stack = state.db, stack
+        self.state, self._db, self._stack = state, state.db, stack
+        self._backup: Path | None = None
         self._draft = state.draft / "draft.duckdb"
         self._published = stack.enter_context(hold(self._db, wait)) if self._db.exists() else None
         stored = stored_format(self._published) if self._published else None
@@ -44,9 +45,13 @@ class Edit:
             self._draft.parent.mkdir(mode=0o700)
             # A bare `duckdb.connect()` leaves an empty file, in a format that is too new to keep.
             if self._published and not _is_empty(self._published):
-                self._copy_published()
+                self._copy_published(self._draft)
             self.con = self._stack.enter_context(open_for_writing(self._draft))
         return self.con
+
+    def keep_published(self, run_id: int) -> None:
+        """Have `publish` keep the file that it replaces, for `krafty rollback`."""
+        self._backup = self.state.backup_before(run_id)
 
     def publish(self) -> None:
         self.con.execute("checkpoint")
@@ -63,16 +68,29 @@ class Edit:
                 "back, or move this file away."
             )
         _flush(self._draft)
+        if self._backup:
+            self._back_up(self._backup)
         self._draft.replace(self._db)
         _flush(self._db.parent)
         discard_upgraded_copy(self._db)
+        if self._backup:
+            self.state.discard_backups(but=self._backup)
 
-    def _copy_published(self) -> None:
+    def _back_up(self, backup: Path) -> None:
+        backup.unlink(missing_ok=True)
+        try:
+            backup.hardlink_to(self._db)
+        except OSError:  # not every file system has links
+            self._copy_published(copy := self._draft.with_name("backup.duckdb"))
+            copy_permissions(self._db, copy)
+            copy.replace(backup)
+
+    def _copy_published(self, target: Path) -> None:
         # Closing any descriptor of the file drops this process's lock on it, so this one stays
         # open until after the rename.
         published = self._stack.enter_context(self._db.open("rb"))
-        with self._draft.open("wb") as draft:
-            shutil.copyfileobj(published, draft, 1 << 22)
+        with target.open("wb") as copy:
+            shutil.copyfileobj(published, copy, 1 << 22)
 
 
 @contextmanager

@@ -6,13 +6,17 @@ with chosen as (
         item,
         coalesce(reported_by, 'both') as reported_by,
         coalesce(
-            figure,
-            krafty_internal.figure_for(null, has_tonnes, has_value, has_head_count, other_unit)
+            settled_items.figure,
+            held_items.figure,
+            krafty_internal.figure_for(
+                null, has_tonnes, has_value, has_head_count, catalogue.other_unit
+            )
         ) as figure,
         unit as settled_unit,
-        other_unit
+        coalesce(held_items.other_unit, catalogue.other_unit) as other_unit
     from krafty_internal.catalogue
     left join krafty_internal.settled_items using (item_code)
+    left join krafty_internal.held_items using (item_code)
 )
 
 select

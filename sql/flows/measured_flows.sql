@@ -8,6 +8,8 @@ select
     exporter_code,
     importer_code,
     is_settled,
+    is_provisional,
+    n_source_reporters,
     krafty_internal.in_figure(
         figure, exporter_tonnes, exporter_value_usd, exporter_head_count, exporter_other_quantity
     ) as exporter_amount,
@@ -19,5 +21,5 @@ select
         krafty_internal.believed(importer_amount, measure, is_importer_wrong, suspect_measure),
         prefers_exporter
     ) as amount
-from krafty_internal.judged_flows
+from krafty_internal.published_flows
 join krafty_internal.item_measures using (item_code);

@@ -11,7 +11,7 @@ select
     reason,
     exporters.short_name as exporter_short_name,
     importers.short_name as importer_short_name
-from krafty_internal.suspects
+from krafty_internal.published_suspects
 join krafty_internal.catalogue using (item_code)
 join krafty_internal.areas as exporters on exporters.country_code = exporter_code
 join krafty_internal.areas as importers on importers.country_code = importer_code;

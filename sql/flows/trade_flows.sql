@@ -33,8 +33,7 @@ select
     suspect_measure is not null as is_suspect,
     exporters.short_name as exporter_short_name,
     importers.short_name as importer_short_name
-from krafty_internal.judged_flows
+from krafty_internal.published_flows
 join krafty_internal.item_measures using (item_code)
-join krafty_internal.source_years using (year)
 join krafty_internal.areas as exporters on exporters.country_code = exporter_code
 join krafty_internal.areas as importers on importers.country_code = importer_code;

@@ -11,6 +11,5 @@ create table if not exists krafty_internal.item_settings (
     source_checksum varchar,  -- of the source behind the results
     reading_options varchar,  -- and how that source was read
     inputs_digest varchar,  -- of the source, settings and method behind the results
-    failure varchar,
-    may_shrink_to varchar  -- the checksum of a source that was allowed to take away its flows
+    failure varchar
 );

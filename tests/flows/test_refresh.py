@@ -94,17 +94,6 @@ def test_a_new_method_version_refits_everything(refresh, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("in_table")
-def test_a_source_that_lost_a_year_needs_leave(refresh, db, table):
-    write_table(table, trade_rows(BOTH, years=[2019, 2020]))
-    with pytest.raises(KraftyError, match="--allow-shrink"):
-        refresh()
-    assert query(db, "select max(year) from clusters") == [(2021,)]
-    refresh(allow_shrink=True)
-    assert query(db, "select max(year) from clusters") == [(2020,)]
-
-
-@pytest.mark.slow
 def test_the_users_own_tables_views_and_files_survive(refresh, db, table, tmp_path):
     reports = tmp_path / "reports"
     refresh(source=table, items="nuts", reports=reports)

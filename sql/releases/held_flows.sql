@@ -1,0 +1,23 @@
+-- The rows that published_flows had for each held item, from the last release that let it in.
+create table if not exists krafty_internal.held_flows (
+    item_code integer not null,
+    year integer not null,
+    exporter_code integer not null,
+    importer_code integer not null,
+    exporter_tonnes double,
+    importer_tonnes double,
+    exporter_value_usd double,
+    importer_value_usd double,
+    exporter_head_count double,
+    importer_head_count double,
+    exporter_other_quantity double,
+    importer_other_quantity double,
+    exporter_flag varchar,
+    importer_flag varchar,
+    suspect_measure varchar,
+    is_exporter_wrong boolean,
+    is_importer_wrong boolean,
+    prefers_exporter boolean,
+    is_provisional boolean not null,
+    n_source_reporters integer not null
+);

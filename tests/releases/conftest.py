@@ -1,0 +1,1 @@
+from tests.flows.conftest import db, refresh  # noqa: F401
