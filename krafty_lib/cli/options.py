@@ -158,8 +158,8 @@ refresh = together(
     ),
     option(
         "--measure",
-        type=choice("quantity", "value"),
-        help="What to cluster on.  [default: tonnes, or value for an item without]",
+        type=choice("quantity", "value", "tonnes", "heads"),
+        help="What to cluster on.  [default: tonnes if they cover the trade, else value]",
     ),
     option(
         "--reported-by",

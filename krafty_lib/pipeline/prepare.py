@@ -13,6 +13,14 @@ from krafty_lib.pipeline.plan import OutdatedItem
 from krafty_lib.warehouse.analyses import Analysis, Basis, published_basis
 from krafty_lib.warehouse.routes import SettledItem, settle_item
 
+_MEASURE_NAMES = {
+    None: "flows",
+    "quantity": "quantities",
+    "value": "trade values",
+    "tonnes": "tonnes",
+    "heads": "head counts",
+}
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -51,7 +59,7 @@ def prepare(con: DuckDBPyConnection, item: OutdatedItem) -> Prepared | Failure |
 
 
 def what_is_asked(wanted: Analysis) -> str:
-    words = {"value": "trade values", "quantity": "quantities", None: "flows"}[wanted.measure]
+    words = _MEASURE_NAMES[wanted.measure]
     if wanted.reported_by != "both":
         words += f" reported by {wanted.reported_by}s"
     return f"{words} in those years" if wanted.years else words

@@ -123,6 +123,13 @@ def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
         return lines or [f"Up to date with {loaded.source}: nothing to download, load or fit."]
 
     lines += first_few([text for each in outcome.plan.named if (text := describe(con, each))])
+    sparse = con.execute(read_sql("runs/sparse_tonnes"), [[item.item_code for item in updated]])
+    lines += first_few(
+        [
+            f"{item} has tonnes for only {share:.0%} of its flows, and is measured in {unit}."
+            for item, share, unit in sparse.fetchall()
+        ]
+    )
     n_resumed = sum(item.n_fitted for item in updated if item.is_resumed)
     resumed = f", {n_resumed:,} of them kept from an interrupted run" if n_resumed else ""
     if outcome.n_fitted:

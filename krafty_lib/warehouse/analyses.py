@@ -7,13 +7,13 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.trade.matrix import Recipe
 
-Measure = Literal["quantity", "value"]
+Measure = Literal["quantity", "value", "tonnes", "heads"]
 ReportedBy = Literal["both", "exporter", "importer"]
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`measure` None is tonnes where the item has them; `years` None follows the source."""
+    """`measure` None is whichever covers its trade; `years` None follows the source."""
 
     item_code: int
     item: str

@@ -8,13 +8,11 @@ with chosen as (
         coalesce(
             settled_items.figure,
             held_items.figure,
-            krafty_internal.figure_for(
-                null, has_tonnes, has_value, has_head_count, catalogue.other_unit
-            )
+            krafty_internal.figure_for(null, n_by_tonnes, n_by_value, n_by_head_count, n_by_other)
         ) as figure,
         unit as settled_unit,
-        coalesce(held_items.other_unit, catalogue.other_unit) as other_unit
-    from krafty_internal.catalogue
+        coalesce(held_items.other_unit, item_figures.other_unit) as other_unit
+    from krafty_internal.item_figures
     left join krafty_internal.settled_items using (item_code)
     left join krafty_internal.held_items using (item_code)
 )

@@ -27,10 +27,10 @@ def test_an_own_group_from_refresh_to_drop(krafty, tmp_path):
     assert "Snacks adds up 2 items" in summary
 
     settings.unlink()
-    write_table(source, [(*row[:3], 2 * row[3], row[4]) for row in rows])
+    write_table(source, [(*row[:3], 1.1 * row[3], row[4]) for row in rows])
     krafty("refresh", *quietly)
     imports = "select sum(amount) from import_view where country = 'Latin'"
-    expected = 2 * sum(row[3] for row in rows if row[1] in ("ESP", "ITA"))
+    expected = 1.1 * sum(row[3] for row in rows if row[1] in ("ESP", "ITA"))
     assert query(db, imports) == [(pytest.approx(expected),)]
 
     krafty("export", "out", "--item", "snacks latin")

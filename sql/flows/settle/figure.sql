@@ -2,18 +2,18 @@
 -- An item without a value is rare and small, and doesn't stop the others from being added.
 with shared as (
     select
-        bool_and(has_tonnes) as has_tonnes,
-        bool_or(has_value) as has_value,
-        bool_and(has_head_count) as has_head_count,
+        case when count(n_by_tonnes) = count(*) then sum(n_by_tonnes) end as tonnes,
+        sum(n_by_value) as usd,
+        case when count(n_by_head_count) = count(*) then sum(n_by_head_count) end as heads,
         case when count(other_unit) = count(*) and min(other_unit) = max(other_unit)
-            then min(other_unit) end as other_unit
-    from krafty_internal.catalogue
+            then sum(n_by_other) end as other,
+        min(other_unit) as other_unit
+    from krafty_internal.item_figures
     where item_code in $members::integer[]
 )
 
 select
-    krafty_internal.figure_for($measure::varchar, has_tonnes, has_value, has_head_count, other_unit)
-        as figure,
+    krafty_internal.figure_for($measure::varchar, tonnes, usd, heads, other) as figure,
     krafty_internal.in_figure(figure, 't', 'USD', 'head', other_unit) as unit,
-    krafty_internal.in_figure(figure, has_tonnes, has_value, true, true) is not false as is_shared
+    krafty_internal.in_figure(figure, tonnes, usd, heads, other) is not null as is_shared
 from shared;
