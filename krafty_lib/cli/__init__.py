@@ -41,6 +41,8 @@ for command in (
     tables.export,
     refreshing.load,
     refreshing.drop,
+    refreshing.accept,
+    refreshing.rollback,
     operating.serve,
     completion,
 ):

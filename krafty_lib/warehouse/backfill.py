@@ -20,7 +20,7 @@ def backfill(con: DuckDBPyConnection) -> None:
     """
     judge_reports(con)
     analyses, subjects = stored_analyses(con), known_subjects(con)
-    current = _codes(con, "select item_code from analyses where not is_stale")
+    current = _codes(con, "select item_code from analyses where not (is_stale or is_retired)")
     kept = _codes(con, "select item_code from krafty_internal.settled_items")
     codes = sorted(current | kept)
     with progress("Upgrading the warehouse", len(codes)) as advance:
