@@ -1,6 +1,5 @@
 """Runs the flows for the command line: quietly, and with a server whether or not one is set up."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,29 +9,18 @@ from krafty_lib import flows
 from krafty_lib.errors import KraftyError, explain, is_interrupt
 from krafty_lib.flows.server import Server, ensure_server
 from krafty_lib.flows.settings import quieten_console
+from krafty_lib.warehouse.state import StateFolder
 
 if TYPE_CHECKING:
     from krafty_lib.pipeline.report import RefreshResult
     from krafty_lib.report.site import ChangeReport
 
 _REFRESH_FLOW = "krafty_lib.flows.refresh_flow"
-# In the order of their use. A second core can import them while the server starts.
-REFRESH_IMPORTS = (
-    _REFRESH_FLOW,
-    "prefect.flow_engine",
-    "prefect.task_engine",
-    "prefect.utilities.visualization",
-    "fastapi.encoders",
-    "polars",
-    "krafty_lib.warehouse.load_tables",
-    "krafty_lib.trade.fit",
-    "joblib",
-)
 
 
 def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
     quieten_console()
-    with _watched_server(parameters["db"], meanwhile=REFRESH_IMPORTS):
+    with _watched_server(parameters["db"], meanwhile=[_REFRESH_FLOW]):
         result: RefreshResult = flows.refresh(**parameters)
     return result
 
@@ -73,15 +61,14 @@ def _watched_server(db: Path, **options: Any) -> Iterator[Server]:
     """Reports a failure that no hook saw, since under cron nobody reads the output."""
     try:
         server = ensure_server(**options)
-        if os.environ.get("KRAFTY_NOTIFY"):
-            from krafty_lib.flows.notices import check_addresses
+        from krafty_lib.flows.notices import check_addresses
 
-            check_addresses()
+        check_addresses()
         with _server_blamed(server):
             yield server
     except Exception as error:
         from krafty_lib.flows.hooks import report_failure, was_reported
 
         if not was_reported(error):
-            report_failure(db, explain(error))
+            report_failure(StateFolder(db), explain(error))
         raise

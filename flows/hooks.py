@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from prefect import Flow
 from prefect.client.schemas.objects import FlowRun, State
@@ -12,40 +12,49 @@ from prefect.client.schemas.objects import FlowRun, State
 from krafty_lib import defaults
 from krafty_lib.errors import explain
 from krafty_lib.fao.locations import storable
+from krafty_lib.flows.notices import deliver
+from krafty_lib.pipeline.processes import exit_with_parent
 from krafty_lib.progress import say
+from krafty_lib.warehouse.outbox import Notice, Outbox
 from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.watchdog import exit_with_parent
 
 SERVE_PID_VARIABLE = "_KRAFTY_SERVE_PID"
+# The refresh's parameters that take paths or URLs.
+LOCATION_PARAMETERS = ("source", "production")
 _REPORTED = "_krafty_reported"
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class DiscreetFlow(Flow[P, R]):
+class RedactingFlow(Flow[P, R]):
     """Runs with its sources' whole addresses, but shows Prefect no password or token."""
+
+    def __init__(self, function: Callable[P, R], **options: Any) -> None:
+        super().__init__(function, **options)
+        self._given_options = options
 
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
         shown = super().serialize_parameters(parameters)
-        match shown.get("source"):
-            case str(location):
-                shown["source"] = storable(location)
-            case list(locations):
-                shown["source"] = [storable(str(location)) for location in locations]
+        for name in LOCATION_PARAMETERS:
+            match shown.get(name):
+                case str(location):
+                    shown[name] = storable(location)
+                case list(locations):
+                    shown[name] = [storable(str(location)) for location in locations]
         return shown
 
-    def with_options(self, **options: Any) -> Flow[P, R]:
-        changed = super().with_options(**options)
-        changed.__class__ = DiscreetFlow  # Prefect makes a plain Flow.
-        return changed
+    def with_options(self, **options: Any) -> "RedactingFlow[P, R]":
+        """Prefect's own would return a plain Flow."""
+        changes = {name: value for name, value in options.items() if value is not None}
+        return RedactingFlow(self.fn, **self._given_options | changes)
 
 
 def watched_flow(**options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
     """Prefect's `@flow`, for a function that takes `db` and returns a RefreshResult."""
-    return lambda function: DiscreetFlow(
+    return lambda function: RedactingFlow(
         function,
-        on_running=[end_with_serve],
+        on_running=[prepare_run],
         on_completion=[tell_of_success],
         on_failure=[tell_of_failure],
         on_crashed=[tell_of_failure],
@@ -53,17 +62,17 @@ def watched_flow(**options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
     )
 
 
-def end_with_serve(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
+def prepare_run(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
     if serve := os.environ.get(SERVE_PID_VARIABLE):
         exit_with_parent(int(serve))
+    post_crashes(_state_of(flow_run))
 
 
 def tell_of_success(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
     result: Any = state.result()
     if SERVE_PID_VARIABLE in os.environ:
         print(f"{_now()}  {result.summary}", flush=True)
-    if result.is_new_source:
-        _notify("release", _warehouse_of(flow_run), result.summary)
+    deliver(Outbox(_state_of(flow_run)))
 
 
 def tell_of_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) -> None:
@@ -76,7 +85,7 @@ def tell_of_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State[Any]) 
         cause = f"The refresh was stopped before it finished. {state.message}"
     if SERVE_PID_VARIABLE in os.environ:
         say(f"{_now()}  The refresh failed. {cause}")
-    report_failure(_warehouse_of(flow_run), cause)
+    report_failure(_state_of(flow_run), cause)
 
 
 def was_reported(error: BaseException) -> bool:
@@ -84,21 +93,20 @@ def was_reported(error: BaseException) -> bool:
     return hasattr(error, _REPORTED)
 
 
-def report_failure(db: Path, cause: str) -> None:
-    StateFolder(db).record("failure", cause)
-    _notify("failure", db, cause)
+def report_failure(state: StateFolder, cause: str) -> None:
+    state.record("failure", cause)
+    deliver(Outbox(state), Notice("failure", cause))
 
 
-def _notify(event: Literal["failure", "release"], db: Path, body: str) -> None:
-    if os.environ.get("KRAFTY_NOTIFY"):
-        from krafty_lib.flows.notices import Notice, send
+def post_crashes(state: StateFolder) -> None:
+    """A process that was killed could tell nobody, so the next one does."""
+    for crash in state.file_abandoned():
+        Outbox(state).post("failure", f"{crash.message} It had started at {crash.at:%F %R} UTC.")
 
-        send(Notice(event, StateFolder(db).db, body))
 
-
-def _warehouse_of(flow_run: FlowRun) -> Path:
-    return Path(flow_run.parameters.get("db", defaults.DB))
+def _state_of(flow_run: FlowRun) -> StateFolder:
+    return StateFolder(Path(flow_run.parameters.get("db", defaults.DB)))
 
 
 def _now() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+    return f"{datetime.now(UTC):%F %R} UTC"

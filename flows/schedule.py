@@ -1,26 +1,36 @@
 """Registers the refresh as a Prefect deployment and runs it."""
 
-import asyncio
 import hashlib
 import os
 import re
+import signal
+import threading
 from contextlib import suppress
+from contextvars import copy_context
 from pathlib import Path
-from typing import Any
+from time import monotonic
+from typing import Any, cast
+from uuid import UUID
 
-from prefect import get_client
+from prefect import get_client, serve
+from prefect.client.schemas.filters import DeploymentFilter, FlowRunFilter
 from prefect.client.schemas.schedules import CronSchedule
-from prefect.runner import Runner
+from prefect.deployments.runner import RunnerDeployment
 from prefect.types.entrypoint import EntrypointType
 
 from krafty_lib import flows
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import absolute
-from krafty_lib.flows.hooks import SERVE_PID_VARIABLE
+from krafty_lib.flows.hooks import LOCATION_PARAMETERS, SERVE_PID_VARIABLE, post_crashes
+from krafty_lib.flows.notices import deliver
 from krafty_lib.flows.server import Server
 from krafty_lib.progress import say
+from krafty_lib.warehouse.outbox import Outbox
 from krafty_lib.warehouse.secret_urls import withhold_secrets
 from krafty_lib.warehouse.state import StateFolder
+
+# The next refresh may be a month away, which is too long for a notice to wait.
+SECONDS_BETWEEN_DELIVERIES = 900
 
 
 def check_cron(cron: str) -> None:
@@ -35,49 +45,63 @@ def check_cron(cron: str) -> None:
 
 def serve_refreshes(parameters: dict[str, Any], cron: str, server: Server) -> None:
     state = StateFolder(parameters["db"])
-    parameters = _with_absolute_paths(parameters)
-    parameters["source"] = list(withhold_secrets(state, parameters["source"]))
+    parameters = _for_any_folder(parameters, state)
     os.environ[SERVE_PID_VARIABLE] = str(os.getpid())
+    post_crashes(state)
     with state.under_way("serving", cron), suppress(KeyboardInterrupt, SystemExit):
-        try:
-            asyncio.run(_serve(parameters, cron, server))
-        except asyncio.CancelledError:
-            server.check()
+        deployment = flows.refresh.to_deployment(
+            _deployment_name(Path(parameters["db"])),
+            cron=cron,
+            # It would let in an older release or another source at any later time.
+            parameters=parameters | {"replace": False},
+            entrypoint_type=EntrypointType.MODULE_PATH,
+        )
+        assert isinstance(deployment, RunnerDeployment)
+        deployment_id = cast(UUID, deployment.apply())
+        _start_afresh(deployment_id, parameters)
+
+        print(f"Refreshing {parameters['db']} now, and then at {cron!r} (UTC). Ctrl-C stops this.")
+        if server.login_file:
+            print(f"Prefect's login is in {server.login_file}")
+        print(f"Prefect UI: {server.ui_url}/deployments/deployment/{deployment_id}", flush=True)
+        _serve(deployment, server, state)
     say("Stopped. The schedule is paused until `krafty serve` runs again.")
 
 
-async def _serve(parameters: dict[str, Any], cron: str, server: Server) -> None:
-    runner = Runner(name="krafty", limit=1)
-    deployment_id = await runner.aadd_flow(
-        flows.refresh,
-        name=_deployment_name(Path(parameters["db"])),
-        cron=cron,
-        parameters=parameters,
-        entrypoint_type=EntrypointType.MODULE_PATH,
-    )
-    # A release that came while nothing was serving shouldn't wait for the next check.
-    async with get_client() as client:
-        await client.create_flow_run_from_deployment(deployment_id)
-    print(f"Refreshing {parameters['db']} now, and then at {cron!r} (UTC). Ctrl-C stops this.")
-    if server.login_file:
-        print(f"Prefect's login is in {server.login_file}")
-    print(f"Prefect UI: {server.ui_url}/deployments/deployment/{deployment_id}", flush=True)
-    if server.sentinel is not None:
-        _stop_when_readable(server.sentinel, runner)
-    await runner.start()
+def _serve(deployment: RunnerDeployment, server: Server, state: StateFolder) -> None:
+    has_stopped = threading.Event()
+
+    def watch() -> None:
+        next_delivery = monotonic() + SECONDS_BETWEEN_DELIVERIES
+        while not has_stopped.wait(1):
+            if server.has_died():
+                # Prefect would wait five minutes for it to come back, which ours never does.
+                os.kill(os.getpid(), signal.SIGTERM)
+                return
+            if monotonic() > next_delivery and not state.running():
+                deliver(Outbox(state))
+                next_delivery = monotonic() + SECONDS_BETWEEN_DELIVERIES
+
+    threading.Thread(target=copy_context().run, args=(watch,), daemon=True).start()
+    # A server of our own ends with us, and so schedules nothing meanwhile.
+    is_users_server = server.process is None
+    try:
+        serve(deployment, limit=1, pause_on_shutdown=is_users_server, print_starting_message=False)
+    finally:
+        has_stopped.set()
+        if server.has_died():
+            server.check()
 
 
-def _stop_when_readable(sentinel: int, runner: Runner) -> None:
-    """The runner would wait five minutes for the server to come back, which ours never does."""
-    loop, serving = asyncio.get_running_loop(), asyncio.current_task()
-    assert serving
-
-    def stop() -> None:
-        loop.remove_reader(sentinel)
-        runner.pause_on_shutdown = False
-        serving.cancel()
-
-    loop.add_reader(sentinel, stop)
+def _start_afresh(deployment_id: UUID, parameters: dict[str, Any]) -> None:
+    """Put one run, now, in place of those that wait with the options of an earlier `serve`."""
+    ours = DeploymentFilter.model_validate({"id": {"any_": [deployment_id]}})
+    waiting = FlowRunFilter.model_validate({"state": {"type": {"any_": ["SCHEDULED"]}}})
+    with get_client(sync_client=True) as client:
+        while runs := client.read_flow_runs(deployment_filter=ours, flow_run_filter=waiting):
+            for run in runs:
+                client.delete_flow_run(run.id)
+        client.create_flow_run_from_deployment(deployment_id, parameters=parameters)
 
 
 def _deployment_name(db: Path) -> str:
@@ -86,12 +110,15 @@ def _deployment_name(db: Path) -> str:
     return f"{re.sub(r'[^A-Za-z0-9_]+', '-', db.stem)}-{place}"
 
 
-def _with_absolute_paths(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Prefect starts each run in a folder of its own."""
+def _for_any_folder(parameters: dict[str, Any], state: StateFolder) -> dict[str, Any]:
+    """Prefect starts each run in a folder of its own, and shows its parameters."""
     if cache := os.environ.get("KRAFTY_CACHE_DIR"):
         os.environ["KRAFTY_CACHE_DIR"] = absolute(cache)
-    return parameters | {
-        "db": absolute(str(parameters["db"])),
-        "reports": parameters["reports"] and absolute(str(parameters["reports"])),
-        "source": [absolute(location) for location in parameters["source"]],
-    }
+
+    def portable(given: object) -> object:
+        if isinstance(given, list | tuple):
+            return list(map(portable, given))
+        return given and withhold_secrets(state, [absolute(str(given))])[0]
+
+    names = {"db", "reports", *LOCATION_PARAMETERS}
+    return {name: portable(value) if name in names else value for name, value in parameters.items()}

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cache
 
-from prefect.context import refresh_global_settings_context
-from prefect.settings import Settings
+import prefect.settings
+from prefect.settings import Settings, temporary_settings
 
 DEFAULTS = {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
@@ -15,6 +16,7 @@ DEFAULTS = {
     # The server prints tracebacks when it is stopped while it records tasks.
     "PREFECT_SERVER_LOGGING_LEVEL": "CRITICAL",
 }
+_UNTIL_EXIT = ExitStack()
 
 
 def unset(defaults: Mapping[str, str]) -> dict[str, str]:
@@ -39,9 +41,14 @@ def quieten_console() -> None:
 
 
 def export(settings: Mapping[str, str]) -> None:
-    """Unlike `temporary_settings`, this reaches Prefect's background threads and subprocesses.
+    """Set variables for the rest of this process, and for those that it starts.
 
-    One of those that saw no server's address would start another server.
+    Prefect read the environment as it was imported, so it is told as well.
     """
     os.environ.update(settings)
-    refresh_global_settings_context()
+    updates = {
+        getattr(prefect.settings, name): value
+        for name, value in settings.items()
+        if name.startswith("PREFECT_")
+    }
+    _UNTIL_EXIT.enter_context(temporary_settings(updates))

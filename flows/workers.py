@@ -12,6 +12,7 @@ from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
+from prefect.utilities.annotations import quote
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.flows import tasks
@@ -38,9 +39,10 @@ class Workers:
     pool: Executor | None = None
 
     def submit(self, item: str, job: ClusterJob, after: State[Any]) -> PrefectFuture[ItemFit]:
-        # Dask would turn the annotation into a plain tuple.
+        # `quote` keeps Prefect from searching the job for upstream results, which is slow. Dask
+        # would turn it into a plain tuple.
         is_local = isinstance(self.runner, ThreadPoolTaskRunner)
-        sent = tasks.unsearched(job) if is_local else job
+        sent = quote(job) if is_local else job
         parameters = {"item": item, "job": sent, "pool": self.pool}
         assert after.state_details.task_run_id is not None
         upstream: set[RunInput] = {TaskRunResult(id=after.state_details.task_run_id)}

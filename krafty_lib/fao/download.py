@@ -141,10 +141,8 @@ class _Transfer:
             # A server may ignore If-Range, so its answer must name the same file too.
             span = response.headers.get("Content-Range", "")
             fits = version == part_version and span.startswith(f"bytes {start}-")
-            is_misfit = status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE or (
-                is_part and not fits
-            )
-            if is_misfit and start:
+            is_refused = status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
+            if start and (is_refused or (is_part and not fits)):
                 self._part.unlink()
                 return self._attempt()
             raise_for_status(response)

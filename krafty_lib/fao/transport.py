@@ -3,10 +3,11 @@
 import logging
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from http import HTTPStatus
 from importlib.metadata import version
 from time import monotonic
+from typing import Any
 from urllib.parse import unquote
 
 import requests
@@ -35,26 +36,18 @@ def chosen_retry_seconds() -> float | None:
         raise KraftyError(f"KRAFTY_RETRY_HOURS is {hours!r}, which is no number.") from None
 
 
-@contextmanager
-def get(url: str, headers: Mapping[str, str] | None = None) -> Iterator[requests.Response]:
+def get(
+    url: str, headers: Mapping[str, str] | None = None
+) -> AbstractContextManager[requests.Response]:
     """The server's answer, whatever its status, with the body still to be read."""
-    always = {"User-Agent": f"krafty/{version('krafty')}", "Accept-Encoding": "identity"}
-    with requests.Session() as session, _without_urllib3_log():
-        adapter = HTTPAdapter(max_retries=_short_retries())
-        session.mount("http://", adapter)
-        session.mount("https://", adapter)
-        try:
-            with session.get(
-                url,
-                headers={**always, **(headers or {})},
-                auth=_login_in(url),
-                verify=os.environ.get("SSL_CERT_FILE") or True,
-                timeout=TIMEOUT_SECONDS,
-                stream=True,
-            ) as response:
-                yield response
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise _explained(error) from None
+    return _request("GET", url, _short_retries(), headers=headers)
+
+
+def post_json(url: str, fields: Mapping[str, str]) -> None:
+    """Tried once, since a second attempt might post it twice."""
+    # A redirect would turn it into a GET, whose success means nothing.
+    with _request("POST", url, 0, json=fields, allow_redirects=False) as response:
+        raise_for_status(response)
 
 
 def raise_for_status(response: requests.Response) -> None:
@@ -89,6 +82,30 @@ class Pace:
                 raise RetryableError(
                     f"the server sent less than {MIN_BYTES / 1e6:g} MB in {PACE_SECONDS:g} s"
                 )
+
+
+@contextmanager
+def _request(
+    method: str, url: str, retries: urllib3.Retry | int, **options: Any
+) -> Iterator[requests.Response]:
+    with requests.Session() as session, _without_urllib3_log():
+        session.headers["User-Agent"] = f"krafty/{version('krafty')}"
+        session.headers["Accept-Encoding"] = "identity"
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retries))
+        try:
+            with session.request(
+                method,
+                url,
+                auth=_login_in(url),
+                verify=os.environ.get("SSL_CERT_FILE") or True,
+                timeout=TIMEOUT_SECONDS,
+                stream=True,
+                **options,
+            ) as response:
+                yield response
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise _explained(error) from None
 
 
 def _login_in(url: str) -> tuple[str, str] | None:

@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 
-from krafty_lib.watchdog import exit_with_parent
+_POLL_SECONDS = 0.2
 
 
 def count_cores() -> int:
@@ -23,6 +25,20 @@ def process_pool(count: int) -> Iterator[Executor]:
     spawn = multiprocessing.get_context("spawn")
     with _main_left_out(), ProcessPoolExecutor(count, spawn, _set_up, (os.getpid(),)) as pool:
         yield pool
+
+
+def exit_with_parent(parent: int) -> None:
+    """End this process once `parent` is gone, even if that one is killed.
+
+    The parent hands down its own id, since it may have died before this is called.
+    """
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_POLL_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, name="watchdog", daemon=True).start()
 
 
 def _set_up(parent: int) -> None:

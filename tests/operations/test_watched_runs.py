@@ -4,7 +4,6 @@ import os
 import sqlite3
 from contextlib import closing
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 import httpx
@@ -111,9 +110,3 @@ def test_the_local_server_takes_the_users_settings_and_logs_no_secret(tmp_path, 
     assert done.returncode == 0, done.stderr
     assert "/prefect/api" in done.stderr
     assert "s3cret" not in done.stderr + done.stdout
-
-
-def test_the_modules_to_import_while_a_server_starts_exist():
-    from krafty_lib.flows.commands import REFRESH_IMPORTS
-
-    assert [module for module in REFRESH_IMPORTS if not find_spec(module)] == []
