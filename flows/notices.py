@@ -1,4 +1,4 @@
-"""Delivers the outbox to the addresses in KRAFTY_NOTIFY: webhooks, Apprise URLs and saved blocks."""
+"""Delivers the outbox to the webhooks, Apprise URLs and saved blocks in KRAFTY_NOTIFY."""
 
 import hashlib
 import re
