@@ -56,7 +56,8 @@ class Outbox:
             unnamed.replace(self._file_of(notice))
 
     def remove(self, notice: Notice) -> None:
-        self._file_of(notice).unlink(missing_ok=True)
+        with suppress(FileNotFoundError, NotADirectoryError):  # it could never be saved
+            self._file_of(notice).unlink()
 
     def problems(self) -> list[str]:
         """For the health check. A refresh that is running has yet to send its own."""

@@ -1,38 +1,70 @@
-"""Runs a user's own SQL so that it changes neither the warehouse nor any other file."""
+"""Runs a user's own SQL so that it changes neither the warehouse nor any other file.
+
+A read-only connection protects only the database: settings, secrets, COPY and some table functions
+still write files, the last two even inside a SELECT. So only what is known to read is let through.
+"""
 
 import re
+from itertools import pairwise
+from typing import NoReturn
 
+import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from krafty_lib.errors import KraftyError
 
-# The warehouse is attached read-only, so those of these that write reach temporary tables alone.
-# The others, such as ATTACH and COPY, could open or replace a file. A PIVOT is a MULTI.
-_HARMLESS = {
-    *("SELECT", "MULTI", "PRAGMA", "CALL", "SET", "TRANSACTION", "EXECUTE"),
-    *("CREATE", "ALTER", "DROP", "INSERT", "UPDATE", "DELETE"),
-}
-# EXPLAIN ANALYZE runs its statement, and PREPARE keeps one for EXECUTE to run.
-_WRAPPER = re.compile(
-    r"\b(?:explain(?:\s+analy[sz]e|\s*\([^)]*\))?|prepare\s+\w+\s+as)\s", re.IGNORECASE
+# How a statement may begin. Variables and temporary relations last only for the command.
+_READING_STATEMENT = re.compile(
+    r"""
+    (explain \s (analy[sz]e \s | \( [^)]* \) \s)?)?
+    (select | from | with | values | table | pivot | unpivot | describe | desc | show | summarize
+     | \( | set \s variable
+     | create \s (or \s replace \s)? temp(orary)? \s (table | view | macro | function)
+    ) \s
+    """,
+    re.VERBOSE,
 )
+# Of DuckDB's own table functions. `query` is missing because it runs a text as SQL.
+_READING_FUNCTION = re.compile(
+    r"(read|parquet|duckdb|pragma|pg|icu)_\w+"
+    r"|sniff_csv|glob|json_each|json_tree|range|generate_series|unnest|repeat|summary|query_table"
+)
+_TOKEN = re.compile(rb'"[^"]*"|\w+|.', re.DOTALL)
 
 
 def run_read_only(con: DuckDBPyConnection, sql: str) -> DuckDBPyRelation | None:
     """The rows of the last statement; None if it returns none."""
-    _refuse_writers(con, sql)
+    listed = "select function_name from duckdb_functions() where function_type = 'table'"
+    table_functions = {name for (name,) in con.execute(listed).fetchall()}
+    for statement in con.extract_statements(sql):
+        _refuse_writing(_tokens(statement.query), table_functions)
     # As in any other client, a name that both the user and krafty have means the user's.
     con.execute("set schema = 'main'")
+    con.execute("set autoinstall_known_extensions = false; set lock_configuration = true")
     return con.sql(sql)
 
 
-def _refuse_writers(con: DuckDBPyConnection, sql: str) -> None:
-    for statement in con.extract_statements(sql):
-        kind = statement.type.name
-        if kind in ("EXPLAIN", "PREPARE") and (wrapper := _WRAPPER.search(statement.query)):
-            _refuse_writers(con, statement.query[wrapper.end() :])
-        elif kind not in _HARMLESS:
-            raise KraftyError(
-                f"`krafty sql` is read-only, and runs no {kind.replace('_', ' ')} statement. "
-                "To save rows, add --format csv and redirect the output; to write, use DuckDB."
-            )
+def _refuse_writing(tokens: list[str], table_functions: set[str]) -> None:
+    if not _READING_STATEMENT.match(" ".join([*tokens, ""])):
+        _refuse(f"statement that begins with {' '.join(tokens[:2]).upper()}")
+    if "copy" in tokens:
+        _refuse('COPY (write a column of that name as "copy")')
+    for token, following in pairwise(tokens):
+        name = token.strip('"')
+        if following == "(" and name in table_functions and not _READING_FUNCTION.fullmatch(name):
+            _refuse(f"{name}()")
+
+
+def _tokens(sql: str) -> list[str]:
+    """The first word or sign of each of DuckDB's tokens, in lower case, but for comments."""
+    encoded = sql.encode()  # DuckDB counts bytes
+    starts = (start for start, kind in duckdb.tokenize(sql) if kind != duckdb.token_type.comment)
+    found = (_TOKEN.match(encoded, start) for start in starts)
+    return [token[0].decode(errors="replace").lower() for token in found if token]
+
+
+def _refuse(what: str) -> NoReturn:
+    raise KraftyError(
+        f"`krafty sql` is read-only, and runs no {what}. "
+        "To save rows, add --format csv and redirect the output; to write, use DuckDB."
+    )

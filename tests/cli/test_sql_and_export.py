@@ -41,11 +41,28 @@ def loaded(original, tmp_path):
         "/* plan */ explain analyze copy (select 1) to 'krafty.duckdb' (format csv)",
         "prepare p as copy (select 1) to 'krafty.duckdb' (format csv); execute p",
         "export database '.'",
+        "set log_query_path = 'krafty.duckdb'; select 42",
+        "pragma enable_profiling; pragma profiling_output = 'trade_flows.csv'; select 42",
+        "call enable_logging(storage = 'file', storage_path = 'log.csv'); select 42",
+        "create persistent secret s (type http, bearer_token 'a')",
+        "create temp secret s (type http, bearer_token 'a')",
+        "install excel",
+        "from enable_profiling(save_location := 'trade_flows.csv'); select 42",
+        "select 'Türkiye, Côte' from system.\"Enable_Logging\" /* é */ (storage_path = 'log.csv')",
+        "from query('from enable_logging(storage_path = ''log.csv'')'); select 42",
+        "create temp macro m() as table from enable_logging(storage_path = 'log.csv'); from m()",
+        "with saved as (copy (select 1) to 'krafty.duckdb' (format csv)) from saved",
+        "pivot (with c as (COPY (select 1 a) to 'a.csv') select 1 a from c) on a",
+        "select 1; from \N{NO-BREAK SPACE}enable_logging(storage_path = 'log.csv'); select 42",
+        "from /* a */ enable_logging -- b\n (storage_path = 'log.csv'); select 42",
+        "explain analyze set log_query_path = 'krafty.duckdb'",
     ],
 )
-def test_sql_changes_no_file(krafty, loaded, sql):
+def test_sql_changes_no_file(krafty, loaded, sql, monkeypatch):
+    monkeypatch.setenv("HOME", str(loaded.parent))
+
     def files():
-        return {path: path.read_bytes() for path in loaded.parent.glob("*") if path.is_file()}
+        return {path: path.read_bytes() for path in loaded.parent.rglob("*") if path.is_file()}
 
     before = files()
     assert "read-only" in krafty("sql", sql, fails=True)
@@ -60,6 +77,10 @@ def test_sql_changes_no_file(krafty, loaded, sql):
         "pivot (select year, tonnes from trade_flows) on year using sum(tonnes)",
         "explain from 'trade_flows.csv' where year = 2021",
         "select max(year) from 'trade_flows.csv'",
+        "select max(year) from read_csv('trade_flows.csv'), range(2)",
+        " -- copy this; set that\n(select 'Türkiye; copy', 2021 as \"copy\");\n-- the end",
+        "summarize select year from trade_flows",
+        'describe select 1 as "2021"',
     ],
 )
 def test_sql_that_only_reads_runs(krafty, loaded, sql):

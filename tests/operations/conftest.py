@@ -11,9 +11,9 @@ def host(tmp_path):
 
         def release(last_year):
             rows = trade_rows(years=range(2019, last_year + 1))
-            server.put("trade.csv", write_table(tmp_path / "served.csv", rows).read_bytes())
+            server.put("s3cret/trade.csv", write_table(tmp_path / "served.csv", rows).read_bytes())
 
         server.release = release
         release(2021)
-        server.signed = server.url.replace("//", "//me:s3cret@") + "trade.csv?token=s3cret"
+        server.signed = server.url.replace("//", "//me:s3cret@") + "s3cret/trade.csv?token=s3cret"
         yield server

@@ -6,9 +6,9 @@ import socket
 import stat
 from contextlib import contextmanager
 
-import httpx
 import psutil
 import pytest
+import requests
 
 from krafty_lib.warehouse.state import StateFolder
 from tests.fao.fao_server import Fault
@@ -41,8 +41,13 @@ def serving(tmp_path, host):
             assert str(home / "krafty-login") in read_until(serve.stdout, "login")
             serve.page = read_until(serve.stdout, "Prefect UI").split()[-1]
             login = tuple((home / "krafty-login").read_text().strip().split(":"))
-            with httpx.Client(base_url=f"http://127.0.0.1:{port}/api", auth=login) as serve.api:
-                yield serve
+
+            def api(method, path, auth=login, **options):
+                url = f"http://127.0.0.1:{port}/api{path}"
+                return requests.request(method, url, auth=auth, **options)
+
+            serve.api = api
+            yield serve
         wait_until(lambda: not left_behind(tmp_path))
 
     return serving
@@ -52,20 +57,21 @@ def test_a_schedule_publishes_new_years_also_after_a_restart(serving, host, tmp_
     db = tmp_path / "krafty.duckdb"
     for new_year, stop in [(2022, signal.SIGINT), (2023, signal.SIGKILL)]:
         with serving("--cron", OFTEN) as serve:
-            page = httpx.get(serve.page, headers={"Accept": "text/html"}, follow_redirects=True)
-            assert page.is_success
+            assert requests.get(serve.page, headers={"Accept": "text/html"}).ok
             read_until(serve.stdout, "Warehouse:")
             host.release(new_year)
             wait_until(lambda year=new_year: f"2019 to {year}" in str(host.posts))
 
             assert query(db, "select max(year) from clusters") == [(new_year,)]
             ((flow_run,),) = query(db, "select arg_max(flow_run_id, run_id) from runs")
-            answer = serve.api.get(f"/flow_runs/{flow_run}", headers={"Origin": "http://a.test"})
+            answer = serve.api("GET", f"/flow_runs/{flow_run}", headers={"Origin": "http://a.test"})
             assert answer.json()["auto_scheduled"]
             assert "access-control-allow-origin" not in answer.headers
             for kind in ("deployments", "flow_runs", "task_runs", "logs", "artifacts"):
-                assert serve.api.post(f"/{kind}/filter", auth=None).status_code == 401
-                assert "s3cret" not in serve.api.post(f"/{kind}/filter").raise_for_status().text
+                assert serve.api("POST", f"/{kind}/filter", auth=None).status_code == 401
+                listed = serve.api("POST", f"/{kind}/filter")
+                assert listed.json()
+                assert "s3cret" not in listed.text
             assert "Serving:" in run("status", "--check", cwd=tmp_path).stdout
 
             serve.send_signal(stop)
@@ -75,17 +81,39 @@ def test_a_schedule_publishes_new_years_also_after_a_restart(serving, host, tmp_
     assert stat.S_IMODE((tmp_path / "prefect" / "krafty-login").stat().st_mode) == 0o600
 
 
-def descendant(process, mark):
-    return next(p for p in psutil.Process(process.pid).children() if mark(" ".join(p.cmdline())))
+def test_a_restart_runs_nothing_with_the_old_options(serving, tmp_path):
+    def runs_of(serve):
+        return serve.api("POST", "/flow_runs/filter").json()
+
+    with serving("--cron", OFTEN, "--k", 2, "--replace") as serve:
+        due = wait_until(lambda: [run for run in runs_of(serve) if run["auto_scheduled"]], pause=1)
+        assert not any(run["parameters"]["replace"] for run in due)
+        overdue = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2020-01-01T00:00:00Z"}}
+        path = f"/deployments/{due[0]['deployment_id']}/create_flow_run"
+        serve.send_signal(signal.SIGSTOP)  # so that it can't start them
+        old = [serve.api("POST", path, json={"state": overdue}).json()["id"] for _ in range(2)]
+
+    with serving("--k", 3) as serve:
+        read_until(serve.stdout, "Warehouse:")
+        runs = runs_of(serve)
+    assert not {run["id"] for run in runs} & set(old)
+    assert {run["parameters"]["k"] for run in runs if run["state_type"] == "SCHEDULED"} <= {3}
+    counts = "select distinct count(*) from clusters group by year"
+    assert query(tmp_path / "krafty.duckdb", counts) == [(3,)]
+
+
+def descendants(process, mark=""):
+    found = psutil.Process(process.pid).children(recursive=True)
+    return [each for each in found if mark in " ".join(each.cmdline())]
 
 
 def test_a_scheduled_run_outlasts_an_outage_and_its_death_is_told(serving, host, tmp_path):
-    host.faults.extend([Fault(503)] * 100)
+    host.faults.extend([Fault(drop_after=0)] * 100)
     with serving() as serve:
-        # By hand, it would have given up before this wait.
-        read_until(serve.stderr, "trying again in 32 s")
+        # By hand, it would have given up.
+        read_until(serve.stderr, "Trying again in 30 s")
         assert not (StateFolder(tmp_path / "krafty.duckdb").path / "lock").exists()
-        descendant(serve, lambda command: "spawn_main" in command).kill()
+        descendants(serve, "spawn_main")[0].kill()
         assert "stopped before it finished" in read_until(serve.stderr, "The refresh failed")
         (notice,) = wait_until(lambda: host.posts)
         assert notice["event"] == "failure"
@@ -96,7 +124,7 @@ def test_a_scheduled_run_outlasts_an_outage_and_its_death_is_told(serving, host,
 def test_serve_ends_and_tells_of_it_when_its_server_dies(serving, host, tmp_path):
     with serving() as serve:
         read_until(serve.stdout, "Warehouse:")
-        descendant(serve, lambda command: "multiprocessing" not in command).kill()
+        descendants(serve, "prefect server start")[0].kill()
         assert serve.wait() == 1
         assert "Traceback" not in serve.stderr.read()
     assert "Prefect server" in host.posts[-1]["body"]
@@ -109,7 +137,7 @@ def test_a_service_manager_stops_serve_without_alarm(serving, host, tmp_path):
     with serving() as serve:
         read_until(serve.stdout, "Warehouse:")
         wait_until(lambda: host.posts)
-        for process in [serve, descendant(serve, lambda command: "multiprocessing" not in command)]:
+        for process in [serve, *descendants(serve, "server")]:
             process.terminate()
         assert "The schedule is paused" in serve.communicate()[1]
         assert serve.returncode == 0

@@ -6,12 +6,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-import httpx
 import pytest
+import requests
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.warehouse.outbox import Notice, Outbox
+from krafty_lib.warehouse.state import StateFolder
 from tests.fao.fao_server import Fault
-from tests.processes import run
+from tests.processes import run, started, wait_until
 
 
 @pytest.fixture
@@ -24,10 +26,14 @@ def refresh(prefect_api, tmp_path, host, monkeypatch):
 
 
 @pytest.mark.usefixtures("in_bare_schema")
-def test_notices_tell_of_releases_and_failures_but_of_no_secret(refresh, host, monkeypatch):
-    monkeypatch.setenv("KRAFTY_NOTIFY", f"http://127.0.0.1:9/gone;{host.url}hook?key=s3cret")
+def test_notices_tell_of_releases_and_failures_but_of_no_secret(refresh, host, monkeypatch, krafty):
+    monkeypatch.setenv("KRAFTY_NOTIFY", f"{host.url}hook?key=s3cret")
+    host.post_status = 503
     refresh()
+    assert "1 notice could not be delivered" in krafty("status")
+    host.post_status = 204
     refresh()
+    krafty("status", "--check")
     host.release(2022)
     host.faults.append(Fault(404))
     with pytest.raises(KraftyError, match="404"):
@@ -42,18 +48,21 @@ def test_notices_tell_of_releases_and_failures_but_of_no_secret(refresh, host, m
         recorded = "\n".join(con.iterdump())
     assert "trade.csv#withheld" in recorded
     assert "s3cret" not in recorded
+    assert b"s3cret" not in Path("krafty.duckdb").read_bytes()
 
 
-def test_a_notice_reaches_an_apprise_url_and_a_saved_block(prefect_api, host, monkeypatch):
+def test_a_notice_reaches_an_apprise_url_and_a_saved_block(
+    prefect_api, host, monkeypatch, tmp_path
+):
     from prefect.blocks.notifications import CustomWebhookNotificationBlock
 
-    from krafty_lib.flows.notices import Notice, check_addresses, send
+    from krafty_lib.flows.notices import check_addresses, deliver
 
     block = CustomWebhookNotificationBlock(name="a", url=host.url, json_data={"said": "{{body}}"})
     block.save("ops", overwrite=True)
     monkeypatch.setenv("KRAFTY_NOTIFY", f"{host.url.replace('http', 'json')};custom-webhook/ops")
     check_addresses()
-    send(Notice("failure", Path("a.duckdb"), "No {{name}} here."))
+    deliver(Outbox(StateFolder(tmp_path / "a.duckdb")), Notice("failure", "No {{name}} here."))
     assert host.posts[0]["message"] == "No {{name}} here."
     assert host.posts[1]["said"].startswith("No ")
 
@@ -72,8 +81,30 @@ def test_prefect_retries_an_outage_but_no_mistake(refresh, host, monkeypatch, ca
     assert "Trying again in 2 s" in capsys.readouterr().err
 
 
+def test_prefect_gives_up_when_the_next_wait_would_pass_the_hours(refresh, host, monkeypatch):
+    monkeypatch.setenv("KRAFTY_RETRY_HOURS", str(1 / 3600))
+    host.faults.extend([Fault(drop_after=0)] * 9)
+    with pytest.raises(KraftyError, match="connection broke"):
+        refresh()
+    assert len(host.downloads()) == 1
+
+
+@pytest.mark.slow
+def test_the_next_run_tells_of_a_release_whose_run_was_killed(prefect_api, tmp_path, host):
+    command = ("refresh", "--source", host.signed, "--notify", host.url)
+    options = {"cwd": tmp_path, "env": {"PREFECT_API_URL": prefect_api}}
+    with started(*command, **options):
+        wait_until(Outbox(StateFolder(tmp_path / "krafty.duckdb")).waiting, pause=0.002)
+    assert not host.posts
+
+    assert run(*command, **options).returncode == 0
+    release, failure = host.posts
+    assert "2019 to 2021" in release["body"]
+    assert "stopped before it finished" in failure["body"]
+
+
 def test_even_the_temporary_server_asks_for_a_login(prefect_api):
-    assert httpx.post(f"{prefect_api}/flow_runs/filter").status_code == 401
+    assert requests.post(f"{prefect_api}/flow_runs/filter").status_code == 401
 
 
 @pytest.mark.slow
