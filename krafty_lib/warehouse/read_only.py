@@ -37,11 +37,11 @@ def run_read_only(con: DuckDBPyConnection, sql: str) -> DuckDBPyRelation | None:
     listed = "select function_name from duckdb_functions() where function_type = 'table'"
     table_functions = {name for (name,) in con.execute(listed).fetchall()}
     for statement in con.extract_statements(sql):
-        _refuse_writing(_tokens(statement.query), table_functions)
+        _refuse_writing(list(_tokens(statement.query).values()), table_functions)
     # As in any other client, a name that both the user and krafty have means the user's.
     con.execute("set schema = 'main'")
     con.execute("set autoinstall_known_extensions = false; set lock_configuration = true")
-    return con.sql(sql)
+    return con.sql(_without_ending(sql))
 
 
 def _refuse_writing(tokens: list[str], table_functions: set[str]) -> None:
@@ -55,12 +55,20 @@ def _refuse_writing(tokens: list[str], table_functions: set[str]) -> None:
             _refuse(f"{name}()")
 
 
-def _tokens(sql: str) -> list[str]:
-    """The first word or sign of each of DuckDB's tokens, in lower case, but for comments."""
-    encoded = sql.encode()  # DuckDB counts bytes
-    starts = (start for start, kind in duckdb.tokenize(sql) if kind != duckdb.token_type.comment)
-    found = (_TOKEN.match(encoded, start) for start in starts)
-    return [token[0].decode(errors="replace").lower() for token in found if token]
+def _tokens(sql: str) -> dict[int, str]:
+    """The first word or sign of each token but comments, by the byte at which it starts."""
+    encoded = sql.encode()
+    return {
+        start: token[0].decode(errors="replace").lower()
+        for start, kind in duckdb.tokenize(sql)
+        if kind != duckdb.token_type.comment and (token := _TOKEN.match(encoded, start))
+    }
+
+
+def _without_ending(sql: str) -> str:
+    """DuckDB can't show the rows of a query that has a comment after its semicolon."""
+    start, last = max(_tokens(sql).items(), default=(0, ""))
+    return sql.encode()[:start].decode() if last == ";" else sql
 
 
 def _refuse(what: str) -> NoReturn:

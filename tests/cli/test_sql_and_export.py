@@ -79,6 +79,7 @@ def test_sql_changes_no_file(krafty, loaded, sql, monkeypatch):
         "select max(year) from 'trade_flows.csv'",
         "select max(year) from read_csv('trade_flows.csv'), range(2)",
         " -- copy this; set that\n(select 'Türkiye; copy', 2021 as \"copy\");\n-- the end",
+        "select 2021 -- the end",
         "summarize select year from trade_flows",
         'describe select 1 as "2021"',
     ],
