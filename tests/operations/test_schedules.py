@@ -113,7 +113,7 @@ def test_a_scheduled_run_outlasts_an_outage_and_its_death_is_told(serving, host,
         # By hand, it would have given up.
         read_until(serve.stderr, "Trying again in 30 s")
         assert not (StateFolder(tmp_path / "krafty.duckdb").path / "lock").exists()
-        descendants(serve, "spawn_main")[0].kill()
+        descendants(serve, "prefect.engine")[0].kill()
         assert "stopped before it finished" in read_until(serve.stderr, "The refresh failed")
         (notice,) = wait_until(lambda: host.posts)
         assert notice["event"] == "failure"
