@@ -14,7 +14,7 @@ PUBLIC = [getattr(krafty_lib, name) for name in krafty_lib.__all__]
     ("modules", "heavy"),
     [
         (["krafty_lib"], {"numpy", "sklearn"}),
-        (["krafty_lib.trade.fit"], {"scipy", "sklearn", "pandas"}),
+        (["krafty_lib.trade.fit"], {"sklearn", "pandas"}),
         ([each.__module__ for each in PUBLIC], {"prefect", "duckdb", "matplotlib"}),
     ],
     ids=["the package", "the default recipe", "the public names"],

@@ -6,7 +6,7 @@ spends most of its time on setting up each start.
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, compact
+from krafty_lib.method.arrays import Floats, Ints, compact, squared_lengths
 from krafty_lib.method.core.product import JointSpace
 
 MAX_ITERATIONS = 30
@@ -54,6 +54,20 @@ def distances_to_means(space: JointSpace, weights: Floats, labels: Ints, k: int)
     distances = space.squared_distances(members)
     distances[masses[..., 0] == 0] = np.inf
     return distances
+
+
+def weighted_means(points: Floats, labels: Ints, weights: Floats) -> Floats:
+    """The (k, d) centres of clusters whose labels count from 0 without gaps."""
+    sums = np.column_stack([np.bincount(labels, weights * column) for column in points.T])
+    return sums / np.bincount(labels, weights)[:, None]
+
+
+def squared_distances(centres: Floats, points: Floats) -> Floats:
+    """From (k, d) centres to (n, d) points, as (k, n)."""
+    squares: Floats = (-2 * centres) @ points.T
+    squares += squared_lengths(centres)[:, None]
+    squares += squared_lengths(points)
+    return np.maximum(squares, 0, out=squares)
 
 
 def _spread_starts(
