@@ -73,14 +73,10 @@ def agreement(a: Year, b: Year, top: int | None = None) -> float:
 
 def movers(a: Year, b: Year) -> set[int]:
     """The countries of both years whose two clusters don't match."""
-    old = dict(zip(a.matrix.countries.tolist(), a.labels.tolist(), strict=True))
-    rows = b.matrix.countries.tolist()
-    continues = matches(old, rows, b.labels)
-    return {
-        row
-        for row, label in zip(rows, b.labels.tolist(), strict=True)
-        if row in old and continues.get(label) != old[row]
-    }
+    both, in_a, in_b = np.intersect1d(a.matrix.countries, b.matrix.countries, return_indices=True)
+    old, new = a.labels[in_a], b.labels[in_b]
+    continues = matches(old, new, b.matrix.id_weights()[in_b])
+    return set(both[old != [continues.get(label, -1) for label in new.tolist()]].tolist())
 
 
 def next_year_fit(a: Year, b: TradeMatrix, by_weight: bool = False) -> tuple[float, float]:

@@ -7,11 +7,14 @@ import numpy as np
 
 from benchmarks.clusters.data import YEARS
 from benchmarks.clusters.trials import Follower
-from krafty_lib.method.arrays import Floats, Ints
+from krafty_lib.method.arrays import Floats, Ints, compact
 from krafty_lib.trade.default import cluster_jointly, new_tracker
 from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 from krafty_lib.trade.views import ViewBuilder, yearly_memory
+
+# The baseline has about as many groups as the default recipe finds.
+BASELINE_GROUPS = 16
 
 
 class Default:
@@ -22,7 +25,7 @@ class Default:
 
     def __call__(self, matrix: TradeMatrix) -> Ints:
         found = cluster_jointly(self._tracker, self._views.add(matrix))
-        return np.unique(found.ids, return_inverse=True)[1]
+        return compact(found.ids)
 
 
 class LouvainWithMemory:
@@ -42,6 +45,14 @@ class LouvainWithMemory:
         self._remembered = kept * self._remembered + (1 - kept) * flows
         self._last_year = matrix.year
         return _communities(self._remembered[present], matrix.year)
+
+
+def top_supplier(matrix: TradeMatrix) -> Ints:
+    """Net sellers together, and the others by their top supplier; the rarest are pooled."""
+    flows = matrix.to_dense()
+    sells, top = flows.sum(axis=1) > flows.sum(axis=0), flows.argmax(axis=0)
+    usual = np.argsort(-np.bincount(top[~sells]), kind="stable")[: BASELINE_GROUPS - 2]
+    return compact(np.select([sells, np.isin(top, usual)], [-1, top], -2))
 
 
 def _louvain(matrix: TradeMatrix) -> Ints:
@@ -65,6 +76,7 @@ def _paper(matrix: TradeMatrix) -> Ints:
 
 METHODS: dict[str, Callable[[Sequence[TradeMatrix]], Follower]] = {
     "default": Default,
+    "top-supplier": lambda _: top_supplier,
     "paper": lambda _: _paper,
     "louvain": lambda _: _louvain,
     "louvain-memory": LouvainWithMemory,

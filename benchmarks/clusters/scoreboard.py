@@ -1,4 +1,4 @@
-"""Score the trade recipes, and Louvain beside them, on FAO's export reports for 2010 to 2023.
+"""Score the trade recipes, and baselines beside them, on FAO's export reports for 2010 to 2023.
 
     python -m benchmarks.clusters.scoreboard FLOWS.parquet [--items main|tuning|held-out]
 
@@ -6,26 +6,27 @@ The file has a row per flow: item_code, year, exporter_code, importer_code and t
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from time import process_time
 
 import numpy as np
 
-from benchmarks.clusters.data import MAIN_ITEMS, YEARS, held_out_items, read_matrices, tuning_items
+from benchmarks.clusters.data import HELD_OUT_ITEMS, MAIN_ITEMS, TUNING_ITEMS, YEARS, read_matrices
 from benchmarks.clusters.measures import Year, agreement, movers, score_years
 from benchmarks.clusters.methods import METHODS
 from benchmarks.clusters.trials import follow, with_noise
 from krafty_lib.method.arrays import one_thread
 from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.results import Precedent, YearFit
+from krafty_lib.trade.results import YearFit
 
 Item = Sequence[TradeMatrix]
 
-ITEM_SETS = {"main": lambda _: list(MAIN_ITEMS), "tuning": tuning_items, "held-out": held_out_items}
+ITEM_SETS = {"main": MAIN_ITEMS, "tuning": TUNING_ITEMS, "held-out": HELD_OUT_ITEMS}
 COLUMNS = {
+    "noise": "{noise:.3f}",
     "persistence": "{persistence:.3f}",
     "top 30": "{top_30:.3f}",
     "next-year fit": "{fit:.3f}",
@@ -40,51 +41,37 @@ COLUMNS = {
 CONFIDENCE_BANDS = (0, 0.4, 0.6, 0.8, 0.95, 1)
 
 
-def score_method(name: str, items: Iterable[Item], n_switches: int) -> dict[str, float]:
-    followed = [follow(METHODS[name](item), item, n_switches) for item in items]
-    scores = [score_years(years) for years, _ in followed]
+def score_method(name: str, items: Sequence[Item], n_switches: int) -> dict[str, float]:
+    scores, found = [], []
+    for item in items:
+        years, switches = follow(METHODS[name](item), item, n_switches)
+        noisy, _ = follow(METHODS[name](item), list(map(with_noise, item)))
+        scores.append(score_years(years) | {"noise": np.mean(list(map(agreement, years, noisy)))})
+        found += switches
     means = {key: float(np.mean([each[key] for each in scores])) for key in scores[0]}
-    found = [is_found for _, switches in followed for is_found in switches]
     planted = float(np.mean(found)) if found else np.nan
     return means | {"undone": means["undone"] / means["checked"], "planted": planted}
 
 
-def score_revision(item: Item, published: Sequence[YearFit]) -> dict[str, float]:
-    """After a release that multiplies every flow by noise."""
-    noisy = list(map(with_noise, item))
-    revised = list(fit_years(noisy, Recipe(), {fit.year: _as_precedent(fit) for fit in published}))
-    afresh = list(fit_years(noisy, Recipe()))
-
-    def mean_agreement(fits: Sequence[YearFit]) -> float:
-        return float(np.mean(list(map(agreement, _scored(item, published), _scored(item, fits)))))
-
-    pairs = [(a, b) for a, b in zip(published, revised, strict=True) if a.year in YEARS]
+def score_names(item: Item, fits: Sequence[YearFit]) -> dict[str, float]:
+    scored = [(matrix, fit) for matrix, fit in zip(item, fits, strict=True) if fit.year in YEARS]
+    by_year = []
+    for matrix, fit in scored:
+        flows, claims = matrix.to_dense(), [cluster.claim for cluster in fit.clusters]
+        trade = (flows.sum(axis=0) + flows.sum(axis=1)) / 2
+        tells = np.array([bool(c.place or c.partners or c.partner_place) for c in claims])
+        is_named = np.isin(fit.countries, [code for claim in claims for code in claim.leaders])
+        is_told = fit.fits_name & (tells[fit.labels] | is_named)
+        by_year.append((trade @ fit.fits_name, trade @ is_told, fit.fits_name.mean()))
+    names = [{cluster.id: cluster.name for cluster in fit.clusters} for _, fit in scored]
+    kept = [old[id_] == new[id_] for old, new in pairwise(names) for id_ in old.keys() & new.keys()]
+    true, told, countries = np.mean(by_year, axis=0)
     return {
-        "ARI of a revised warehouse with what it had published": mean_agreement(revised),
-        "ARI of a new warehouse with that": mean_agreement(afresh),
-        "Countries that keep their cluster's id in the revision": float(
-            np.mean([np.mean(a.ids == b.ids) for a, b in pairs])
-        ),
-    }
-
-
-def score_names(fits: Sequence[YearFit]) -> dict[str, float]:
-    fits = [fit for fit in fits if fit.year in YEARS]
-    fits_name = np.concatenate([fit.fits_name for fit in fits])
-    is_mixed = np.concatenate(
-        [np.take([each.claim.is_mixed for each in fit.clusters], fit.labels) for fit in fits]
-    )
-    kept = [
-        old.name == new.name
-        for earlier, later in pairwise(fits)
-        for old in earlier.clusters
-        for new in later.clusters
-        if old.id == new.id
-    ]
-    return {
-        "Countries in a mixed cluster": float(is_mixed.mean()),
-        "Other countries that their cluster's name fits": float(fits_name[~is_mixed].mean()),
+        "Trade that its cluster's name is true of": true,
+        'The same, if "and other exporters" counts for nobody': told,
+        "Countries that it is true of": countries,
         "Continuing clusters that keep their name": float(np.mean(kept)),
+        "Characters in a name": float(np.mean([len(n) for each in names for n in each.values()])),
     }
 
 
@@ -99,11 +86,6 @@ def moves_by_confidence(item: Item, fits: Sequence[YearFit]) -> list[tuple[float
     return outcomes
 
 
-def _as_precedent(fit: YearFit) -> Precedent:
-    ids = dict(zip(fit.countries.tolist(), fit.ids.tolist(), strict=True))
-    return Precedent(ids, {cluster.id: cluster.claim for cluster in fit.clusters})
-
-
 def _scored(item: Item, fits: Sequence[YearFit]) -> list[Year]:
     years = zip(item, fits, strict=True)
     return [Year(matrix, fit.labels) for matrix, fit in years if matrix.year in YEARS]
@@ -113,7 +95,7 @@ def print_details(items: Sequence[Item]) -> None:
     started = process_time()
     fitted = [(item, list(fit_years(item, Recipe()))) for item in items]
     print(f"\nCPU ms a year: {1000 * (process_time() - started) / sum(map(len, items)):.1f}")
-    details = [score_names(fits) | score_revision(item, fits) for item, fits in fitted]
+    details = [score_names(item, fits) for item, fits in fitted]
     for key in details[0]:
         print(f"{key}: {np.mean([each[key] for each in details]):.3f}")
 
@@ -133,15 +115,15 @@ def main() -> None:
     parser.add_argument("--items", choices=ITEM_SETS, default="main")
     parser.add_argument("--methods", choices=METHODS, nargs="*", default=list(METHODS))
     parser.add_argument("--switches", type=int, default=3, help="to plant in each item and year")
-    parser.add_argument("--details", action="store_true", help="names, revisions and confidence")
+    parser.add_argument("--details", action="store_true", help="speed, names and confidence")
     arguments = parser.parse_args()
 
-    items = read_matrices(arguments.flows, ITEM_SETS[arguments.items](arguments.flows))
+    items = read_matrices(arguments.flows, ITEM_SETS[arguments.items])
     print("Items:", *items)
     print(f"\n| method | {' | '.join(COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
     with one_thread():
         for name in arguments.methods:
-            scores = score_method(name, items.values(), arguments.switches)
+            scores = score_method(name, list(items.values()), arguments.switches)
             print(f"| {name} | {' | '.join(COLUMNS.values()).format(**scores)} |", flush=True)
         if arguments.details:
             print_details(list(items.values()))

@@ -1,72 +1,63 @@
 """The default recipe: KRAFTY on remembered partners, carried over from year to year."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.tracking.scree import RunningScree, count_clusters
-from krafty_lib.method.tracking.space import JointSpace
+from krafty_lib.method.core.product import JointSpace
+from krafty_lib.method.tracking.scree import RunningScree
 from krafty_lib.method.tracking.tracker import KraftyTracker, Snapshot
 from krafty_lib.trade import tuning
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.results import Grouping, Precedent, Scree, Side
+from krafty_lib.trade.results import Grouping, Scree, Side
 from krafty_lib.trade.views import Profiles, ViewBuilder, YearViews
 
 # On one side, the id of the countries that have no trade on it.
 IDLE = 0
 
 
-def follow_years(
-    matrices: Sequence[TradeMatrix],
-    recipe: Recipe,
-    precedents: Mapping[int, Precedent],
-    first_id: int,
-) -> Iterator[Grouping]:
+def follow_years(matrices: Sequence[TradeMatrix], recipe: Recipe) -> Iterator[Grouping]:
     """Each year's joint clusters, each side's own, and MASE's scree as the baseline."""
-    joint = new_tracker(recipe.k, first_id)
+    joint = new_tracker(recipe.k)
     exporters, importers = SideTracker("export"), SideTracker("import")
     mase = RunningScree(tuning.SCREE_MEMORY)
     for year in map(ViewBuilder(matrices).add, matrices):
         matrix = year.matrix
-        found = cluster_jointly(joint, year, precedents.get(matrix.year))
+        found = cluster_jointly(joint, year)
         export_ids, export_scree = exporters.update(year.sales, matrix)
         import_ids, import_scree = importers.update(year.purchases, matrix)
         weights = weights_of(year.sizes)
         beside = JointSpace.side_by_side([year.export_view, year.import_view])
-        baseline = mase.update(beside, weights, matrix.year)
+        baseline, baseline_elbow = mase.update(beside, weights, matrix.year)
         screes = (
             export_scree,
             import_scree,
             Scree("joint", tuple(found.singular_values.tolist()), found.n_clusters),
-            Scree("mase", tuple(baseline.tolist()), count_clusters(baseline)),
+            Scree("mase", tuple(baseline.tolist()), baseline_elbow),
         )
         yield Grouping(found.ids, export_ids, import_ids, found.confidence, found.stability, screes)
 
 
-def new_tracker(k: int | None = None, first_id: int = 1) -> KraftyTracker:
+def new_tracker(k: int | None = None, n_runs: int = tuning.N_RUNS) -> KraftyTracker:
     return KraftyTracker(
         k or "auto",
         likeness="inner",
         loyalty=tuning.LOYALTY,
         memory=tuning.SCREE_MEMORY,
-        first_id=first_id,
+        n_runs=n_runs,
     )
 
 
-def cluster_jointly(
-    tracker: KraftyTracker, year: YearViews, precedent: Precedent | None = None
-) -> Snapshot:
+def cluster_jointly(tracker: KraftyTracker, year: YearViews) -> Snapshot:
     """A country is loyal to last year's cluster as far as its own trade is still the same."""
-    sameness = 1 if precedent else year.steadiness**tuning.STEADINESS_POWER
     return tracker.update(
         [year.export_view, year.import_view],
         rows=year.matrix.countries.tolist(),
         time=year.matrix.year,
         sample_weight=weights_of(year.sizes),
-        loyalty=tuning.LOYALTY * sameness,
-        published=precedent.ids if precedent else None,
-        is_final=bool(precedent and precedent.is_final),
+        loyalty=tuning.LOYALTY * year.steadiness**tuning.STEADINESS_POWER,
+        id_weight=year.matrix.id_weights(),
     )
 
 
@@ -76,11 +67,14 @@ def weights_of(sizes: Floats) -> Floats:
 
 
 class SideTracker:
-    """Follows the clusters of one side alone, among the countries that trade on it."""
+    """Follows the clusters of one side alone, among the countries that trade on it.
+
+    They only explain the joint clusters, and no move is read from them, so one run is enough.
+    """
 
     def __init__(self, side: Side) -> None:
         self._side = side
-        self._tracker = new_tracker()
+        self._tracker = new_tracker(n_runs=1)
 
     def update(self, profiles: Profiles, matrix: TradeMatrix) -> tuple[Ints, Scree]:
         active = profiles.trades_now

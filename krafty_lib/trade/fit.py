@@ -1,6 +1,6 @@
 """An item's years, clustered by a recipe and then described."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,34 +9,24 @@ from krafty_lib.trade.claims import Facts
 from krafty_lib.trade.geometry import likenesses, map_countries, typical_members
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 from krafty_lib.trade.names import Namer
-from krafty_lib.trade.results import Cluster, Grouping, Precedent, YearFit
+from krafty_lib.trade.results import Cluster, Grouping, YearFit
 
 # With fewer countries than this, a year's fit carries a warning.
 FEW_COUNTRIES = 10
-# A member that doesn't trade as its cluster's name says has its confidence multiplied by this.
-MISFIT_CONFIDENCE = 0.5
 
 
-def fit_years(
-    matrices: Sequence[TradeMatrix],
-    recipe: Recipe,
-    precedents: Mapping[int, Precedent] | None = None,
-    first_id: int = 1,
-) -> Iterator[YearFit]:
+def fit_years(matrices: Sequence[TradeMatrix], recipe: Recipe) -> Iterator[YearFit]:
     """Cluster each year, in rising order, by its exports and imports together.
 
-    A year with a precedent keeps its clusters, ids and names as far as the data allows.
+    The matrices and the recipe decide all of it. Ids count from 1.
     """
-    precedents = precedents or {}
     if recipe.name == "paper":
         # It needs scikit-learn, which takes longer to import than an item takes to fit.
         from krafty_lib.trade.paper import follow_years
     else:
         follow_years = default.follow_years
     describer = _Describer(recipe)
-    groupings = follow_years(matrices, recipe, precedents, first_id)
-    for matrix, grouping in zip(matrices, groupings, strict=True):
-        yield describer.describe(matrix, grouping, precedents.get(matrix.year, Precedent()))
+    return map(describer.describe, matrices, follow_years(matrices, recipe))
 
 
 class _Describer:
@@ -44,15 +34,12 @@ class _Describer:
         self._recipe = recipe
         self._joint, self._exports, self._imports = Namer(), Namer("exporters"), Namer("buyers")
 
-    def describe(self, matrix: TradeMatrix, found: Grouping, precedent: Precedent) -> YearFit:
+    def describe(self, matrix: TradeMatrix, found: Grouping) -> YearFit:
         flows = matrix.to_dense()
         facts = Facts(matrix, flows)
-        joint = self._joint.name(facts, found.ids, precedent.claims)
-        exports = self._exports.name(facts, found.export_ids, {})
-        imports = self._imports.name(facts, found.import_ids, {})
-        checks = facts.judge(joint.claims, joint.labels, is_one_sided=False)
-        shares_much = np.array([not claim.is_mixed for claim in joint.claims])[joint.labels]
-        doubt = np.where(checks.trades_so & shares_much, 1, MISFIT_CONFIDENCE)
+        joint = self._joint.name(facts, found.ids)
+        exports = self._exports.name(facts, found.export_ids)
+        imports = self._imports.name(facts, found.import_ids)
         cosines = likenesses(flows)
         typical = matrix.countries[typical_members(cosines, joint.labels, facts.totals[2])]
         described = zip(joint.ids, joint.names, joint.claims, typical.tolist(), strict=True)
@@ -62,8 +49,8 @@ class _Describer:
             labels=joint.labels,
             export_labels=exports.labels,
             import_labels=imports.labels,
-            confidence=found.confidence * doubt,
-            fits_name=checks.fits & shares_much,
+            confidence=found.confidence,
+            fits_name=joint.fits,
             coordinates=map_countries(cosines, joint.labels, self._recipe.seed),
             clusters=tuple(Cluster(*each, found.stability[each[0]]) for each in described),
             export_names=tuple(exports.names),

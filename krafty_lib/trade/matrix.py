@@ -10,8 +10,8 @@ from krafty_lib.method.arrays import Floats, Ints
 
 RecipeName = Literal["default", "paper"]
 
-# Raise this when the same trade and recipe would give other clusters: refreshes then start afresh.
-METHOD_VERSION = 2
+# Raise this when the same trade and recipe would give other clusters: refreshes then refit all.
+METHOD_VERSION = 3
 
 # Shares keep this many binary digits, so that a change of unit can't tip a tie by its rounding.
 SHARE_BITS = 24
@@ -28,7 +28,10 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Trader:
-    """What clusters are named from. Geography never decides who is in one."""
+    """What clusters are named from. Geography never decides who is in one.
+
+    `name` is as it stands inside a sentence: "the Netherlands".
+    """
 
     name: str
     iso3: str | None = None
@@ -75,6 +78,15 @@ class TradeMatrix:
         digits = np.round(np.ldexp(fractions, SHARE_BITS))
         shares: Floats = np.ldexp(digits, exponents - SHARE_BITS)
         return shares
+
+    def id_weights(self) -> Floats:
+        """What each country counts for when clusters are matched: the root of its share of trade.
+
+        A giant then outweighs its small companions, but not a whole market that it joins.
+        """
+        ends = np.concatenate([self.exporters, self.importers])
+        weights: Floats = np.sqrt(np.bincount(ends, np.tile(self.shares(), 2)))
+        return weights
 
     def to_dense(self) -> Floats:
         """Those shares, with exporters in rows and importers in columns."""

@@ -1,39 +1,41 @@
-"""Names that say who is in a cluster and what they share: "Pacific buyers from Australia"."""
+"""Names that say who is in a cluster and what they share: "Pacific buyers from Australia".
 
-from collections.abc import Mapping
+A name begins with a place or a country that no other of its year begins with, where there is room.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.trade.claims import ROLES, Facts
-from krafty_lib.trade.places import PLACES, POSITION_OF, lies_in
+from krafty_lib.method.arrays import Bools, Floats, Ints
+from krafty_lib.trade.claims import FAVOUR, ROLES, Facts, Findings
 from krafty_lib.trade.results import Claim, Role
 from krafty_lib.words import listed
 
 PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
 FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}
 
-# A cluster keeps a name that still fits most of its members, unless another scores this much more.
-NAME_LOYALTY = 0.2
-# If its members overlap this much with last year's, no better name replaces one that says who they
-# are or whom they trade with, and a vaguer one gives way only to a far better.
-SAME_MEMBERS = 0.75
-VAGUE_NAME_LOYALTY = 0.3
+# A name says less sooner than pass this many characters, which fit on one line of a legend.
+MAX_LENGTH = 48
 MOST_LEADERS = 3
-# A member is named as a leader with this share of the largest's trade. Leaders stay in the name
-# while each has half of that share, and one has twice it.
-LEADER_SHARE = 1 / 3
+# A member is named as a leader with this share of the largest's trade.
+LEADER_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Named:
-    """A year's clusters in the order of falling trade, and each country's position in that."""
+    """A year's clusters in the order of falling trade, and each country's position in that.
+
+    `fits` tells whether each country's cluster has a name that is true of it.
+    """
 
     labels: Ints
     ids: list[int]
     claims: list[Claim]
     names: list[str]
+    fits: Bools
 
 
 class Namer:
@@ -41,55 +43,32 @@ class Namer:
 
     def __init__(self, only_role: Role | None = None) -> None:
         self._only_role = only_role
-        self._claims: dict[int, Claim] = {}
-        self._members: dict[int, set[int]] = {}
+        self._last: dict[int, Claim] = {}
 
-    def name(self, facts: Facts, row_ids: Ints, published: Mapping[int, Claim]) -> Named:
-        """Give each cluster a name of its own: the published one or last year's, while it holds."""
+    def name(self, facts: Facts, row_ids: Ints) -> Named:
         trade = facts.totals[ROLES.index(self._only_role or "traders")]
         labels = by_trade(row_ids, trade)
-        members: list[list[int]] = [[] for _ in range(labels.max() + 1)]
-        for position, label in enumerate(labels.tolist()):
-            members[label].append(position)
-        ids = [int(row_ids[group[0]]) for group in members]
-        earlier = [published.get(id_) or self._claims.get(id_) for id_ in ids]
-        codes = [{facts.codes[at] for at in group} for group in members]
-        are_settled = [
-            id_ in published or _overlap(now, self._members.get(id_, set())) >= SAME_MEMBERS
-            for id_, now in zip(ids, codes, strict=True)
-        ]
-        self._members = dict(zip(ids, codes, strict=True))
-        claims = self._choose(facts, labels, earlier, are_settled)
-        is_idle = 2 * np.bincount(labels, trade > 0) <= np.bincount(labels)
+        ids = np.zeros(labels.max() + 1, int)
+        ids[labels] = row_ids
+        last = [self._last.get(id_) for id_ in ids.tolist()]
+        found = facts.find(labels, self._only_role, last)
+        # Last year's leaders stay in front until another is clearly larger.
+        led = {code for claim in last if claim for code in claim.leaders}
+        sizes = trade * [FAVOUR if code in led else 1 for code in facts.codes]
+        members: list[list[int]] = [[] for _ in ids]
+        for at, label in zip(
+            order := np.argsort(-sizes, kind="stable").tolist(), labels[order].tolist(), strict=True
+        ):
+            members[label].append(at)
 
-        wording, names = _Wording(facts), [""] * len(ids)
-        taken: set[frozenset[str]] = set()
-        # Those that keep their claims go first, so that a newcomer gives way in a clash.
-        for label in sorted(range(len(ids)), key=lambda label: claims[label] != earlier[label]):
-            claim, group = claims[label], members[label]
-            if claim.leaders or len(group) == 1 or _is_vague(claim):
-                claim = wording.with_leaders(claim, group)
-            text = FEW[claim.role] if is_idle[label] else wording.word(claim, len(group))
-            # Names that differ only in the order of their partners would read as the same.
-            if (words := _words(text)) in taken:
-                claim = wording.with_leaders(claim, group)
-                text = wording.word(claim, len(group))
-                words = _words(text)
-            claims[label], names[label] = claim, text
-            taken.add(words)
-        self._claims = dict(zip(ids, claims, strict=True))
-        return Named(labels, ids, claims, names)
-
-    def _choose(
-        self, facts: Facts, labels: Ints, earlier: list[Claim | None], are_settled: list[bool]
-    ) -> list[Claim]:
-        best, scores = facts.best_claims(labels, self._only_role)
-        old = [claim or new for claim, new in zip(earlier, best, strict=True)]
-        old_scores = facts.judge(old, labels, bool(self._only_role)).scores
-        says_little = [claim.is_mixed or not (claim.place or claim.partners) for claim in old]
-        loyalty = np.where(says_little & (np.bincount(labels) > 1), VAGUE_NAME_LOYALTY, np.inf)
-        keeps = old_scores > scores - np.where(are_settled, loyalty, NAME_LOYALTY)
-        return [kept if keep else new for kept, new, keep in zip(old, best, keeps, strict=True)]
+        wording = _Wording(facts, found, sizes)
+        claims, names = map(list, zip(*map(wording.choose, found.claims, members), strict=True))
+        if self._only_role:
+            idle = np.flatnonzero(2 * np.bincount(labels, trade > 0) <= np.bincount(labels))
+            if idle.size:
+                names[idle[-1]] = FEW[self._only_role]
+        self._last = dict(zip(ids.tolist(), claims, strict=True))
+        return Named(labels, ids.tolist(), claims, names, _fits(facts, found, claims, labels))
 
 
 def by_trade(ids: Ints, trade: Floats) -> Ints:
@@ -99,51 +78,92 @@ def by_trade(ids: Ints, trade: Floats) -> Ints:
     return ranks
 
 
-def _overlap(a: set[int], b: set[int]) -> float:
-    shared = len(a & b)
-    return shared / (len(a) + len(b) - shared)
-
-
-def _words(name: str) -> frozenset[str]:
-    return frozenset(name.replace(",", "").split())
-
-
-def _is_vague(claim: Claim) -> bool:
-    """Whether only its leaders could tell a reader who is meant."""
-    return not (claim.place or (claim.role == "buyers" and claim.partners))
+def _fits(facts: Facts, found: Findings, claims: list[Claim], labels: Ints) -> Bools:
+    """A name that only lists countries is true of those alone."""
+    said = [(claim.role, claim.place, claim.partners or claim.partner_place) for claim in claims]
+    role, place, partners = np.array([list(map(bool, each)) for each in said])[labels].T
+    fits: Bools = role & found.has_role & (found.is_in_place | ~place)
+    fits &= found.has_partners | ~partners
+    fits[[facts.position_of[code] for claim in claims for code in claim.leaders]] = True
+    return fits
 
 
 class _Wording:
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
-        self._totals: dict[Role, list[float]] = dict(zip(ROLES, facts.totals.tolist(), strict=True))
+    """Words one year's clusters, the largest first."""
 
-    def with_leaders(self, claim: Claim, members: list[int]) -> Claim:
-        totals, traders = self._totals[claim.role], self._facts.matrix.traders
-        if claim.place:
-            members = [at for at in members if lies_in(traders[at])[POSITION_OF[claim.place]]]
-        sizes = {self._facts.codes[at]: totals[at] for at in members}
-        least = LEADER_SHARE * max(sizes.values())
-        named = [sizes.get(code, -1) for code in claim.leaders]
-        if named and min(named) >= least / 2 and max(named) >= 2 * least:
-            return claim
-        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:MOST_LEADERS]
-        return replace(claim, leaders=tuple(code for code in largest if sizes[code] >= least))
+    def __init__(self, facts: Facts, found: Findings, sizes: Floats) -> None:
+        self._facts, self._sizes = facts, sizes.tolist()
+        self._has_role, self._has_partners = found.has_role.tolist(), found.has_partners.tolist()
+        self._taken_places: set[object] = set()
+        self._mentions = Counter(each for claim in found.claims for each in _partner_terms(claim))
 
-    def word(self, claim: Claim, n_members: int) -> str:
-        whom = claim.partner_place or self._called(claim.partners)
-        is_within = whom == claim.place
-        trade = whom and f" {'within' if is_within else PREPOSITIONS[claim.role]} {whom}"
-        if n_members == 1:
-            return f"{self._called(claim.leaders)}, {claim.role.removesuffix('s')}{trade}"
-        who = ["mixed"] if claim.is_mixed else []
-        if claim.place and not is_within:
-            who.append(PLACES[POSITION_OF[claim.place]].adjective)
-        text = " ".join([*who, claim.role]) + trade
-        if claim.leaders:
-            text += f"{',' if trade else ''} led by {self._called(claim.leaders)}"
+    def choose(self, found: Claim, members: list[int]) -> tuple[Claim, str]:
+        """The first wording that is short enough, or else the last."""
+        for claim in self._wordings(found, members):
+            if len(name := self._word(claim, len(members))) <= MAX_LENGTH:
+                break
+        self._taken_places.add((claim.role, claim.place))
+        return claim, name
+
+    def _wordings(self, found: Claim, members: list[int]) -> Iterator[Claim]:
+        """What could be said, from the most telling. `members` are in the order of their size."""
+        role, terms = found.role, _partner_terms(found)
+        is_free = found.place and (role, found.place) not in self._taken_places
+        if terms:
+            if is_free:
+                yield found
+            if is_free and role != "buyers":
+                yield Claim(role, found.place)
+            unplaced = replace(found, place=None)
+            for leaders in self._leaders(members, self._has_partners, 1 if role == "buyers" else 2):
+                yield replace(unplaced, leaders=leaders)
+            if role == "buyers" and all(self._mentions[term] == 1 for term in terms):
+                yield unplaced
+        if is_free:
+            yield Claim(role, found.place)
+        # Most countries buy, so only exporters have their role in common.
+        if role == "exporters":
+            for leaders in self._leaders(members, self._has_role, MOST_LEADERS):
+                yield Claim(role, leaders=leaders)
+        for leaders in self._leaders(members, None, MOST_LEADERS):
+            yield Claim(None, leaders=leaders)
+
+    def _leaders(
+        self, members: list[int], fits: list[bool] | None, most: int
+    ) -> Iterator[tuple[int, ...]]:
+        """Ever shorter lists of the largest members, all of which fit. None leaves just one out."""
+        fitting = [at for at in members[: 2 * most] if not fits or fits[at]]
+        large = [at for at in fitting if self._sizes[at] >= LEADER_SHARE * self._sizes[members[0]]]
+        codes = [self._facts.codes[at] for at in members]
+        if len(members) <= MOST_LEADERS and all(not fits or fits[at] for at in members):
+            yield tuple(codes)
+        for count in range(min(most, len(large), len(members) - 2), 0, -1):
+            yield tuple(self._facts.codes[at] for at in large[:count])
+
+    def _word(self, claim: Claim, n_members: int) -> str:
+        role, leaders = claim.role, self._called(claim.leaders)
+        whom = (
+            claim.partner_place.noun
+            if claim.partner_place
+            else listed(self._called(claim.partners))
+        )
+        trade = f" {PREPOSITIONS[role]} {whom}" if role and whom else ""
+        if len(leaders) == n_members:
+            noun = role and (role if n_members > 1 else role.removesuffix("s"))
+            text = f"{listed(leaders)}, {noun}{trade}" if noun else listed(leaders)
+        elif leaders:
+            text = f"{', '.join(leaders)} and {f'other {role}{trade}' if role else 'others'}"
+        elif claim.place and claim.place == claim.partner_place:
+            text = f"{role} within {whom}"
+        else:
+            text = f"{claim.place.adjective if claim.place else ''} {role}{trade}".lstrip()
         return text[0].upper() + text[1:]
 
-    def _called(self, codes: tuple[int, ...]) -> str:
+    def _called(self, codes: tuple[int, ...]) -> list[str]:
         traders, position_of = self._facts.matrix.traders, self._facts.position_of
-        return listed(traders[position_of[code]].name for code in codes) if codes else ""
+        return [traders[position_of[code]].name for code in codes]
+
+
+def _partner_terms(claim: Claim) -> list[object]:
+    named = [claim.partner_place] if claim.partner_place else claim.partners
+    return [(claim.role, each) for each in named]

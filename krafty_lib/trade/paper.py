@@ -1,21 +1,21 @@
 """The trade recipe of Gao, Lubberts and Pensky (arXiv 2603.04608): an SVD of raw amounts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, compact, unit_rows
+from krafty_lib.method.arrays import Floats, Ints, unit_rows
+from krafty_lib.method.core.confidence import cluster_chances, confidence_and_stability
+from krafty_lib.method.core.kmeans import KMeansRuns, kmeans
+from krafty_lib.method.core.product import JointSpace
+from krafty_lib.method.core.scree import elbows
 from krafty_lib.method.estimators import Krafty, Mase
-from krafty_lib.method.joint.elbow import elbows
-from krafty_lib.method.tracking.confidence import confidence_and_stability
 from krafty_lib.method.tracking.embedding import embed
 from krafty_lib.method.tracking.lineage import Lineage
-from krafty_lib.method.tracking.space import JointSpace
-from krafty_lib.method.views.kmeans import kmeans, nearest
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
-from krafty_lib.trade.results import Grouping, Precedent, Scree, Side
+from krafty_lib.trade.results import Grouping, Scree, Side
 
 SCREE_LENGTH = 20
 # The paper makes one k-means start, and its result moves with the seed. With this many it doesn't.
@@ -23,6 +23,8 @@ STARTS = 200
 # A row that the kept vectors shrink to less than this share of its trade is rounding error, which
 # must not be scaled up into a direction.
 NOTHING_LEFT = 1e-9
+# Confidence takes a cluster to spread this much about its centre, among rows of length one.
+VARIANCE = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,25 +36,19 @@ class SpectralView:
     scree: Scree
 
 
-def follow_years(
-    matrices: Sequence[TradeMatrix],
-    recipe: Recipe,
-    precedents: Mapping[int, Precedent],
-    first_id: int,
-) -> Iterator[Grouping]:
+def follow_years(matrices: Sequence[TradeMatrix], recipe: Recipe) -> Iterator[Grouping]:
     """Each year is clustered by itself, and only its ids come from the year before."""
-    joint, exporters, importers = Lineage(first_id), Lineage(), Lineage()
+    joint, exporters, importers = Lineage(), Lineage(), Lineage()
     for matrix in matrices:
         exports, imports = _views_with_room(matrix, recipe)
         labels, scree = join("joint", exports, imports, recipe.k)
-        rows = matrix.countries.tolist()
-        ids = joint.advance(rows, labels, precedents.get(matrix.year, Precedent()).ids)
-        space = JointSpace.product_of([embed(v.points, "cosine", "") for v in (exports, imports)])
-        confidence, stability = confidence_and_stability(space, np.ones(len(rows)), labels)
+        rows, weights = matrix.countries.tolist(), matrix.id_weights()
+        ids = joint.advance(rows, labels, weights)
+        confidence, stability = confidence_and_stability(_chances(exports, imports, labels), labels)
         yield Grouping(
             ids,
-            exporters.advance(rows, exports.labels),
-            importers.advance(rows, imports.labels),
+            exporters.advance(rows, exports.labels, weights),
+            importers.advance(rows, imports.labels, weights),
             confidence,
             dict(zip(ids.tolist(), stability[labels].tolist(), strict=True)),
             (exports.scree, imports.scree, scree, join("mase", exports, imports)[1]),
@@ -74,10 +70,11 @@ def spectral_views(
         places = table @ partners[:, :rank] / np.sqrt(values[:rank])
         is_real = np.linalg.norm(places, axis=1) > NOTHING_LEFT * table.sum(axis=1)
         points = unit_rows(places * is_real[:, None])
-        distinct, counts = np.unique(points, axis=0, return_counts=True)
-        rng = np.random.default_rng(seed)
-        centres = kmeans(distinct, counts.astype(float), min(k, len(distinct)), STARTS, rng)
-        labels = compact(nearest(centres, points))
+        distinct, of_row, counts = np.unique(
+            points, axis=0, return_inverse=True, return_counts=True
+        )
+        space, rng = JointSpace(distinct), np.random.default_rng(seed)
+        labels = kmeans(space, counts.astype(float), min(k, len(distinct)), STARTS, rng)[of_row]
         return SpectralView(points, labels, Scree(side, tuple(top.tolist()), elbow))
 
     return view("export", flows, right.T), view("import", flows.T, left)
@@ -94,6 +91,14 @@ def join(
         model = Krafty(n_clusters, k_rule="zhu-ghodsi", elbow=1, final_step="agglomerative")
     model.fit([first.labels, second.labels])
     return model.labels_, Scree(kind, tuple(model.singular_values_.tolist()), model.n_clusters_)
+
+
+def _chances(exports: SpectralView, imports: SpectralView, labels: Ints) -> Floats:
+    """Each cluster's (k, n) chance for each country, by its distance in the views' product."""
+    space = JointSpace.product_of([embed(view.points, "cosine", "") for view in (exports, imports)])
+    clusters = KMeansRuns(space, np.ones((1, len(labels))), labels.max() + 1)
+    clusters.move(labels[None])
+    return cluster_chances(clusters.distances[0], VARIANCE)
 
 
 def _views_with_room(matrix: TradeMatrix, recipe: Recipe) -> tuple[SpectralView, SpectralView]:

@@ -1,13 +1,15 @@
 """The parts of the world that a cluster's name may mention."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
+import numpy as np
+
+from krafty_lib.method.arrays import Floats
 from krafty_lib.trade.matrix import Trader
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """`parts` lists the regions of the area table, and the ISO codes, that make it up."""
 
     noun: str
@@ -73,11 +75,10 @@ PLACES = (
     Place("Latin America and the Caribbean", "Latin American and Caribbean", _LATIN),
     Place("the Americas", "Western Hemisphere", f"{_LATIN}, Northern America"),
 )
-POSITION_OF = {place.noun: position for position, place in enumerate(PLACES)}
 
 
 @cache
-def lies_in(trader: Trader) -> bytes:
-    """A byte for each place: 1 if the trader is in it."""
+def lies_in(trader: Trader) -> Floats:
+    """For each place, 1 if the trader is in it and else 0."""
     own = {trader.region, trader.iso3}
-    return bytes(not own.isdisjoint(place.parts.split(", ")) for place in PLACES)
+    return np.array([not own.isdisjoint(place.parts.split(", ")) for place in PLACES], float)

@@ -1,29 +1,33 @@
 """What a fit returns. These travel between processes, so they hold plain data only."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from krafty_lib.method.arrays import Bools, Floats, Ints
+from krafty_lib.trade.places import Place
 
 Side = Literal["export", "import"]
 Role = Literal["exporters", "buyers", "traders"]
+# The ids that a warehouse holds, by year and then by country code.
+PublishedIds = Mapping[int, Mapping[int, int]]
 
 
 @dataclass(frozen=True)
 class Claim:
-    """What a name says of a cluster's members, in a form that can be checked against any year.
+    """What a name says of a cluster's members.
 
     They have the `role`, lie in the `place`, and do most of their trade with the `partners` (by
-    code) or with the `partner_place`. The `leaders` are among the largest of them.
+    code) or with the `partner_place`. The `leaders` are the largest. Without a role, a name only
+    lists those.
     """
 
-    role: Role
-    place: str | None = None
+    role: Role | None
+    place: Place | None = None
     partners: tuple[int, ...] = ()
-    partner_place: str | None = None
+    partner_place: Place | None = None
     leaders: tuple[int, ...] = ()
 
     @property
@@ -34,7 +38,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Cluster:
-    """A joint cluster in one year. `stability` is its expected overlap with itself under noise."""
+    """A joint cluster in one year. `stability` is its overlap with itself in perturbed runs."""
 
     id: int
     name: str
@@ -62,18 +66,6 @@ class Grouping:
     confidence: Floats
     stability: Mapping[int, float]
     screes: tuple[Scree, ...]
-
-
-@dataclass(frozen=True)
-class Precedent:
-    """An earlier fit of the same year: ids by country, and claims by id.
-
-    It `is_final` if neither that year's trade nor any earlier year's has changed since.
-    """
-
-    ids: Mapping[Hashable, int] = field(default_factory=dict)
-    claims: Mapping[int, Claim] = field(default_factory=dict)
-    is_final: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,27 +97,6 @@ class YearFit:
 
 
 @dataclass(frozen=True, eq=False)
-class ItemFit:
-    """Every year of an item, each with its digest.
-
-    `published_years` are to be in the tables, and `outdated_years` are those of them that aren't
-    there yet in this form. With nothing outdated, `years` is empty.
-    """
-
-    item_code: int
-    years: tuple[YearFit, ...]
-    digests: Mapping[int, str]
-    published_years: tuple[int, ...]
-    outdated_years: tuple[int, ...]
-    has_new_settings: bool = False
-    is_new_method: bool = False
-
-    @property
-    def n_fitted(self) -> int:
-        return len(self.outdated_years)
-
-
-@dataclass(frozen=True, eq=False)
 class CrossYearFit:
     """One side's views of two years clustered jointly, on the countries that trade in both."""
 
@@ -137,3 +108,26 @@ class CrossYearFit:
     to_labels: Ints
     krafty_labels: Ints
     mase_labels: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class ItemFit:
+    """Every year of an item, each with its digest.
+
+    `published_years` are to be in the tables, and `outdated_years` are those of them that aren't
+    there yet in this form. With nothing outdated, `years` is empty. `cross_years` renews the
+    comparisons that the outdated years were part of.
+    """
+
+    item_code: int
+    years: tuple[YearFit, ...]
+    digests: Mapping[int, str]
+    published_years: tuple[int, ...]
+    outdated_years: tuple[int, ...]
+    has_new_settings: bool = False
+    is_new_method: bool = False
+    cross_years: tuple[CrossYearFit, ...] = ()
+
+    @property
+    def n_fitted(self) -> int:
+        return len(self.outdated_years)

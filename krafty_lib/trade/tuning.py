@@ -29,3 +29,5 @@ WEIGHT_POWER = 0.22
 LOYALTY = 0.16
 # That cost falls with this power of the country's likeness to itself a year before.
 STEADINESS_POWER = 3
+# The clusters are the consensus of this many perturbed runs. More are steadier, and slower.
+N_RUNS = 24

@@ -1,13 +1,13 @@
-"""Stores and removes an item's fits. Callers hold the transaction."""
+"""Reads, stores and removes an item's fits. Callers hold the transaction."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.trade.results import CrossYearFit, ItemFit, YearFit
-from krafty_lib.warehouse.precedents import delete_precedents, precedent_row
+from krafty_lib.trade.matrix import METHOD_VERSION
+from krafty_lib.trade.results import CrossYearFit, ItemFit, PublishedIds, YearFit
 from krafty_lib.warehouse.sql_files import read_sql
 
 # Some rows of a table, by column. A single value stands for all of them.
@@ -23,6 +23,34 @@ def fitted_digests(con: DuckDBPyConnection, item_code: int) -> dict[int, str]:
     return dict(con.execute(query, [item_code]).fetchall())
 
 
+def method_version(con: DuckDBPyConnection, item_code: int) -> int:
+    """The version of the method that made the item's fits, of which there must be some."""
+    query = "select min(method_version) from krafty_internal.fit_years where item_code = ?"
+    return int(con.execute(query, [item_code]).fetchall()[0][0])
+
+
+def published_ids(con: DuckDBPyConnection, item_code: int) -> PublishedIds:
+    query = """
+        select year, list([country_code, cluster_id] order by country_code)
+        from krafty_internal.fit_countries where item_code = ? group by year order by year
+    """
+    return {year: dict(pairs) for year, pairs in con.execute(query, [item_code]).fetchall()}
+
+
+def first_free_id(con: DuckDBPyConnection, item_code: int) -> int:
+    query = "select last_cluster_id from krafty_internal.issued_cluster_ids where item_code = ?"
+    issued = con.execute(query, [item_code]).fetchall()
+    return int(issued[0][0]) + 1 if issued else 1
+
+
+def compared_years(con: DuckDBPyConnection, item_code: int) -> tuple[tuple[int, int], ...]:
+    query = """
+        select distinct from_year, to_year from krafty_internal.fit_cross_years
+        where item_code = ? order by all
+    """
+    return tuple(con.execute(query, [item_code]).fetchall())
+
+
 def store_fit(con: DuckDBPyConnection, fit: ItemFit, run_id: int) -> None:
     """Store the item's new and revised years. What they replace goes to the history."""
     code = fit.item_code
@@ -35,20 +63,15 @@ def store_fit(con: DuckDBPyConnection, fit: ItemFit, run_id: int) -> None:
     if not fit.outdated_years:
         return
 
-    def insert(table: str, rows_of: Callable[[YearFit], Rows], years: Iterable[YearFit]) -> None:
-        _insert(con, table, code, [{"year": year.year, **rows_of(year)} for year in years])
-
     def year_row(year: YearFit) -> Rows:
-        return {"run_id": run_id, "digest": [fit.digests[year.year]], "note": [year.note]}
+        made = {"run_id": run_id, "method_version": METHOD_VERSION}
+        return {**made, "digest": [fit.digests[year.year]], "note": [year.note]}
 
     outdated = [year for year in fit.years if year.year in fit.outdated_years]
-    insert("fit_years", year_row, outdated)
-    insert("fit_countries", _country_rows, outdated)
-    insert("fit_clusters", _cluster_rows, outdated)
-    insert("fit_screes", _scree_rows, outdated)
-    if stored:
-        delete_precedents(con, code)
-    insert("precedents", lambda year: precedent_row(year, fit.digests[year.year]), fit.years)
+    row_makers = year_row, _country_rows, _cluster_rows, _scree_rows
+    for table, rows_of in zip(_YEAR_TABLES, row_makers, strict=True):
+        _insert(con, table, code, [{"year": year.year, **rows_of(year)} for year in outdated])
+    store_cross_year(con, code, fit.cross_years)
     con.execute(
         """
         merge into krafty_internal.issued_cluster_ids as issued
@@ -64,15 +87,13 @@ def store_fit(con: DuckDBPyConnection, fit: ItemFit, run_id: int) -> None:
 def retire_fits(
     con: DuckDBPyConnection, item_code: int, run_id: int, why: Why = "new_settings"
 ) -> None:
-    """Take down every year. Later fits have no precedent, so their ids are new."""
+    """Take down every year. Later fits have no ids to take over, so theirs are new."""
     _take_down(con, item_code, fitted_digests(con, item_code), run_id, why)
-    delete_precedents(con, item_code)
 
 
 def delete_fits(con: DuckDBPyConnection, item_code: int) -> None:
     """Remove the item's fits and their history."""
     _delete_years(con, item_code, list(fitted_digests(con, item_code)))
-    delete_precedents(con, item_code)
     con.execute("delete from krafty_internal.past_assignments where item_code = ?", [item_code])
 
 

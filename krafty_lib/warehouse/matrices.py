@@ -17,7 +17,10 @@ def read_matrices(con: DuckDBPyConnection, item_code: int) -> list[TradeMatrix]:
 
 def to_matrices(con: DuckDBPyConnection, routes: Mapping[str, Any]) -> list[TradeMatrix]:
     """A matrix for each year with trade. A silent reporter's routes have their held amounts."""
-    areas = con.sql("select country_code, short_name, iso3, region from krafty_internal.areas")
+    areas = con.sql(
+        "select country_code, krafty_internal.with_article(short_name), iso3, region "
+        "from krafty_internal.areas"
+    )
     traders = {code: Trader(*described) for code, *described in areas.fetchall()}
     amounts = np.asarray(routes["amount"] + routes["held_amount"], dtype=np.float64)
     years, ends = routes["year"], np.array([routes["exporter_code"], routes["importer_code"]])

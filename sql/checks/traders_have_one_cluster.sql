@@ -1,10 +1,10 @@
 -- A country with trade, seen or held, in a clustered year and without exactly one cluster, or one
 -- that has a cluster and no trade.
 with clustered as (
-    -- Clusters that version 0.1.0 made, which have no precedents, were of other routes.
+    -- Clusters that an older release made may be of other routes, until the next refresh.
     select item_code, year
     from krafty_internal.fit_years
-    semi join krafty_internal.precedents using (item_code)
+    where method_version > 0
 ),
 
 traders as (

@@ -1,5 +1,5 @@
 -- One row per run, item, year and country whose published assignment that run revised.
--- A refitted year takes its ids from the clusters that it replaces, so a new id is a new group.
+-- A refitted cluster takes over the published id that it overlaps most, so ids can be compared.
 create or replace view assignment_revisions as
 with replaced as (
     select item_code, year, run_id as previous_run_id, replaced_run_id as run_id

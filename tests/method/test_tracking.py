@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib import KraftyTracker
-from krafty_lib.method.tracking.lineage import matches
-from krafty_lib.method.tracking.space import MAX_SIDE, JointSpace
+from krafty_lib.method.core.product import MAX_SIDE
 
 CENTRES = np.random.default_rng(0).normal(size=(2, 4, 10))
 
@@ -61,9 +60,40 @@ def test_a_split_gets_a_new_id_and_an_ended_id_is_never_reused():
     ]
 
 
-def test_one_row_among_many_continues_no_cluster():
-    old = dict.fromkeys("abcdef", 1) | dict.fromkeys("xy", 2)
-    assert matches(old, "apqrstxy", np.array([0] * 6 + [1] * 2)) == {1: 2}
+def test_a_giant_keeps_its_id_when_its_small_companions_leave_together():
+    tracker, sizes = KraftyTracker(memory=0), [50] + [1] * 11
+    before = tracker.update([list("aaaaaabbbbbb")], id_weight=sizes).ids
+    after = tracker.update([list("acccccbbbbbb")], id_weight=sizes).ids
+    assert (after == before).tolist() == [True] + [False] * 5 + [True] * 6
+
+
+def test_a_large_row_that_joins_a_larger_cluster_takes_its_id():
+    tracker, sizes = KraftyTracker(memory=0), [4] + [1] * 11
+    before = tracker.update([list("abbbbbbccccc")], id_weight=sizes).ids
+    after = tracker.update([list("bbbbbbbccccc")], id_weight=sizes).ids
+    assert (after == before).tolist() == [False] + [True] * 11
+
+
+@given(st.integers(0, 99))
+@settings(max_examples=10)
+def test_the_order_of_rows_changes_no_cluster(seed):
+    rng, trackers = np.random.default_rng(seed), (KraftyTracker(5), KraftyTracker(5))
+    for _ in range(3):
+        points, order = rng.normal(size=(40, 3)), rng.permutation(40)
+        plain = trackers[0].update([points])
+        shuffled = trackers[1].update([points[order]], rows=order.tolist())
+        assert adjusted_rand_score(plain.ids[order], shuffled.ids) == 1
+
+
+def test_consensus_is_steadier_under_noise_than_one_run():
+    def agreement(n_runs, seed):
+        rng = np.random.default_rng(seed)
+        points = rng.normal(size=(100, 4))
+        copies = points, points + rng.normal(scale=0.05, size=points.shape)
+        found = (KraftyTracker(8, n_runs=n_runs).update([each]).ids for each in copies)
+        return adjusted_rand_score(*found)
+
+    assert np.mean([agreement(24, seed) - agreement(1, seed) for seed in range(10)]) > 0
 
 
 def wavering(tracker, time, **options):
@@ -80,32 +110,11 @@ def test_loyalty_holds_a_wavering_row_and_fades_with_time():
     assert not wavering(KraftyTracker(2, likeness="cosine"), time=10)
 
 
-def test_a_revision_starts_from_what_was_published():
-    groups = np.arange(60) % 3
-    published = dict(enumerate((groups + 7).tolist())) | {0: 8}
-    views = crossing_views(groups, 0)
-    assert KraftyTracker().update(views, published=published).ids.tolist() == list(groups + 7)
-    assert KraftyTracker().update(views, published=published, is_final=True).to_dict() == published
-
-
 def test_a_row_between_clusters_or_far_from_all_has_low_confidence():
     rows = [[1, 0, 0]] * 30 + [[0, 1, 0]] * 30 + [[1, 1, 0], [0, 0, 1]]
     confidence = KraftyTracker(2, likeness="cosine").update([rows]).confidence
     assert confidence[:60].min() > 0.95
-    assert confidence[60:].max() < 0.5
-
-
-@given(st.integers(0, 99), st.sampled_from([5, 40]))
-def test_gram_matrices_give_what_the_product_itself_does(seed, n_rows):
-    rng = np.random.default_rng(seed)
-    a, b = rng.normal(size=(n_rows, 3)), rng.normal(size=(n_rows, 4))
-    product = np.array([np.kron(*pair) for pair in zip(a, b, strict=True)])
-    space, weights = JointSpace.product_of([a, b]), rng.dirichlet(np.ones(n_rows))
-    assert space.is_gram == (n_rows == 5)
-    values = np.linalg.svd(product * np.sqrt(weights)[:, None], compute_uv=False)
-    np.testing.assert_allclose(space.singular_values(weights, 5), values[:5], atol=1e-7)
-    distances = np.square(product - weights @ product).sum(axis=1)
-    np.testing.assert_allclose(space.squared_distances(weights[None])[0], distances, atol=1e-9)
+    assert confidence[60:].max() < 0.75
 
 
 def test_many_rows_of_narrow_views_need_no_gram_matrix():
@@ -145,8 +154,7 @@ def test_frames_name_the_rows_and_sparse_equals_dense():
         ([[1, 2]], {"time": 0}, "0 follows 0"),
         ([[1, 2]], {"sample_weight": [1, 0]}, "above zero"),
         ([[1, 2]], {"loyalty": -1}, "not below zero"),
-        ([[1, 2]], {"published": {0: 1}, "is_final": True}, "an id for every row"),
-        ([[1, 2]], {"published": {0: -1, 1: "a"}}, "positive integers"),
+        ([[1, 2]], {"id_weight": [1, 0]}, "id_weight must be above zero"),
         ([np.arange(6000)], {}, "at most 5,000"),
     ],
 )

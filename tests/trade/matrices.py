@@ -41,14 +41,20 @@ def random_years(seed, years=(2001, 2002, 2005)):
     return matrices
 
 
+def names_in(matrix):
+    return [name.removeprefix("the ") for name in matrix.names]
+
+
 def mates(matrix, fit, country):
     """The names of all in a country's cluster."""
-    label = fit.labels[matrix.names.index(country)]
-    return {name for name, other in zip(matrix.names, fit.labels, strict=True) if other == label}
+    label = fit.labels[names_in(matrix).index(country)]
+    return {
+        name for name, other in zip(names_in(matrix), fit.labels, strict=True) if other == label
+    }
 
 
 def cluster_of(matrix, fit, country):
-    return fit.clusters[fit.labels[matrix.names.index(country)]]
+    return fit.clusters[fit.labels[names_in(matrix).index(country)]]
 
 
 def assert_same(a, b):

@@ -85,16 +85,6 @@ def test_k_is_the_number_of_planted_markets_and_their_sellers(k):
     assert adjusted_rand_score(groups, fit_last(matrix).labels) == 1
 
 
-def test_the_order_of_country_codes_changes_no_group(sample):
-    def flipped(matrix):
-        ends = -matrix.countries[[matrix.exporters, matrix.importers]]
-        traders = dict(zip((-matrix.countries).tolist(), matrix.traders, strict=True))
-        return TradeMatrix.of_routes(matrix.year, ends, matrix.amounts, traders)
-
-    years = [sample[CHICKEN][year] for year in (2021, 2022)]
-    assert adjusted_rand_score(fit_last(*map(flipped, years)).ids[::-1], fit_last(*years).ids) == 1
-
-
 @both_recipes
 @pytest.mark.parametrize("k", [1, 2, 14, 30])
 def test_a_forced_k_is_met(sample, name, k):
@@ -105,7 +95,10 @@ def test_a_forced_k_is_met(sample, name, k):
 def test_one_exporter_stands_apart_from_its_customers():
     matrix = matrix_of({("A", buyer): 10 * n for n, buyer in enumerate("BCDE", 1)})
     fit = fit_last(matrix, k=4)
-    assert [cluster.name for cluster in fit.clusters] == ["A, exporter to E and D", "Buyers from A"]
+    assert [cluster.name for cluster in fit.clusters] == [
+        "A, exporter to E and D",
+        "E and other buyers from A",
+    ]
     assert mates(matrix, fit, "B") == set("BCDE")
     assert fit.note == (
         "Only 5 countries trade, too few to show lasting blocs. "

@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib.pipeline.cluster import cluster, read_job
 from krafty_lib.trade.matrix import Recipe
 from krafty_lib.trade.views import ViewBuilder
 from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.fits import store_fit
+from krafty_lib.warehouse.fits import delete_fits, store_cross_year, store_fit
 from krafty_lib.warehouse.routes import store_routes
 from tests.trade.matrices import WHEAT, fit_last, mates, matrix_of, three_markets
-from tests.warehouse.made_fits import rolled_back, rows
+from tests.warehouse.made_fits import made_cross_year, rolled_back, rows
 
 ASSIGNED = "select year, country_code, cluster_id, cluster_name from cluster_assignments"
 
@@ -59,24 +58,60 @@ def test_a_new_year_changes_no_earlier_one_and_is_what_a_new_warehouse_gets(con,
     assert refresh(con, wheat(), 3).n_fitted == 0
 
 
-def test_the_years_asked_for_change_neither_groups_nor_ids(con, wheat):
-    every_year = cluster(read_job(con, wheat(), Recipe(), None)).years
+def but_for_ids(con):
+    """Every assignment, with each id replaced by its lineage's first year and country."""
+    return rows(
+        con,
+        """select year, country_code, cluster_name, confidence, export_cluster_name,
+            min([year, country_code]) over (partition by cluster_id)
+        from cluster_assignments order by all""",
+    )
+
+
+def test_the_years_asked_for_change_no_cluster(con, wheat):
     refresh(con, wheat(), 1, years=[2021, 2023])
     assert rows(con, "select distinct year from clusters order by 1") == [(2021,), (2023,)]
     assert refresh(con, wheat(), 2).n_fitted == 1
-    ids = [row[2] for row in rows(con, f"{ASSIGNED} order by all")]
-    assert ids == np.concatenate([fit.ids for fit in every_year]).tolist()
+    in_two_steps = but_for_ids(con)
+    delete_fits(con, WHEAT)
+    refresh(con, wheat(), 3)
+    assert but_for_ids(con) == in_two_steps
 
 
-def test_a_noisy_revision_leaves_what_was_published(con, wheat):
+def test_a_warehouse_that_lived_through_a_corrupt_release_is_a_new_one_but_for_ids(con, wheat):
     refresh(con, wheat(), 1)
-    before = rows(con, f"{ASSIGNED} order by all")
+    new = but_for_ids(con)
+    refresh(con, wheat(sigma=4), 2)
+    assert but_for_ids(con) != new
+    refresh(con, wheat(), 3)
+    assert but_for_ids(con) == new
+
+
+def test_most_countries_keep_their_id_through_a_noisy_revision(con, wheat):
+    ids = "select cluster_id from cluster_assignments order by year, country_code"
+    refresh(con, wheat(), 1)
+    before = rows(con, ids)
     assert refresh(con, wheat(sigma=0.1), 2).n_fitted == 3
-    after = rows(con, f"{ASSIGNED} order by all")
-    for year in range(2021, 2024):
-        old, new = ([row[2] for row in each if row[0] == year] for each in (before, after))
-        assert adjusted_rand_score(old, new) >= 0.93
-    assert np.mean([old == new for old, new in zip(before, after, strict=True)]) > 0.9
+    assert np.mean(np.equal(before, rows(con, ids))) > 0.75
+
+
+def test_a_revision_of_later_years_leaves_the_ids_of_earlier_ones(con, wheat):
+    refresh(con, release := wheat(), 1)
+    before = rows(con, f"{ASSIGNED} where year = 2021 order by all")
+    is_later, corrupt = release.routes["year"] > 2021, wheat(sigma=4).routes["amount"]
+    amounts = np.where(is_later, corrupt, release.routes["amount"])
+    revised = refresh(con, replace(release, routes=release.routes | {"amount": amounts}), 2)
+    assert revised.outdated_years == (2022, 2023)
+    kept = revised.years[0].ids.tolist()
+    assert kept == [row[2] for row in before]
+
+
+def test_a_refit_renews_the_years_that_were_compared(con, wheat):
+    refresh(con, wheat(2022), 1)
+    store_cross_year(con, WHEAT, [made_cross_year(2021, 2022)])
+    refresh(con, wheat(2022, sigma=0.1), 2)
+    sides = "select from_year, to_year, side, count(*) > 100 from cross_year_clusters group by all"
+    assert sorted(rows(con, sides)) == [(2021, 2022, "export", True), (2021, 2022, "import", True)]
 
 
 def test_a_real_revision_moves_the_country(con, wheat):
@@ -92,15 +127,14 @@ def test_a_real_revision_moves_the_country(con, wheat):
     assert (2021, "Egypt") in rows(con, "select year, country from assignment_revisions")
 
 
-def test_clusters_of_an_older_method_go_to_the_history(con, wheat):
+def test_clusters_of_an_older_method_go_to_the_history_and_leave_their_ids(con, wheat):
     refresh(con, wheat(2021), 1)
-    ((n_old, last_id),) = rows(con, "select count(*), max(cluster_id) from cluster_assignments")
-    con.execute("delete from krafty_internal.precedents")
-    con.execute("update krafty_internal.fit_years set digest = 'as version 0.1.0 left it'")
+    old = rows(con, f"{ASSIGNED} order by all")
+    con.execute("update krafty_internal.fit_years set digest = 'older', method_version = 0")
     assert refresh(con, wheat(2021), 2).is_new_method
     why = "select replaced_because, count(*) from assignment_history where run_id = 1 group by 1"
-    assert rows(con, why) == [("new_method", n_old)]
-    assert rows(con, "select min(cluster_id) from clusters") == [(last_id + 1,)]
+    assert rows(con, why) == [("new_method", len(old))]
+    assert rows(con, f"{ASSIGNED} order by all") == old
     assert rows(con, "from assignment_revisions") == []
 
 

@@ -3,17 +3,16 @@
 import numpy as np
 import pytest
 
-from tests.method.oracle import elbows
 from tests.trade.matrices import CHICKEN, WHEAT, YEARS
 
 
 @pytest.mark.parametrize("item", [CHICKEN, WHEAT])
-def test_k_is_the_elbow_of_the_logarithms_of_the_joint_scree(fitted, item):
-    counts = []
+def test_k_is_where_the_whole_joint_scree_lies_farthest_below_its_chord(fitted, item):
     for year in YEARS:
         _, fit = fitted(item, year)
-        values = np.array(fit.screes[2].singular_values)
-        elbow = elbows(np.log(np.maximum(values, 0.08 * values[0])), 1)[0]
-        assert elbow == fit.screes[2].elbow == len(fit.clusters)
-        counts.append(elbow)
-    assert len(set(counts)) > 1
+        scree = fit.screes[2]
+        assert len(scree.singular_values) == len(fit.countries)
+        squares = np.array([*scree.singular_values[1:], 0]) ** 2
+        depths = np.linspace(squares[0], 0, len(squares)) - squares
+        assert depths[len(fit.clusters) - 1] == pytest.approx(depths.max(), rel=0.002)
+        assert scree.elbow == len(fit.clusters)

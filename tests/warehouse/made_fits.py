@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from krafty_lib.method.tracking.lineage import Lineage
+from krafty_lib.trade.ids import take_over_ids
 from krafty_lib.trade.results import Claim, Cluster, CrossYearFit, ItemFit, Scree, YearFit
-from krafty_lib.warehouse.fits import fitted_digests, store_fit
-from krafty_lib.warehouse.precedents import first_free_id, read_precedents
+from krafty_lib.warehouse.fits import first_free_id, fitted_digests, published_ids, store_fit
 
 ITEM = 7
 
@@ -55,16 +55,17 @@ def made_cross_year(from_year, to_year):
 
 def store(con, *fits, run_id=1, item=ITEM):
     """Store these as all of the item's years, with ids as a recipe would give them."""
-    precedents, lineage = read_precedents(con, item, {}), Lineage(first_free_id(con, item))
+    lineage = Lineage()
 
     def with_ids(fit):
-        published = precedents[fit.year].ids if fit.year in precedents else None
-        ids = lineage.advance(fit.countries.tolist(), fit.labels, published)
+        ids = lineage.advance(fit.countries.tolist(), fit.labels, np.ones(len(fit.labels)))
         id_of = dict(zip(fit.labels.tolist(), ids.tolist(), strict=True))
         clusters = (replace(each, id=id_of[label]) for label, each in enumerate(fit.clusters))
         return replace(fit, clusters=tuple(clusters))
 
     years = tuple(with_ids(fit) for fit in sorted(fits, key=lambda fit: fit.year))
+    weights = np.ones(sum(len(fit.labels) for fit in years))
+    years = take_over_ids(years, weights, published_ids(con, item), (), first_free_id(con, item))
     digests = {fit.year: f"{fit.countries}{fit.ids}" for fit in years}
     outdated = tuple(dict(digests.items() - fitted_digests(con, item).items()))
     store_fit(con, ItemFit(item, years, digests, tuple(digests), outdated), run_id)

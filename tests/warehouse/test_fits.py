@@ -94,6 +94,6 @@ def test_cross_year_clusters_go_with_either_years_fit(con):
     store(con, *[made_fit(year, A, B) for year in (2001, 2002, 2003)])
     for _ in range(2):
         fits.store_cross_year(con, ITEM, [made_cross_year(2001, 2002), made_cross_year(2001, 2003)])
-    store(con, made_fit(2001, A, B), made_fit(2002, A + B), made_fit(2003, A, B), run_id=2)
+    store(con, made_fit(2001, A, B), made_fit(2002, A, B[1:]), made_fit(2003, A, B), run_id=2)
     query = "select to_year, country, krafty_cluster from cross_year_clusters order by all"
     assert rows(con, query) == [(2003, "C1", 1), (2003, "C2", 2)]

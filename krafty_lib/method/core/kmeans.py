@@ -10,50 +10,97 @@ from krafty_lib.method.arrays import Floats, Ints, compact, squared_lengths
 from krafty_lib.method.core.product import JointSpace
 
 MAX_ITERATIONS = 30
+# Costs that differ by less than this differ by rounding alone, and the first of them is taken.
+TIE = 1e-9
+# The distance to a cluster without rows. Infinity would turn weighted sums into NaN.
+FAR = 1e30
 
 
 def kmeans(
     space: JointSpace, weights: Floats, k: int, n_init: int, rng: np.random.Generator
 ) -> Ints:
     """The best of `n_init` runs, as labels from 0. There are fewer than `k` if few rows differ."""
-    labels, costs = lloyd(space, weights, _spread_starts(space, weights, k, n_init, rng), k)
-    return compact(labels[(costs.min(axis=1) @ weights).argmin()])
+    runs = KMeansRuns(space, np.broadcast_to(weights, (n_init, len(space))), k)
+    runs.settle(_spread_starts(space, weights, k, n_init, rng))
+    return compact(runs.labels[(runs.costs() @ weights).argmin()])
 
 
-def lloyd(
-    space: JointSpace, weights: Floats, starts: Ints, k: int, discounts: Floats | None = None
-) -> tuple[Ints, Floats]:
-    """Lloyd's algorithm from (runs, n) labels under `k`, in which -1 is a row yet to be placed.
+class KMeansRuns:
+    """Partitions of one space into at most `k` clusters, one for each of the (runs, n) `weights`.
 
-    `weights` is (n,) or (runs, n). `discounts`, (k, n) or (runs, k, n), is taken off the squared
-    distances. Returns the (runs, n) labels, and the (runs, k, n) costs of each cluster for each
-    row, which are infinite for a cluster that has lost all its rows.
+    A row may have a home in each run, as (runs, n) labels or -1, where it costs `loyalty` less.
+    `labels` is (runs, n) and `masses` (runs, k). `mixtures` gives each centre as a weighted mean
+    of the rows, and `distances` its squared distances to them; both are (runs, k, n).
     """
-    labels, weights = starts.copy(), np.broadcast_to(weights, starts.shape)
-    costs = np.empty((len(labels), k, len(space)), space.matrix.dtype)
-    moving = np.arange(len(labels))
-    for _ in range(MAX_ITERATIONS):
-        own = distances_to_means(space, weights[moving], labels[moving], k)
-        if discounts is not None:
-            own -= discounts if discounts.ndim == 2 else discounts[moving]
-        nearest = own.argmin(axis=1)
-        has_moved = (nearest != labels[moving]).any(axis=1)
-        labels[moving], costs[moving] = nearest, own
-        moving = moving[has_moved]
-        if not moving.size:
-            break
-    return labels, costs
+
+    def __init__(
+        self,
+        space: JointSpace,
+        weights: Floats,
+        k: int,
+        homes: Ints | None = None,
+        loyalty: Floats | float = 0.0,
+    ) -> None:
+        n_runs, n_rows = weights.shape
+        self.space, self.weights = space, weights
+        self.labels: Ints = np.full(weights.shape, -1)
+        self.homes = self.labels if homes is None else homes
+        self.loyalty: Floats = loyalty * (self.homes >= 0)
+        self.masses = np.zeros((n_runs, k))
+        self.mixtures = np.zeros((n_runs, k, n_rows), space.matrix.dtype)
+        self.distances = np.full_like(self.mixtures, FAR)
+        self._first_cells = np.arange(n_runs)[:, None] * (k * n_rows) + np.arange(n_rows)
+
+    def move(self, labels: Ints) -> None:
+        """Adopt `labels`. Only the clusters that gain or lose a row are measured again."""
+        run, row = np.nonzero(labels != self.labels)
+        has_changed = np.zeros((len(labels), self.masses.shape[1] + 1), bool)  # -1 is the last
+        has_changed[run, labels[run, row]] = has_changed[run, self.labels[run, row]] = True
+        run, cluster = has_changed[:, :-1].nonzero()
+        members = self.weights[run]
+        members *= labels[run] == cluster[:, None]
+        masses = members.sum(axis=1)
+        members /= np.where(masses, masses, 1)[:, None]
+        distances = self.space.squared_distances(members)
+        distances[masses == 0] = FAR
+        self.labels, self.masses[run, cluster] = labels, masses
+        self.mixtures[run, cluster], self.distances[run, cluster] = members, distances
+
+    def settle(self, labels: Ints, max_iterations: int = MAX_ITERATIONS) -> None:
+        """Lloyd's algorithm from `labels`, in which -1 is a row yet to be placed."""
+        self.move(labels)
+        for _ in range(max_iterations):
+            at_home = self._distances_to(self.homes) - self.loyalty
+            enough = np.minimum(self.distances.min(axis=1), at_home) + TIE
+            run, row = np.nonzero(self.costs() > enough)
+            if not run.size:
+                break
+            labels, limit = self.labels.copy(), enough[run, row]
+            nearest = (self.distances[run, :, row] <= limit[:, None]).argmax(axis=1)
+            labels[run, row] = np.where(at_home[run, row] <= limit, self.homes[run, row], nearest)
+            self.move(labels)
+
+    def costs(self) -> Floats:
+        """Each row's (runs, n) squared distance to its centre, less its loyalty if it is home."""
+        return self._distances_to(self.labels) - self.loyalty * (self.labels == self.homes)
+
+    def _distances_to(self, labels: Ints) -> Floats:
+        cells = self._first_cells + labels * len(self.space)
+        return np.where(labels < 0, FAR, self.distances.take(cells))
 
 
-def distances_to_means(space: JointSpace, weights: Floats, labels: Ints, k: int) -> Floats:
-    """From (..., n) labels and weights, the (..., k, n) squared distances to the means."""
-    shares = weights.astype(space.matrix.dtype, copy=False)[..., None, :]
-    members = (labels[..., None, :] == np.arange(k)[:, None]) * shares
-    masses = members.sum(axis=-1, keepdims=True)
-    members /= np.where(masses > 0, masses, 1)
-    distances = space.squared_distances(members)
-    distances[masses[..., 0] == 0] = np.inf
-    return distances
+def weighted_means(points: Floats, labels: Ints, weights: Floats) -> Floats:
+    """The (k, d) centres of clusters whose labels count from 0 without gaps."""
+    sums = np.column_stack([np.bincount(labels, weights * column) for column in points.T])
+    return sums / np.bincount(labels, weights)[:, None]
+
+
+def squared_distances(centres: Floats, points: Floats) -> Floats:
+    """From (k, d) centres to (n, d) points, as (k, n)."""
+    squares: Floats = (-2 * centres) @ points.T
+    squares += squared_lengths(centres)[:, None]
+    squares += squared_lengths(points)
+    return np.maximum(squares, 0, out=squares)
 
 
 def weighted_means(points: Floats, labels: Ints, weights: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Elbows of a scree, by profile likelihood.
+"""Elbows of a scree: by profile likelihood, as the paper finds them, and by the chord.
 
 Zhu and Ghodsi (2006), "Automatic dimensionality selection from the scree plot via the use of
 profile likelihood".
@@ -12,6 +12,10 @@ from krafty_lib.method.checks import check_count
 
 # Splits whose log-likelihoods differ by rounding alone are ties, which the earlier one wins.
 TIE = 1e-9
+# A point that lies this far below the chord, as a share of the farthest, is as good an elbow.
+AS_DEEP = 0.999
+# At a cliff, a squared value is this many times the next, and most of the spread lies above it.
+CLIFF = 2
 
 
 def elbows(values: ArrayLike, n: int = 2) -> list[int]:
@@ -35,6 +39,29 @@ def elbows(values: ArrayLike, n: int = 2) -> list[int]:
     while len(found) < n and len(scree) - found[-1] >= 2:
         found.append(found[-1] + _first_elbow(scree[found[-1] :]))
     return found
+
+
+def chord_elbow(singular_values: Floats, last: int = 0) -> int:
+    """How many of a whole, falling scree come before the point that lies farthest below its chord.
+
+    The chord joins the second squared value to a zero after the last. The first is left out because
+    it measures the rows' mean, and not their spread. Neighbouring points of a smooth scree lie
+    almost equally deep, so the `last` elbow stays while it is one of them. Where a cliff comes
+    first, the chord would count the rubble at its foot too, so the elbow is at the cliff.
+
+    >>> chord_elbow(np.array([0.9, 0.3, 0.25, 0.2, 0.05, 0.04, 0.04]))
+    4
+    """
+    squares = (np.append(singular_values[1:], 0) / singular_values[0]) ** 2 + TIE
+    if squares[0] < 2 * TIE:
+        return 1
+    depths = np.linspace(squares[0], TIE, len(squares)) - squares
+    elbow = int((depths[1:] >= depths.max() - TIE).argmax()) + 2
+    if 0 < last <= len(depths) and depths[last - 1] > AS_DEEP * depths.max() > TIE:
+        elbow = last
+    holds_most = squares.cumsum()[: elbow - 1] > squares.sum() / 2
+    falls = squares[: elbow - 1] / squares[1:elbow] * holds_most
+    return int(falls.argmax()) + 2 if (falls > CLIFF).any() else elbow
 
 
 def _first_elbow(scree: Floats) -> int:

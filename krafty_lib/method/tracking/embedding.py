@@ -4,9 +4,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, indicators, unit_rows
-from krafty_lib.method.tracking.space import MAX_SIDE, evenly_spaced
-from krafty_lib.method.views.kmeans import squared_distances
+from krafty_lib.method.arrays import Floats, Ints, indicators, unit_rows
+from krafty_lib.method.core.kmeans import squared_distances
+from krafty_lib.method.core.product import MAX_SIDE
 
 Likeness: TypeAlias = Literal["distance", "cosine", "inner"]
 
@@ -42,6 +42,11 @@ def embed(view: Any, likeness: Likeness, name: str) -> Floats:
         return unit_rows(_gaussian_features(numbers))
     # Rows of zeros have no direction, and are like each other.
     return np.column_stack([unit_rows(numbers), ~numbers.any(axis=1)])
+
+
+def evenly_spaced(n_rows: int, most: int) -> Ints:
+    """All positions, or `most` of them from the first to the last."""
+    return np.arange(n_rows) if n_rows <= most else np.linspace(0, n_rows - 1, most).astype(np.intp)
 
 
 def _one_hot(labels: Any, name: str) -> Floats:

@@ -1,121 +1,87 @@
-"""Weighted k-means that starts from known labels, and in which leaving a cluster has a cost.
+"""Runs of weighted k-means that start from known labels, and in which leaving a cluster has a cost.
 
 This is evolutionary clustering (Chakrabarti, Kumar and Tomkins, 2006) with a cost per mover.
-Nothing in it is random.
+Lloyd's algorithm can't open or close a cluster, so those two steps are added. Nothing is random.
 """
-
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints
-from krafty_lib.method.tracking.space import JointSpace, centres_of, evenly_spaced
+from krafty_lib.method.core.kmeans import TIE, KMeansRuns
+from krafty_lib.method.core.product import JointSpace
+from krafty_lib.method.tracking.embedding import evenly_spaced
 
-MAX_ITERATIONS = 30
+# A run needn't converge: the next time carries on from it, and the other runs outvote its slips.
+ITERATIONS = 2
 # New clusters are tried around this many rows at most, which keeps the search linear in the rows.
 MAX_SEEDS = 256
-# With K clusters, a new one is tried if its seed saves this share of what a merger would cost.
-PROMISING = 0.5
-# Costs that differ by less than this differ by rounding alone.
-TIE = 1e-9
 
 
-@dataclass(frozen=True, eq=False)
-class Partition:
-    """`labels` are positions in `slots`, which number the clusters for the whole search.
+def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: int) -> Ints:
+    """For each run, labels for `k` clusters, or fewer if fewer rows differ.
 
-    A cluster of the start has its label there as its slot. `mixtures` gives each centre as a
-    weighted mean of the rows. `distances` is (k, n): squared, from each centre to each row.
-    `costs` is each row's distance to its own centre, less its loyalty if it stayed.
+    `weights` and `homes` are (runs, n), and a newcomer's home is -1. A cluster that goes on keeps
+    its label, and a new one gets a label above every home.
     """
+    start = np.where(homes.max(axis=1, keepdims=True) < 0, 0, homes)
+    most = max(len(set(labels) - {-1}) for labels in start.tolist())
+    new_labels = start.max() + 1 + np.arange(max(k - most, 0) + (most >= k or len(homes) == 1))
+    runs = KMeansRuns(space, weights, new_labels[-1] + 1, homes, loyalty)
+    runs.settle(start, ITERATIONS)
+    _merge_down(runs, k)
 
-    labels: Ints
-    slots: Ints
-    mixtures: Floats
-    distances: Floats
-    costs: Floats
+    seeds = _seed_distances(space, weights.mean(axis=0))
+    for new_label in new_labels:
+        before, costs, was_full = runs.labels, runs.costs(), _counts(runs) == k
+        seeded = [np.minimum(own, seeds) @ each for own, each in zip(costs, weights, strict=True)]
+        joins = seeds[_first_least(np.array(seeded))] < costs - TIE
+        runs.move(np.where(joins, new_label, before))
+        _merge_down(runs, k)
+        gains = np.vecdot(costs - runs.costs(), weights)
+        is_kept = ~was_full | ((gains > TIE) & (_counts(runs) == k))
+        labels = np.where(is_kept[:, None], runs.labels, before)
+        if new_label < new_labels[-1]:
+            runs.move(labels)
+    return labels
 
-    def __len__(self) -> int:
-        return len(self.slots)
+
+def _seed_distances(space: JointSpace, weights: Floats) -> Floats:
+    """From each seed to each row. A seed is the mean of the rows that are most like one."""
+    rows = evenly_spaced(len(space), MAX_SEEDS)
+    alike, own = space.inner_products(rows), (np.arange(len(rows)), rows)
+    mean, itself = alike.mean(axis=1), alike[own]
+    # Where views are noisy, a row is far more like itself than like its nearest neighbour.
+    alike[own] = mean
+    halfway = (alike.max(axis=1) + mean) / 2
+    alike[own] = np.maximum(itself, halfway) + TIE
+    members = np.maximum(alike - halfway[:, None], 0) * weights
+    return space.squared_distances(members / members.sum(axis=1, keepdims=True))
 
 
-@dataclass(frozen=True, eq=False)
-class LoyalKMeans:
-    """`start` labels the rows from 0, or -1 for a newcomer; `weights` sum to one."""
+def _merge_down(runs: KMeansRuns, k: int) -> None:
+    """Close the cheapest clusters of each run that has more than `k`."""
+    while (has_too_many := _counts(runs) > k).any():
+        closed, kept = np.divmod(_first_least(_merge_losses(runs))[:, None], runs.masses.shape[1])
+        moves = has_too_many[:, None] & (runs.labels == closed)
+        runs.settle(np.where(moves, kept, runs.labels), 1)
 
-    space: JointSpace
-    weights: Floats
-    start: Ints
-    loyalty: Floats
 
-    def run(self, k: int) -> Ints:
-        """The best labels found for `k` clusters, or fewer if fewer rows differ."""
-        best = self._settle(self.start if self.start.max() >= 0 else np.zeros_like(self.start))
-        while len(best) > k:
-            best = self._merge(best)
-        for _ in range(3 * k):
-            total = self.weights @ best.costs
-            savings = total - np.minimum(best.costs, self._seed_distances) @ self.weights
-            is_full = len(best) == k
-            hurdle = PROMISING * self._merge_losses(best).min() if is_full else 0
-            if savings.max() <= hurdle + TIE:
-                break
-            tried = self._add(best, int((savings >= savings.max() - TIE).argmax()))
-            if len(tried) > k:
-                tried = self._merge(tried)
-            if is_full and (len(tried) < k or total - self.weights @ tried.costs < TIE):
-                break
-            best = tried
-        return best.labels
+def _merge_losses(runs: KMeansRuns) -> Floats:
+    """The (runs, k * k) cost of closing each cluster to join each other: Ward's, and loyalty."""
+    is_open, masses = runs.masses > 0, np.where(runs.masses, runs.masses, 1)[:, :, None]
+    spreads = runs.mixtures @ runs.distances.mT
+    gaps = spreads - spreads.diagonal(axis1=1, axis2=2)[:, :, None]
+    held = runs.mixtures @ (runs.loyalty * (runs.labels == runs.homes))[:, :, None]
+    losses = gaps / (1 / masses + 1 / masses.mT) + masses * held
+    can_merge = is_open[:, :, None] & is_open[:, None] & ~np.eye(is_open.shape[1], dtype=bool)
+    return np.where(can_merge, losses, np.inf).reshape(len(losses), -1)
 
-    def _settle(self, slot_of: Ints) -> Partition:
-        """Lloyd's algorithm, from each row's slot."""
-        for remaining in range(MAX_ITERATIONS, -1, -1):
-            masses = np.bincount(slot_of + 1, self.weights)[1:]
-            (slots,) = masses.nonzero()
-            mixtures = (slot_of == slots[:, None]) * self.weights / masses[slots, None]
-            distances = self.space.squared_distances(mixtures)
-            costs = np.where(self.start == slots[:, None], distances - self.loyalty, distances)
-            nearest = slots[(costs <= costs.min(axis=0) + TIE).argmax(axis=0)]
-            if not remaining or (nearest == slot_of).all():
-                break
-            slot_of = nearest
-        labels = np.searchsorted(slots, slot_of)
-        return Partition(labels, slots, mixtures, distances, costs[labels, np.arange(len(labels))])
 
-    @cached_property
-    def _seed_distances(self) -> Floats:
-        """From each seed to each row. A seed is the mean of the rows that are most like one."""
-        rows = evenly_spaced(len(self.space), MAX_SEEDS)
-        alike, own = self.space.inner_products(rows), (np.arange(len(rows)), rows)
-        mean, itself = alike.mean(axis=1), alike[own]
-        # Where views are noisy, a row is far more like itself than like its nearest neighbour.
-        alike[own] = mean
-        halfway = (alike.max(axis=1) + mean) / 2
-        alike[own] = np.maximum(itself, halfway) + TIE
-        alike -= halfway[:, None]
-        np.maximum(alike, 0, out=alike)
-        alike *= self.weights
-        return self.space.squared_distances(centres_of(alike))
+def _counts(runs: KMeansRuns) -> Ints:
+    counts: Ints = (runs.masses > 0).sum(axis=1)
+    return counts
 
-    def _add(self, old: Partition, seed: int) -> Partition:
-        joins = self._seed_distances[seed] < old.costs - TIE
-        free_slot = max(old.slots[-1], self.start.max()) + 1
-        return self._settle(np.where(joins, free_slot, old.slots[old.labels]))
 
-    def _merge(self, old: Partition) -> Partition:
-        losses = self._merge_losses(old)
-        closed, kept = divmod(int((losses <= losses.min() + TIE).argmax()), len(old))
-        return self._settle(old.slots[np.where(old.labels == closed, kept, old.labels)])
-
-    def _merge_losses(self, old: Partition) -> Floats:
-        """The cost of closing each cluster to join each other one: Ward's loss, and loyalty."""
-        masses = np.bincount(old.labels, self.weights)
-        spreads = old.mixtures @ old.distances.T
-        gaps = spreads - spreads.diagonal()[:, None]
-        stayed = self.start == old.slots[old.labels]
-        lost_loyalty = np.bincount(old.labels, self.weights * self.loyalty * stayed)
-        losses: Floats = gaps / (1 / masses + 1 / masses[:, None]) + lost_loyalty[:, None]
-        np.fill_diagonal(losses, np.inf)
-        return losses
+def _first_least(values: Floats) -> Ints:
+    firsts: Ints = (values <= values.min(axis=1, keepdims=True) + TIE).argmax(axis=1)
+    return firsts

@@ -1,8 +1,7 @@
 """KRAFTY through time: joint clusters that carry over from one set of views to the next."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -10,16 +9,15 @@ from numpy.typing import ArrayLike
 
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto
+from krafty_lib.method.core.confidence import confidence_and_stability
+from krafty_lib.method.core.product import JointSpace
 from krafty_lib.method.frames import aligned, is_pandas
-from krafty_lib.method.tracking.confidence import confidence_and_stability
+from krafty_lib.method.tracking.consensus import company, consensus, perturbations
 from krafty_lib.method.tracking.embedding import Likeness, embed
 from krafty_lib.method.tracking.lineage import Lineage
-from krafty_lib.method.tracking.scree import RunningScree, count_clusters
-from krafty_lib.method.tracking.search import LoyalKMeans
-from krafty_lib.method.tracking.space import JointSpace
-
-# Noise alone moves the elbow of a smooth scree by this share, so a revision keeps its K within it.
-ELBOW_NOISE = 0.25
+from krafty_lib.method.tracking.memory import Memory
+from krafty_lib.method.tracking.scree import RunningScree
+from krafty_lib.method.tracking.search import search
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +53,7 @@ class Snapshot:
         return len(self.stability)
 
     def to_dict(self) -> dict[Hashable, int]:
-        """Each row's id, as `published` takes them."""
+        """Each row's id, by its name."""
         return dict(zip(self.rows, self.ids.tolist(), strict=True))
 
 
@@ -106,6 +104,7 @@ class KraftyTracker:
         loyalty: float = 0.15,
         memory: float = 0.7,
         joint: Literal["khatri-rao", "mase"] = "khatri-rao",
+        n_runs: int = 24,
         first_id: int = 1,
     ) -> None:
         self._n_clusters = check_count_or_auto("n_clusters", n_clusters)
@@ -114,12 +113,12 @@ class KraftyTracker:
         check_choice("joint", joint, ("khatri-rao", "mase"))
         if not 0 <= memory <= 1:
             raise ValueError(f"memory must be from 0 to 1, not {memory!r}.")
-        self._likeness, self._loyalty, self._memory = likeness, loyalty, memory
+        self._likeness, self._loyalty = likeness, loyalty
         self._join = JointSpace.side_by_side if joint == "mase" else JointSpace.product_of
         self._lineage = Lineage(check_count("first_id", first_id))
-        self._scree = RunningScree(memory, least_length=(self._n_clusters or 0) + 1)
+        self._n_runs = check_count("n_runs", n_runs)
+        self._scree, self._past = RunningScree(memory), Memory(self._n_runs, memory)
         self._time: float | None = None
-        self._last_seen: dict[Hashable, tuple[int, float]] = {}
 
     def update(
         self,
@@ -129,8 +128,7 @@ class KraftyTracker:
         time: float | None = None,
         sample_weight: ArrayLike | None = None,
         loyalty: ArrayLike | None = None,
-        published: Mapping[Hashable, int] | None = None,
-        is_final: bool = False,
+        id_weight: ArrayLike | None = None,
     ) -> Snapshot:
         """Cluster the next time's views, starting from the clusters of the time before.
 
@@ -144,38 +142,29 @@ class KraftyTracker:
             It must rise, by default from 0 in steps of one.
         sample_weight, loyalty : one number, or one for each row
             A Series is matched to the rows by name.
-        published : dict from a row's name to its id
-            To revise a time, replay the series with a new tracker, whose `first_id` is above every
-            published id, and pass each time's earlier `Snapshot.to_dict()`. The search starts from
-            those clusters and keeps their ids, and their number if the elbow is within a quarter.
-        is_final : bool
-            The `published` clusters stand as they are.
+        id_weight : one number, or one for each row
+            How much a row counts in the overlaps that decide ids; by default its `sample_weight`.
         """
         time = self._next_time(time)
         space, keys = self._read(views, rows)
-        weights = _per_row("sample_weight", 1 if sample_weight is None else sample_weight, keys)
+        weights = _weights("sample_weight", 1 if sample_weight is None else sample_weight, keys)
+        id_weights = weights if id_weight is None else _weights("id_weight", id_weight, keys)
         loyalties = _per_row("loyalty", self._loyalty if loyalty is None else loyalty, keys)
-        if not weights.all():
-            raise ValueError("sample_weight must be above zero; leave the other rows out.")
-        weights = weights / weights.sum()
-        old_ids = set(published.values()) if published else set()
-        if not all(isinstance(id_, Integral) and id_ > 0 for id_ in old_ids):
-            raise ValueError("The published ids must be positive integers.")
-        start, loyalty_left = self._start(keys, time, published)
-        if is_final and (not published or start.min() < 0):
-            raise ValueError("With is_final, published must have an id for every row.")
 
-        scree = self._scree.update(space, weights, time)
-        k = self._n_clusters or _steady_count(scree, len(old_ids))
-        search = LoyalKMeans(space, weights, start, loyalties * loyalty_left)
-        labels = start if is_final else search.run(k)
-        ids = self._lineage.advance(keys, labels, published)
+        scree, elbow = self._scree.update(space, weights, time)
+        k = min(self._n_clusters or elbow, len(keys))
+        homes, last_ids, freshness = self._past.recall(keys, time)
+        loyalties *= freshness
+        perturbed = weights * perturbations(keys, time, self._n_runs)
+        runs = search(space, perturbed, homes, loyalties, k)
+        labels = consensus(space, runs, last_ids, loyalties)
+        ids = self._lineage.advance(keys, labels, id_weights)
+        self._past.keep(keys, time, runs, ids)
         self._time = time
-        self._last_seen.update((row, (id_, time)) for row, id_ in self._lineage.latest.items())
 
-        cluster_ids, labels = np.unique(ids, return_inverse=True)
-        confidence, stability = confidence_and_stability(space, weights, labels)
-        by_id = dict(zip(cluster_ids.tolist(), stability.tolist(), strict=True))
+        chances = company(runs, labels, np.arange(len(labels)))
+        confidence, stability = confidence_and_stability(chances, labels)
+        by_id = dict(sorted(zip(ids.tolist(), stability[labels].tolist(), strict=True)))
         return Snapshot(time, keys, ids, confidence, by_id, scree)
 
     def _next_time(self, time: float | None) -> float:
@@ -206,24 +195,12 @@ class KraftyTracker:
             raise ValueError("The names of the rows must differ.")
         return self._join(embedded), keys
 
-    def _start(
-        self, keys: Sequence[Hashable], time: float, published: Mapping[Hashable, int] | None
-    ) -> tuple[Ints, Floats]:
-        """Each row's label to start from, or -1, and the share of its loyalty that still holds."""
-        known = published or self._lineage.latest
-        label_of = {id_: label for label, id_ in enumerate(sorted(set(known.values())))}
-        if published:
-            seen = [(published.get(row, -1), time) for row in keys]
-        else:
-            seen = [self._last_seen.get(row, (-1, time)) for row in keys]
-        absences = np.maximum(time - 1 - np.array([when for _, when in seen]), 0)
-        return np.array([label_of.get(id_, -1) for id_, _ in seen]), self._memory**absences
 
-
-def _steady_count(scree: Floats, n_published: int) -> int:
-    elbow = count_clusters(scree)
-    is_near = abs(elbow - n_published) <= ELBOW_NOISE * n_published
-    return n_published if is_near and n_published <= len(scree) else elbow
+def _weights(name: str, values: Any, keys: Sequence[Hashable]) -> Floats:
+    weights = _per_row(name, values, keys)
+    if not weights.all():
+        raise ValueError(f"{name} must be above zero; leave the other rows out.")
+    return weights / float(weights.sum())
 
 
 def _per_row(name: str, values: Any, keys: Sequence[Hashable]) -> Floats:
