@@ -155,7 +155,9 @@ def test_the_first_refresh_refits_keeps_the_old_clusters_and_says_why(krafty, db
     assert "assignment_history" in krafty("refresh")
 
     assert set(query(db, assignments + "assignment_history where not is_current")) == old
-    assert old.isdisjoint(query(db, assignments + "cluster_assignments"))
+    new = set(query(db, assignments + "cluster_assignments"))
+    assert new != old
+    assert len({row[:4] for row in new} & {row[:4] for row in old}) > len(old) / 3, "ids last"
     assert query(db, "from assignment_revisions") == []
     assert set(query(db, compared)) >= pairs != set()
 
