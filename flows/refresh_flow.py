@@ -102,7 +102,7 @@ def _bring_up_to_date(
     plan, finished, updates = planning.result(), FinishedFits(state.fits), []
     if plan.outdated:
         with start_workers(plan, n_workers, dask) as workers:
-            updates = Updater(edit.con, workers, finished, loaded.run_id, planning).update(plan)
+            updates = Updater(workers, finished, loaded.run_id, planning).update(edit.con, plan)
     outcome = Outcome(
         loaded,
         plan,

@@ -1,12 +1,15 @@
-"""Takes the outdated items through cluster, store and changes.
+"""Takes the outdated items through cluster, store and changes, several batches at a time.
 
-They go in batches, so that one batch is stored while the next is fitted, in bounded memory.
+Settling and judging are SQL, and cost as much as fitting. So each batch has a thread, a connection
+and a transaction of its own: DuckDB runs them side by side, since no two touch the same item.
 """
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass, field
+from math import ceil
+from threading import Event
 from typing import Any
 
 import duckdb
@@ -16,16 +19,19 @@ from prefect.futures import PrefectFuture
 
 from krafty_lib.errors import KraftyError, explain, is_interrupt
 from krafty_lib.flows import tasks
-from krafty_lib.flows.workers import Workers
+from krafty_lib.flows.workers import MOST_PROCESSES, Workers
 from krafty_lib.pipeline.finished_fits import FinishedFits
 from krafty_lib.pipeline.plan import OutdatedItem, Plan
 from krafty_lib.pipeline.prepare import Failure, Prepared, prepare, what_is_asked
 from krafty_lib.pipeline.store import Clustered, Stored
 from krafty_lib.progress import progress
 from krafty_lib.trade.results import ItemFit
+from krafty_lib.warehouse.connection import another_connection
 
-# Enough to share the fixed cost of the SQL and keep workers supplied; two batches are in memory.
-BATCH_SIZE = 16
+# The batches under way share this many items, which bounds the memory.
+ITEMS_AT_ONCE = 32
+# Enough to share the fixed cost of the SQL.
+LARGEST_BATCH = 16
 # Faults of one item's figures or size. A full disk ends the whole refresh instead.
 _ITEM_FAULTS = (
     duckdb.DataError,
@@ -56,51 +62,81 @@ _Started = _Submitted | Clustered | Failure
 class Updater:
     """`planning` is the plan's task, which every item's first task follows."""
 
-    con: duckdb.DuckDBPyConnection
     workers: Workers
     finished: FinishedFits
     run_id: int
     planning: State[Any]
+    stopping: Event = field(default_factory=Event)
 
-    def update(self, plan: Plan) -> list[Update]:
-        items, size = plan.outdated, max(BATCH_SIZE, self.workers.count)
-        batches = [items[first : first + size] for first in range(0, len(items), size)]
-        started = (list(self._start(batch)) for batch in batches)
-        title, updates = items[0].wanted.item if len(items) == 1 else f"{len(items)} items", []
-        with progress(f"Clustering {title}", len(batches)) as advance:
-            # Pairing starts the next batch before this one is waited for.
-            for batch, _ in pairwise(chain(started, [[]])):
-                updates += self._finish(batch) if batch else []
-                advance(1)
+    def update(self, con: duckdb.DuckDBPyConnection, plan: Plan) -> list[Update]:
+        items, n_threads = plan.outdated, min(self.workers.count, MOST_PROCESSES)
+        at_once = min(len(items), max(ITEMS_AT_ONCE, self.workers.count))
+        size = min(ceil(at_once / n_threads), LARGEST_BATCH)
+        title = items[0].wanted.item if len(items) == 1 else f"{len(items)} items"
+        running: list[Future[list[Update]]] = []
+        updates = []
+        with (
+            progress(f"Clustering {title}", ceil(len(items) / size)) as advance,
+            ThreadPoolExecutor(n_threads) as threads,
+        ):
+            try:
+                for first in range(0, len(items), size):
+                    batch = _Batch(
+                        self, another_connection(con), ahead=running[-1] if running else None
+                    )
+                    # The context tells Prefect which flow run the batch's tasks belong to.
+                    work = (batch.update, items[first : first + size])
+                    running.append(threads.submit(copy_context().run, *work))
+                for future in running:
+                    updates += future.result()
+                    advance(1)
+            finally:
+                self.stopping.set()
         if not (updates or plan.n_current or plan.held or plan.retired):
             raise KraftyError(f"No item has {what_is_asked(items[0].wanted)}.")
         return updates
 
-    def _start(self, batch: Sequence[OutdatedItem]) -> Iterator[_Started]:
-        for item in batch:
-            prepared, name = prepare(self.con, item), item.wanted.item
-            if isinstance(prepared, Failure):
-                tasks.refuse(name, prepared.reason, wait_for=[self.planning], return_state=True)
-                yield prepared
-            elif prepared and (fit := self.finished.get(prepared.job.digest)):
-                get_run_logger().info("%s is kept from an interrupted run.", name)
-                yield Clustered(prepared, fit, is_resumed=True)
-            elif prepared:
-                yield _Submitted(prepared, self.workers.submit(name, prepared.job, self.planning))
 
-    def _finish(self, batch: Sequence[_Started]) -> list[Update]:
-        outcomes = [self._await(each) if isinstance(each, _Submitted) else each for each in batch]
-        fitting = [allow_failure(each.future) for each in batch if isinstance(each, _Submitted)]
-        return self._store(outcomes, after=[*fitting] or [self.planning])
+@dataclass(frozen=True)
+class _Batch:
+    """It commits after the batch `ahead`, so that rows lie in one order however many run."""
 
-    def _await(self, submitted: _Submitted) -> Clustered | Failure:
-        prepared, future = submitted.prepared, submitted.future
+    updater: Updater
+    con: duckdb.DuckDBPyConnection
+    ahead: Future[list[Update]] | None
+
+    def update(self, items: Sequence[OutdatedItem]) -> list[Update]:
+        with self.con:
+            started = [each for item in items if (each := self._start(item))]
+            outcomes = [self._await(each) for each in started]
+            fits = [allow_failure(each.future) for each in started if isinstance(each, _Submitted)]
+            return (
+                self._store(outcomes, after=[*fits] or [self.updater.planning]) if started else []
+            )
+
+    def _start(self, item: OutdatedItem) -> _Started | None:
+        self._give_up_if_stopping()
+        prepared, name, planning = prepare(self.con, item), item.wanted.item, self.updater.planning
+        if isinstance(prepared, Failure):
+            tasks.refuse(name, prepared.reason, wait_for=[planning], return_state=True)
+        if not isinstance(prepared, Prepared):
+            return prepared
+        if fit := self.updater.finished.get(prepared.job.digest):
+            get_run_logger().info("%s is kept from an interrupted run.", name)
+            return Clustered(prepared, fit, is_resumed=True)
+        return _Submitted(prepared, self.updater.workers.submit(name, prepared.job, planning))
+
+    def _await(self, started: _Started) -> Clustered | Failure:
+        if not isinstance(started, _Submitted):
+            return started
+        self._give_up_if_stopping()
+        prepared, future = started.prepared, started.future
         try:
             fit = future.result(raise_on_failure=False)
         except Exception as error:
             raise _lost_worker(error) from error
         if not isinstance(fit, BaseException):
-            self.finished.put(prepared.job.digest, fit)
+            self.updater.finished.put(prepared.job.digest, fit)
             return Clustered(prepared, fit, is_resumed=False)
         if isinstance(fit, BrokenExecutor) or is_interrupt(fit) or not future.state.is_failed():
             raise _lost_worker(fit) from fit
@@ -108,14 +144,14 @@ class Updater:
 
     def _store(self, outcomes: Sequence[Clustered | Failure], after: list[Any]) -> list[Update]:
         """All of the items or none. After a fault each is tried alone, to find whose it is."""
+        self._give_up_if_stopping()
         self.con.begin()
         try:
-            stored = tasks.store(self.con, tasks.unsearched(outcomes), self.run_id, wait_for=after)
+            run_id = self.updater.run_id
+            stored = tasks.store(self.con, tasks.unsearched(outcomes), run_id, wait_for=after)
             compared = tasks.changes(self.con, stored, return_state=True)
             compared.result()
         except _ITEM_FAULTS as error:
-            if is_interrupt(error):
-                raise
             self.con.rollback()
             match outcomes:
                 case [Clustered(prepared)]:
@@ -124,8 +160,15 @@ class Updater:
                 case [Failure()]:
                     raise
             return [update for each in outcomes for update in self._store([each], after)]
+        if self.ahead:
+            self.ahead.result()
         self.con.commit()
         return [Update(stored, compared)]
+
+    def _give_up_if_stopping(self) -> None:
+        """Ctrl-C, or another batch's error, reaches only the flow's own thread."""
+        if self.updater.stopping.is_set():
+            raise CancelledError
 
 
 def _lost_worker(cause: BaseException) -> KraftyError:

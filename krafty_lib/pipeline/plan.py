@@ -19,7 +19,7 @@ from krafty_lib.warehouse.groups import OwnGroups
 from krafty_lib.warehouse.holds import held_items
 from krafty_lib.warehouse.lookup import list_candidates, traded_items
 from krafty_lib.warehouse.sql_files import sql_digest
-from krafty_lib.warehouse.subjects import Subject, find_subjects, known_subjects
+from krafty_lib.warehouse.subjects import Subject, find_subjects, known_subjects, remember
 from krafty_lib.warehouse.swap import Edit
 from krafty_lib.words import counted, fold
 
@@ -89,6 +89,9 @@ def plan(edit: Edit, request: Request) -> Plan:
             outdated.append(OutdatedItem(subject, wanted, previous, digest, code in named))
     if outdated:
         pins.pin(edit.begin(), request.items, among=named.values())
+    # Merged items share their traders' rows, which can't be written by two batches at once.
+    for item in outdated:
+        remember(edit.con, item.subject)
     return Plan(
         tuple(outdated),
         tuple(named.values()),

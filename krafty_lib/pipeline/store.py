@@ -10,7 +10,6 @@ from krafty_lib.trade.results import ItemFit
 from krafty_lib.warehouse import analyses
 from krafty_lib.warehouse.fits import store_fit
 from krafty_lib.warehouse.routes import store_routes
-from krafty_lib.warehouse.subjects import remember
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,6 @@ def store(con: DuckDBPyConnection, outcomes: Sequence[Clustered | Failure], run_
     """The caller holds a transaction, which also covers the items' changes."""
     failures = tuple(each for each in outcomes if isinstance(each, Failure))
     for failure in failures:
-        if failure.item.previous is None:
-            remember(con, failure.item.subject)
         analyses.save_failure(con, failure.item.wanted, run_id, failure.reason)
     updated = (_replace(con, each, run_id) for each in outcomes if isinstance(each, Clustered))
     return Stored(tuple(updated), failures)

@@ -1,14 +1,27 @@
 """Whether a warehouse's refreshes are going well."""
 
 import shutil
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.cache import cache_folder
+from krafty_lib.fao.locations import is_url
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.outbox import Outbox
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.waiting import waiting_release
 from krafty_lib.words import counted
+
+# A draft starts as a copy of the warehouse. Its new results are written beside the old ones, and
+# the fits are kept in files until they are published.
+DRAFT_GROWTH = 2.5
+# For each row of the source: its files while it is loaded, and the flows that it is compared with.
+SCRATCH_BYTES_A_ROW = 60
+# FAO's 52 million rows come as 421 MB.
+DOWNLOAD_BYTES_A_ROW = 9
 
 
 def find_problems(db: Path, max_age: timedelta) -> list[str]:
@@ -28,6 +41,7 @@ def find_problems(db: Path, max_age: timedelta) -> list[str]:
                 (select max(published_at) from runs where command = 'refresh')
             from analyses
         """).fetchall()
+        needs = _disk_needs(con, state.db)
     waiting = waiting_release(state)
     if waiting and waiting.changes:
         problems.append("A release is held until `krafty accept`, or until it is corrected.")
@@ -44,9 +58,31 @@ def find_problems(db: Path, max_age: timedelta) -> list[str]:
     elif datetime.now(UTC) - refreshed_at > max_age:
         problems.append(f"No refresh has succeeded since {refreshed_at:%F %R} UTC.")
 
-    free, needed = shutil.disk_usage(state.db.parent).free, db.stat().st_size
-    if free < needed and not state.running():
-        problems.append(
-            f"The disk has {free / 1e6:,.0f} MB free, and a refresh needs {needed / 1e6:,.0f} MB."
-        )
-    return problems
+    # A refresh that is running has taken its share already.
+    return problems if state.running() else [*problems, *_full_disks(needs)]
+
+
+def _disk_needs(con: DuckDBPyConnection, db: Path) -> dict[Path, int]:
+    """The bytes that a refresh with a new release takes at its peak, by folder."""
+    kind, locations, n_rows = con.execute(
+        "select kind, locations, n_rows from krafty_internal.current_source"
+    ).fetchall()[0]
+    is_downloaded = kind == "fao" or any(map(is_url, locations))
+    return {
+        db.parent: round(DRAFT_GROWTH * db.stat().st_size) + SCRATCH_BYTES_A_ROW * n_rows,
+        cache_folder(): DOWNLOAD_BYTES_A_ROW * n_rows * is_downloaded,
+    }
+
+
+def _full_disks(needs: dict[Path, int]) -> Iterator[str]:
+    by_disk: dict[int, tuple[Path, int]] = {}
+    for folder, n_bytes in needs.items():
+        existing = next(path for path in (folder, *folder.parents) if path.exists())
+        first, so_far = by_disk.get(existing.stat().st_dev, (existing, 0))
+        by_disk[existing.stat().st_dev] = first, so_far + n_bytes
+    for folder, needed in by_disk.values():
+        if (free := shutil.disk_usage(folder).free) < needed:
+            yield (
+                f"The disk of {folder} has {free / 1e6:,.0f} MB free, and a refresh with a new "
+                f"release needs about {needed / 1e6:,.0f} MB."
+            )

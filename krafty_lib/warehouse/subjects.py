@@ -99,8 +99,15 @@ def known_subjects(con: DuckDBPyConnection, own: OwnGroups = NO_GROUPS) -> dict[
 
 
 def remember(con: DuckDBPyConnection, subject: Subject) -> None:
-    """Give a group or merged item its name in the catalogue, and its traders theirs in `areas`."""
+    """Give a group or merged item its name in the catalogue, and its traders theirs in `areas`.
+
+    Nothing is written if it is known as it is.
+    """
     if subject.base is None:
+        return
+    definition = json.dumps([asdict(subject.base), *map(asdict, subject.merged)])
+    known = "from krafty_internal.subject_definitions where item_code = ? and definition = ?"
+    if con.execute(known, [subject.code, definition]).fetchall():
         return
     forget(con, subject.code)
     con.execute(
@@ -111,7 +118,6 @@ def remember(con: DuckDBPyConnection, subject: Subject) -> None:
         """,
         [subject.code, subject.name],
     )
-    definition = json.dumps([asdict(subject.base), *map(asdict, subject.merged)])
     con.execute(
         "insert into krafty_internal.subject_definitions values (?, ?, ?)",
         [subject.code, subject.base.code, definition],

@@ -151,3 +151,14 @@ def test_fao_is_the_default_source_and_is_downloaded_once(refresh, db, monkeypat
         assert db.read_bytes() == before
         assert refresh().n_fitted == 1
     assert query(db, "select distinct item_code from clusters") == [(1058,)]
+
+
+@pytest.mark.slow
+def test_batches_side_by_side_store_the_same_rows_in_the_same_order(refresh, db, table, tmp_path):
+    write_table(table, trade_rows([f"item {n}" for n in range(9)], switched=[2021]))
+    asked = {"source": table, "all_items": True, "merge": "EU"}
+    refresh(**asked, workers=1)
+    refresh(**asked, workers=3, db=tmp_path / "three.duckdb")
+    assert published_tables(db) == published_tables(tmp_path / "three.duckdb")
+    routes = "from krafty_internal.settled_routes"
+    assert query(db, routes) == query(tmp_path / "three.duckdb", routes)

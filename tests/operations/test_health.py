@@ -75,10 +75,10 @@ def test_a_failure_is_recorded_even_if_not_a_byte_can_be_written(state):
     assert "disk full" in problems(state)
 
 
-def test_a_disk_without_room_for_a_copy_is_a_problem(state, monkeypatch):
-    usage = shutil.disk_usage(state.path)._replace(free=10**6)
+def test_room_for_a_copy_of_the_warehouse_is_not_enough(state, monkeypatch):
+    usage = shutil.disk_usage(state.path)._replace(free=2 * state.db.stat().st_size)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    assert "1 MB free" in problems(state)
+    assert f"{usage.free / 1e6:.0f} MB free" in problems(state)
 
 
 @pytest.mark.parametrize("content", ["", "{", "[]", '{"at": 1}'])
