@@ -17,7 +17,6 @@ from krafty_lib.warehouse.outbox import Event, Notice, Outbox, addresses
 _SAVED_BLOCK = re.compile(r"[a-z0-9-]+/[a-z0-9-]+")
 _SUBJECTS: dict[Event, str] = {
     "release": "{} has a new release",
-    "held": "{} is holding back a release",
     "failure": "the refresh of {} failed",
 }
 # Beyond this, a subject gives the notice's time, lest old news be taken for new.

@@ -24,6 +24,12 @@ from krafty_lib.progress import progress
 PREFECT_PORT = 4200
 _ANY_PORT = 0
 
+_SETTINGS = {
+    # Prefect's default lets any web page in the user's browser send it requests.
+    "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": "none",
+    # Its log is read only to say why it didn't start.
+    "PREFECT_SERVER_LOGGING_LEVEL": "ERROR",
+}
 # What a server that lives for one run can do without.
 _ONE_RUN_OPTIONS = ("--no-ui", "--no-scheduler", "--no-late-runs")
 _ONE_RUN_SETTINGS = {
@@ -68,9 +74,8 @@ def ensure_server(
     is_login_kept = runs_schedules and not chosen_login()
     login = lasting_login() if is_login_kept else chosen_login() or new_login()
     api_path = (settings.server.api.base_path or "/api").rstrip("/")
-    # Prefect's default lets any web page in the user's browser send it requests.
-    defaults = {"PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": "none"}
-    defaults |= {"PREFECT_SERVER_UI_API_URL": api_path} if runs_schedules else _ONE_RUN_SETTINGS
+    by_purpose = {"PREFECT_SERVER_UI_API_URL": api_path} if runs_schedules else _ONE_RUN_SETTINGS
+    defaults = _SETTINGS | by_purpose
     logins = dict.fromkeys(["PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"], login)
     ports = [port] if port else [PREFECT_PORT, _ANY_PORT] if runs_schedules else [_ANY_PORT]
 

@@ -1,6 +1,7 @@
 """HTTP requests with short retries, whose failures are put in plain words and quote no address."""
 
 import logging
+import math
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -128,13 +129,13 @@ def _short_retries() -> urllib3.Retry:
         def sleep(self, response: urllib3.BaseHTTPResponse | None = None) -> None:
             answer = f"answered {response.status}" if response else "didn't answer"
             say(f"  the server {answer}; trying again")
+            self.backoff_max = self.retry_after_max = max(0, math.ceil(deadline - monotonic()))
             super().sleep(response)
 
     return RetryUntilDeadline(
         total=5,
         backoff_factor=1,  # waits of 0, 2, 4, 8 and 16 s
         status_forcelist=_BUSY,
-        retry_after_max=RETRY_SECONDS,
         other=0,  # such as a certificate that isn't trusted
         raise_on_status=False,
     )

@@ -12,7 +12,7 @@ from uuid import uuid4
 from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.words import counted
 
-Event = Literal["release", "held", "failure"]
+Event = Literal["release", "failure"]
 
 
 @dataclass

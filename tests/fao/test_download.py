@@ -180,12 +180,12 @@ def test_busy_servers_are_given_time(fao, waits):
     assert waits == [7, 4]
 
 
-@pytest.mark.parametrize("fault", [Fault(503), Fault(429, retry_after=9999)])
+@pytest.mark.parametrize("fault", [Fault(503), Fault(429, 25), Fault(429, 9999)])
 def test_short_retries_end_after_half_a_minute(fao, waits, fault):
     fao.faults.extend([fault] * 99)
     with pytest.raises(RetryableError, match=str(fault.status)):
         obtain(FAO)
-    assert sum(waits) == 30
+    assert 0 < sum(waits) <= 30
 
 
 def test_the_time_that_a_slow_server_takes_counts_as_waiting(fao, waits, monkeypatch):

@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import stat
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -103,8 +103,11 @@ def test_a_restart_runs_nothing_with_the_old_options(serving, tmp_path):
 
 
 def descendants(process, mark=""):
-    found = psutil.Process(process.pid).children(recursive=True)
-    return [each for each in found if mark in " ".join(each.cmdline())]
+    found = []
+    for each in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [each] * (mark in " ".join(each.cmdline()))
+    return found
 
 
 def test_a_scheduled_run_outlasts_an_outage_and_its_death_is_told(serving, host, tmp_path):
@@ -124,6 +127,7 @@ def test_a_scheduled_run_outlasts_an_outage_and_its_death_is_told(serving, host,
 def test_serve_ends_and_tells_of_it_when_its_server_dies(serving, host, tmp_path):
     with serving() as serve:
         read_until(serve.stdout, "Warehouse:")
+        wait_until(lambda: not descendants(serve, "prefect.engine"))
         descendants(serve, "prefect server start")[0].kill()
         assert serve.wait() == 1
         assert "Traceback" not in serve.stderr.read()
