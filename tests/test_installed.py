@@ -65,6 +65,8 @@ def test_a_duckdb_1_2_client_reads_everything(refreshed_sample, tmp_path):
     arguments = {
         "compare_periods": "'wheat', 2008, 2010, 2021, 2023",
         "country_brief": "'Egypt'",
+        "supply_origins": "'wheat', 2021",
+        "supply_loss": "'wheat', 2021, ['Russia', 'Ukraine']",
         "similar_countries": "'Egypt', in_year := 2021",
     }
     queries += [f"from {name}({arguments.get(name, '1058, 2010, 2023')})" for (name,) in macros]
