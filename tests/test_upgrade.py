@@ -179,6 +179,24 @@ def test_old_clusters_are_not_mixed_with_later_flows(run_released, release, kraf
     assert "stayed" in krafty("sql", moves)
 
 
+@pytest.mark.parametrize("release", ["0.2.0"], indirect=True)
+def test_an_item_that_was_refused_stays_out_until_it_is_accepted(
+    run_released, release, krafty, tmp_path
+):
+    rows = trade_rows(["nuts", "seeds"])
+    table = write_table(tmp_path / "trade.csv", rows)
+    run_released(tmp_path, "refresh", "--source", table, "--all-items", "--no-reports")
+    write_table(table, [row for row in rows if row[-1] == "seeds" or row[0] == "BRA"])
+    with pytest.raises(AssertionError, match="--allow-shrink"):
+        run_released(tmp_path, "refresh", "--no-reports")
+    sellers = "select distinct exporter from export_view where item = 'nuts'"
+
+    assert "krafty accept" in krafty("refresh", "--no-reports", fails=True)
+    assert len(query(tmp_path / "krafty.duckdb", sellers)) == 3
+    krafty("accept")
+    assert query(tmp_path / "krafty.duckdb", sellers) == [("Brazil",)]
+
+
 @pytest.mark.parametrize("command", [["load"], ["items"]])
 def test_a_kill_in_the_middle_of_the_migration_loses_nothing(krafty, db, tmp_path, command):
     before = checksum(db)
