@@ -2,7 +2,7 @@
 
 import click
 
-from krafty_lib.cli import changes, country, items, operating, refreshing, reporting, tables
+from krafty_lib.cli import changes, country, items, operating, refreshing, reporting, tables, whatif
 from krafty_lib.cli.group import KraftyGroup
 
 
@@ -33,6 +33,7 @@ for command in (
     refreshing.refresh,
     changes.compare,
     changes.shocks,
+    whatif.whatif,
     tables.sql,
     country.country,
     items.items,
