@@ -6,6 +6,7 @@ import zipfile
 from krafty_lib.fao.names import DATA_FOLDER
 
 SAMPLE_PATH = DATA_FOLDER / "sample.zip"
+SAMPLE_PRODUCTION_PATH = DATA_FOLDER / "sample_production.zip"
 # The member that lists who reported in each year, on any item and not only on the sample's two.
 SAMPLE_REPORTING = "Sample_Reporting.csv"
 

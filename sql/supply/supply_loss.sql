@@ -15,7 +15,7 @@ silence as materialized (
     select krafty_internal.sentence(
         'Exports of ' || string_agg(krafty_internal.with_article(short_name), ', ' order by short_name)
         || ' are unreported that year, so buyers'' reports and last known routes stand in'
-    ) as silence_note
+    ) as silence
     from krafty_internal.silent_suppliers(
         (from items), in_year, (select codes from stopped), (select named from stopped)
     )
@@ -36,7 +36,7 @@ losses as (
         coalesce(sum(unobserved) filter (is_lost), 0) as unobserved_loss,
         sum(imports) as all_imports,
         sum(supply) as all_supply,
-        list(distinct crop_code) filter (supply is null) as unknown_codes,
+        coalesce(list(distinct crop_code) filter (supply is not null), []) as known_codes,
         -- Its routes from them have been out of sight for too long to be held.
         lost_imports = 0 and unobserved_loss > 0 as is_unknown
     from (select *, len(marks) > 0 as is_lost from krafty_internal.split_supply('marked', 1e-10))
@@ -98,14 +98,12 @@ select
     all_supply as supply,
     carried_loss,
     unobserved_loss,
-    nullif(concat_ws(
-        ' ',
-        silence_note,
-        'Its production is unknown, and its supply left out, for: ' || nullif(array_to_string(
-            [crop['name'] for crop in crops if list_contains(unknown_codes, crop['code'])], '; '
-        ), '') || '.'
-    ), '') as note,
+    silence,
+    krafty_internal.missing_crops(crops, known_codes) as missing_items,
     cluster_item,
+    -- All of its members count, whether they lose or not.
+    case when cluster_name is not null then sum(all_supply) over (partition by cluster_name) end
+        as cluster_supply,
     short_name
 from losses
 join krafty_internal.areas using (country_code)
@@ -113,5 +111,5 @@ left join memberships using (country_code)
 left join replacements using (country_code)
 cross join silence
 cross join crop_names
-where lost_imports > 0 or unobserved_loss > 0 or share_of_supply > 1e-6
+qualify lost_imports > 0 or unobserved_loss > 0 or share_of_supply > 1e-6
 order by share_of_supply desc nulls last, share_of_imports desc nulls last, country_code;

@@ -1,10 +1,11 @@
--- Fills production from read_production, which has the same columns.
+-- Fills production from read_production, which has the same columns. Totals of items are left out.
 insert into krafty_internal.production
 -- A kind is a division of the CPC, such as crops (01), or meat and oils (21).
 with listed as (
-    select read_production.*, left(cpc_code, 2) as kind
+    select item_code, year, country_code, tonnes, nullif(left(cpc_code, 2), '') as kind
     from read_production
     left join krafty_internal.production_items using (item_code)
+    where cpc_code is not null or item_code in (select item_code from krafty_internal.catalogue)
 ),
 
 -- FAO has no rows for what a country doesn't grow. So a country that lists other items of the kind,
