@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from krafty_lib.method.core.scree import elbows
     from krafty_lib.method.embedding.distances import clustroids, distortion, edit_distance, mds
     from krafty_lib.method.embedding.fastmap import FastMap
     from krafty_lib.method.embedding.graphs import AdjacencyEmbedding
     from krafty_lib.method.estimators import Krafty, Mase
-    from krafty_lib.method.core.scree import elbows
-    from krafty_lib.method.joint.product import khatri_rao
+    from krafty_lib.method.khatri_rao import khatri_rao
     from krafty_lib.method.simulate import make_block_graph, make_labels, make_mixture
     from krafty_lib.method.tracking.tracker import KraftyTracker, Snapshot
 
@@ -38,7 +38,7 @@ _NAMES_IN = {
     "embedding.graphs": "AdjacencyEmbedding",
     "estimators": "Krafty Mase",
     "core.scree": "elbows",
-    "joint.product": "khatri_rao",
+    "khatri_rao": "khatri_rao",
     "simulate": "make_block_graph make_labels make_mixture",
     "tracking.tracker": "KraftyTracker Snapshot",
 }

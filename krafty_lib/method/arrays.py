@@ -1,9 +1,9 @@
 """Array types and small operations on them, and what makes arithmetic repeat bit for bit."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache, reduce
+from functools import lru_cache
 from threading import Lock
 from typing import Any, TypeAlias
 
@@ -100,20 +100,7 @@ def unit_rows(rows: Floats, shortest: float = 1e-300) -> Floats:
     return scaled
 
 
-def row_products(factors: Sequence[Floats]) -> Floats:
-    """The Kronecker products of dense matrices' rows."""
-    return reduce(lambda a, b: (a[:, :, None] * b[:, None, :]).reshape(len(a), -1), factors)
-
-
 def effective_weights(weights: Floats) -> Floats:
     """Scale weights to sum to Kish's effective sample size: uneven ones hold less evidence."""
     scaled: Floats = weights * (weights.sum() / (weights @ weights))
     return scaled
-
-
-def smallest(values: Matrix, count: int) -> tuple[Ints, Floats]:
-    """The positions and values of the `count` least in each row, in rising order."""
-    places = np.argpartition(values, count - 1, axis=1)[:, :count]
-    least = np.take_along_axis(values, places, axis=1)
-    order = np.argsort(least, axis=1, kind="stable")
-    return np.take_along_axis(places, order, axis=1), np.take_along_axis(least, order, axis=1)

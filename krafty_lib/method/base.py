@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -21,15 +20,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from krafty_lib.method.arrays import Floats, Ints, Matrix, Seed, generator, one_thread
 from krafty_lib.method.checks import check_choice, check_count, check_count_or_auto
 from krafty_lib.method.frames import column_names, with_columns
-from krafty_lib.method.joint.assignment import Merge
-from krafty_lib.method.joint.factors import POWERS
-from krafty_lib.method.joint.solutions import KRule, Settings, Solution
 from krafty_lib.method.neighbours.coordinates import silhouette
-from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.paper.factors import POWERS
+from krafty_lib.method.results import Settings, Solution
 from krafty_lib.method.views.column_groups import ColumnGroups, cut_table
 from krafty_lib.method.views.preparation import match_views, prepare_view
 from krafty_lib.method.views.reading import View, read_views, read_weights, view_name
-from krafty_lib.method.views.view_models import cluster_view
+from krafty_lib.method.views.view_set import ViewSet
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,22 +94,21 @@ class JointClusterer(
         read, self.index_ = self._read(views, is_new=False)
         weights = read_weights(sample_weight, len(read[0]), self.index_)
         self._names = [view.name for view in read]
-        clustered = self._cluster_each(read, weights, settings)
-        solution = self._solve(clustered, self._counts("view_dims"), settings)
-        clustered = solution.views
-        self.view_labels_ = clustered.as_given(clustered.labels)
+        prepared = self._prepare(read, weights)
+        self.algorithm_, solution = self._solve(prepared, settings)
+        clustered, self._assign = solution.clustered, solution.assign
         self.labels_ = solution.labels
         self.n_clusters_ = len(solution.assign)
         self.confidence_ = solution.confidence
         self.singular_values_ = solution.scree
         self.embedding_ = solution.embedding
-        self.road_ = solution.assign.road
-        self.view_clusters_ = clustered.as_given([len(model) for model in clustered.models])
-        self.view_categories_ = clustered.as_given(
-            [view.categories.values if view.categories else None for view in clustered.views]
-        )
         self.cells_ = clustered.main_cells(solution.labels)
-        self._order, self._models, self._assign = clustered.order, clustered.models, solution.assign
+        self.view_labels_ = prepared.as_given(clustered.labels)
+        self.view_clusters_ = prepared.as_given(clustered.counts)
+        self.view_categories_ = prepared.as_given(
+            [view.categories.values if view.categories else None for view in prepared.views]
+        )
+        self._order, self._spaces = prepared.order, prepared.spaces
         self._n_features_out = (
             self.n_clusters_ if solution.embedding is None else solution.embedding.shape[1]
         )
@@ -170,12 +166,12 @@ class JointClusterer(
         compares across `n_clusters`. It favours few, round clusters.
         """
         rows = self._rows(views)
-        return silhouette(self._models, rows, self._assign(rows)[0])
+        return silhouette(self._spaces, rows, self._assign(rows)[0])
 
     def plot_scree(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the singular values and the cut after K, on `ax` or a new figure."""
         check_is_fitted(self)
-        from krafty_lib.method.joint.plots import plot_scree  # nothing else needs matplotlib
+        from krafty_lib.method.plots import plot_scree  # nothing else needs matplotlib
 
         return plot_scree(self.singular_values_, self.n_clusters_, ax)
 
@@ -206,9 +202,7 @@ class JointClusterer(
         read = match_views(self._read(views, is_new=True)[0], self._names)
         return [self._preparers[v](read[v]) for v in self._order]
 
-    def _cluster_each(
-        self, views: list[View], weights: Floats, settings: Settings
-    ) -> ClusteredViews:
+    def _prepare(self, views: list[View], weights: Floats) -> ViewSet:
         given = self._each("view_weights", None)
         view_weights = np.array([1 if weight is None else weight for weight in given], float)
         if not (np.isfinite(view_weights).all() and view_weights.min() >= 0 and view_weights.any()):
@@ -222,8 +216,7 @@ class JointClusterer(
             for view, prepare, clusterer, weight in zip(views, *options, strict=True)
         ]
         self._preparers, prepared = zip(*pairs, strict=True)
-        clusterer = partial(cluster_view, n_init=settings.n_init, seed=settings.seed)
-        return ClusteredViews.fit(prepared, counts, view_weights, weights, clusterer)
+        return ViewSet.of(prepared, counts, view_weights, weights)
 
     def _each(self, parameter: str, default: Any) -> list[Any]:
         """A parameter's value for each view."""
@@ -248,17 +241,12 @@ class JointClusterer(
     def _settings(self) -> Settings:
         check_choice("input", self.input, list(POWERS))
         check_count("elbow", self.elbow)
-        k_rule, final_step = self._joint_steps()
         return Settings(
             n_clusters=check_count_or_auto("n_clusters", self.n_clusters),
-            k_rule=k_rule,
-            final_step=final_step,
             n_init=check_count("n_init", self.n_init),
             seed=int(generator(self.random_state).integers(2**63)),
         )
 
     @abstractmethod
-    def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]: ...
-
-    @abstractmethod
-    def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution: ...
+    def _solve(self, views: ViewSet, settings: Settings) -> tuple[str, Solution]:
+        """Run an algorithm, and return its name too."""

@@ -5,24 +5,17 @@ arXiv 2603.04608.
 """
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
+from krafty_lib.method.algorithms import ALGORITHMS, fit_auto, fit_mixture
 from krafty_lib.method.base import JointClusterer
 from krafty_lib.method.checks import check_choice
-from krafty_lib.method.joint.assignment import Merge
-from krafty_lib.method.joint.factors import fit_factors
-from krafty_lib.method.joint.solutions import (
-    KRule,
-    Settings,
-    Solution,
-    solve_by_cells,
-    solve_by_vectors,
-)
-from krafty_lib.method.joint.spectral import JointMatrix
-from krafty_lib.method.roads import recount_by_neighbours, solve
-from krafty_lib.method.views.clustered_views import ClusteredViews
+from krafty_lib.method.neighbours.fit import fit_neighbours
+from krafty_lib.method.paper.fit import KRule, Merge, Variant, fit_paper
+from krafty_lib.method.results import Settings, Solution
+from krafty_lib.method.views.view_set import ViewSet
 
-VECTOR_STEPS = ("kmeans", "agglomerative")
+VECTOR_STEPS = ("auto", "kmeans", "agglomerative")
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -38,6 +31,11 @@ class Krafty(JointClusterer):
     ----------
     n_clusters : int or "auto"
         The number of joint clusters, K. Give it when you know it.
+    algorithm : "auto", "paper", "mixture" or "neighbours"
+        "paper" is KRAFTY as published. "mixture" fits its model by likelihood. "neighbours" cuts
+        a graph of nearest rows, and assumes no model. "auto" takes "mixture" if its clusters
+        leave only round, normal, independent noise, and otherwise "neighbours"; but an `input`,
+        `k_rule` or `final_step` that only the paper has asks for "paper".
     view_clusters : int, "auto", or one per view
         The number of clusters in each view of features. Labels bring their own.
     input : "labels", "vectors" or "scaled"
@@ -45,13 +43,14 @@ class Krafty(JointClusterer):
         X (U times the roots of the singular values).
     view_dims : int, "auto", or one per view
         The columns of U or X for a view of features; by default, one per view cluster.
-    k_rule : "noise-floor", "zhu-ghodsi" or callable
-        Where the scree is cut: where it sinks to what mislabelling explains, or at an elbow.
+    k_rule : "auto", "noise-floor", "zhu-ghodsi" or callable
+        Where the scree is cut: where it sinks to what mislabelling explains, as in "mixture", or
+        at an elbow, as in "paper".
         A function gets the non-zero singular values, and returns K.
     elbow : int
         Which elbow "zhu-ghodsi" takes; the last one, if there are fewer.
     final_step : "auto", "likelihood", "kmeans", "agglomerative" or callable
-        "auto" is "likelihood" for Z, and "kmeans" for U and X. For Z, a function
+        "auto" is "likelihood" in "mixture", and "kmeans" in "paper". For Z, a function
         `merge(cells, k)` may give the cluster of each occupied cell, from the (cells, views)
         array of their view labels, heaviest first.
     prepare : bool, or one per view
@@ -77,10 +76,9 @@ class Krafty(JointClusterer):
     n_clusters_ : int
         K, as given or as found.
     singular_values_ : array of shape (min(n, columns of the product),)
-        The scree. After `road_` "neighbours", only its first 2K + 2 values.
-    road_ : "cells", "neighbours" or "vectors"
-        What was cut into clusters. "neighbours" means that the views agreed about more than their
-        own clusters, as most real ones do. "vectors" is for U, X and `Mase`.
+        The scree. From "neighbours", only its first 2K + 2 values.
+    algorithm_ : "paper", "mixture" or "neighbours"
+        The one that ran.
     view_labels_ : list of arrays of shape (n,)
         Each view's own clusters. For a view of labels, positions in `view_categories_`.
         -1 marks a row that the view lacks, or a label seen only at weight zero.
@@ -90,8 +88,8 @@ class Krafty(JointClusterer):
         The sorted labels of each 1-D view; None for a view of features.
     cells_ : array of shape (K, views)
         The commonest combination of view labels in each cluster.
-    embedding_ : array of shape (n, at most K), or None for Z
-        The top left singular vectors of the product.
+    embedding_ : array of shape (n, at most K), or None
+        The top left singular vectors of the product, for U and X.
     index_ : pandas.Index or None
         The order of the rows, if any view had an index: the first pandas view's, then any others.
 
@@ -101,35 +99,44 @@ class Krafty(JointClusterer):
     3
     """
 
-    k_rule: Literal["noise-floor", "zhu-ghodsi"] | KRule = "noise-floor"
+    algorithm: Literal["auto", "paper", "mixture", "neighbours"] = "auto"
+    k_rule: Literal["auto", "noise-floor", "zhu-ghodsi"] | KRule = "auto"
     final_step: Literal["auto", "likelihood", "kmeans", "agglomerative"] | Merge = "auto"
 
-    def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]:
-        steps = ("likelihood", *VECTOR_STEPS) if self.input == "labels" else VECTOR_STEPS
-        if self.input != "labels" or not callable(self.final_step):
-            check_choice(
-                f"With input={self.input!r}, final_step", self.final_step, ["auto", *steps]
+    def _solve(self, views: ViewSet, settings: Settings) -> tuple[str, Solution]:
+        check_choice("algorithm", self.algorithm, ALGORITHMS)
+        variant = self._variant()
+        is_papers = (
+            self.input != "labels"
+            or self.k_rule not in ("auto", "noise-floor")
+            or self.final_step not in ("auto", "likelihood")
+        )
+        if is_papers and self.algorithm not in ("auto", "paper"):
+            raise ValueError(
+                f'These values of input, k_rule and final_step need algorithm="paper", not '
+                f"{self.algorithm!r}."
             )
-        step = steps[0] if self.final_step == "auto" else self.final_step
-        if callable(self.k_rule):
-            return self.k_rule, step
-        check_choice("k_rule", self.k_rule, ["noise-floor", "zhu-ghodsi"])
-        return self.elbow if self.k_rule == "zhu-ghodsi" else None, step
-
-    def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution:
-        if settings.final_step == "likelihood" and (settings.n_clusters or not settings.k_rule):
-            return solve(views, settings)
         if self.input != "labels" and views.view_weights.min() < 1:
             raise ValueError(
                 f"With input={self.input!r}, view_weights can only be equal or zero: "
                 "scaling one factor scales the whole product."
             )
-        views, settings = recount_by_neighbours(views, settings)
-        if self.input == "labels":
-            return solve_by_cells(views, settings)
-        views = views.with_room_for(settings.n_clusters)
-        matrix = JointMatrix(fit_factors(views, self.input, dims), is_product=True)
-        return solve_by_vectors(views, matrix, settings)
+        if is_papers or self.algorithm == "paper":
+            return "paper", fit_paper(views, variant, settings)
+        if self.algorithm == "auto":
+            return fit_auto(views, settings)
+        fit = fit_mixture if self.algorithm == "mixture" else fit_neighbours
+        return self.algorithm, fit(views, settings)
+
+    def _variant(self) -> Variant:
+        if not callable(self.k_rule):
+            check_choice("k_rule", self.k_rule, ["auto", "noise-floor", "zhu-ghodsi"])
+        if self.input != "labels":
+            check_choice(f"With input={self.input!r}, final_step", self.final_step, VECTOR_STEPS)
+        elif not callable(self.final_step):
+            check_choice("final_step", self.final_step, [*VECTOR_STEPS, "likelihood"])
+        dims = self._counts("view_dims")
+        return Variant(True, self.input, dims, self.k_rule, self.elbow, self.final_step)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -138,8 +145,9 @@ class Mase(JointClusterer):
 
     This is the paper's baseline. Its rank can't pass the sum of the views' cluster counts, so it
     can't find a larger K. Parameters, attributes and methods are those of `Krafty`, except that
-    there is no `k_rule` (K is at a Zhu-Ghodsi elbow), `final_step` is "kmeans" (the default) or
-    "agglomerative", `view_weights` may be unequal with any `input`, and `embedding_` is never None.
+    there is no `algorithm` or `k_rule` (K is at a Zhu-Ghodsi elbow), `final_step` is "kmeans"
+    (the default) or "agglomerative", `view_weights` may be unequal with any `input`, and
+    `embedding_` is never None.
 
     Examples
     --------
@@ -149,11 +157,8 @@ class Mase(JointClusterer):
 
     final_step: Literal["auto", "kmeans", "agglomerative"] = "auto"
 
-    def _joint_steps(self) -> tuple[KRule | int | None, str | Merge]:
-        check_choice("final_step", self.final_step, ["auto", *VECTOR_STEPS])
-        return self.elbow, self.final_step
-
-    def _solve(self, views: ClusteredViews, dims: list[Any], settings: Settings) -> Solution:
-        views = recount_by_neighbours(views, settings)[0].with_room_for(settings.n_clusters)
-        matrix = JointMatrix(fit_factors(views, self.input, dims), is_product=False)
-        return solve_by_vectors(views, matrix, settings)
+    def _solve(self, views: ViewSet, settings: Settings) -> tuple[str, Solution]:
+        check_choice("final_step", self.final_step, VECTOR_STEPS)
+        dims = self._counts("view_dims")
+        variant = Variant(False, self.input, dims, "zhu-ghodsi", self.elbow, self.final_step)
+        return "paper", fit_paper(views, variant, settings)

@@ -12,6 +12,11 @@ def is_pandas(given: Any) -> bool:
     return pandas is not None and isinstance(given, pandas.DataFrame | pandas.Series)
 
 
+def is_networkx(given: Any) -> bool:
+    networkx = sys.modules.get("networkx")
+    return networkx is not None and isinstance(given, networkx.Graph)
+
+
 def column_names(given: Any) -> tuple[Any, ...] | None:
     return tuple(given.columns) if hasattr(given, "columns") else None
 

@@ -29,10 +29,7 @@ QUICK = {"three views", "skewed noise", "a view of uniform noise", "K = 1", "lab
         for case in CASES
     ],
 )
-def test_k_and_the_clusters_are_found_with_nothing_given(case, request):
-    if case.name == "features that are mostly zero":
-        known = pytest.mark.xfail(reason="a view's clusters leave no valley", strict=True)
-        request.applymarker(known)
+def test_k_and_the_clusters_are_found_with_nothing_given(case):
     data = case.draw(np.random.default_rng(1))
     model = Krafty().fit(data.views)
     assert model.n_clusters_ == len(set(data.labels))
@@ -113,17 +110,17 @@ def test_weights_decide_which_cells_are_kept():
 @pytest.mark.parametrize("kind", ["labels", "vectors", "scaled"])
 def test_the_last_of_many_views_counts(kind):
     data = make_mixture(80, 4, (2, 2), random_state=0)
-    labels = Krafty(input=kind, view_clusters=2, n_init=1).fit_predict(
+    labels = Krafty(4, input=kind, view_clusters=2, n_init=1).fit_predict(
         [data.views[0]] * 4 + [data.views[1]]
     )
     assert same_partition(labels, data.labels)
 
 
-@pytest.mark.parametrize("kind", ["labels", "vectors", "scaled"])
-def test_noise_and_constant_views_do_no_harm(kind):
+@pytest.mark.parametrize("algorithm", ["mixture", "neighbours"])
+def test_noise_and_constant_views_do_no_harm(algorithm):
     data = make_mixture(400, random_state=0)
     idle = [np.random.default_rng(0).normal(size=(400, 10)), np.zeros((400, 2)), ["a"] * 400]
-    labels = Krafty(input=kind).fit_predict([*data.views, *idle])
+    labels = Krafty(algorithm=algorithm).fit_predict([*data.views, *idle])
     assert adjusted_rand_score(data.labels, labels) > 0.97
 
 

@@ -18,10 +18,11 @@ TRAIN, NEW = [view[:100] for view in DATA.views], [view[100:] for view in DATA.v
 MODELS = [
     Krafty(),
     Krafty(6),
-    Krafty(6, final_step="kmeans"),
-    Krafty(input="vectors"),
+    Krafty(algorithm="neighbours"),
+    Krafty(6, view_clusters=3, algorithm="paper"),
+    Krafty(input="vectors", view_clusters=3, k_rule="noise-floor"),
     Krafty(6, input="scaled", final_step="agglomerative"),
-    Mase(6),
+    Mase(6, view_clusters=3),
     Mase(6, input="vectors"),
 ]
 
@@ -116,17 +117,17 @@ def test_a_given_k_frees_clusters_from_views_cut_too_coarsely():
     assert adjusted_rand_score(data.labels, labels) > 0.99
 
 
-@pytest.mark.parametrize("seed", range(56))
+@pytest.mark.parametrize("seed", range(64))
 def test_tiny_and_degenerate_input_fits_or_is_refused_for_its_size(seed):
     rng = np.random.default_rng(seed)
-    n_rows, model, k = 1 + seed % 19, MODELS[seed % 7], ["auto", 1, 2, 3][seed // 7 % 4]
+    n_rows, model, k = 1 + seed % 19, MODELS[seed % 8], ["auto", 1, 2, 3][seed // 8 % 4]
     kinds = [
         rng.integers(3, size=n_rows),
         rng.integers(2, size=(n_rows, 2)),
         rng.normal(size=(n_rows, 3)),
     ]
     views = [kinds[kind] for kind in rng.integers(3, size=2)]
-    model = clone(model).set_params(n_clusters=k, view_clusters=["auto", 2][seed // 28])
+    model = clone(model).set_params(n_clusters=k, view_clusters=["auto", 2][seed // 32])
     with np.errstate(divide="raise", invalid="raise", over="raise"):
         refusal = None
         try:
@@ -151,6 +152,8 @@ def test_tiny_and_degenerate_input_fits_or_is_refused_for_its_size(seed):
         ({"view_weights": [1, 2], "input": "vectors"}, "can only be equal or zero"),
         ({"prepare": "tfidf"}, "prepare must be True or False"),
         ({"view_clusterer": "kmeans"}, "view_clusterer must have fit_predict"),
+        ({"algorithm": "louvain"}, "algorithm must be one of 'auto'"),
+        ({"algorithm": "mixture", "input": "vectors"}, 'need algorithm="paper"'),
         ({"input": "Z"}, "input must be one of 'labels'"),
         ({"k_rule": "knee"}, "k_rule must be one of"),
         ({"k_rule": lambda scree: 0}, "k_rule's result must be a positive integer"),

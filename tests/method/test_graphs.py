@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,6 +54,20 @@ def test_the_sides_multiply_to_the_best_low_rank_matrix(n_nodes):
     for stored in (graph, graph.toarray()):
         points = AdjacencyEmbedding(3, normalize=False).fit_transform(stored)
         assert np.allclose(points[:, :3] @ points[:, 3:].T, left[:, :3] * values[:3] @ right[:3])
+
+
+def test_a_networkx_graph_is_embedded_as_its_matrix_is_and_by_node():
+    graph = nx.relabel_nodes(nx.DiGraph(DIRECTED), "node {}".format)
+    embedding = AdjacencyEmbedding(3).fit(graph)
+    points = embedding.transform(graph)
+    assert points.index.tolist() == list(graph)
+    assert np.allclose(points, AdjacencyEmbedding(3).fit_transform(DIRECTED))
+    reordered = nx.DiGraph(list(graph.edges)[::-1])
+    assert np.allclose(embedding.transform(reordered).loc[points.index], points)
+    with pytest.raises(ValueError, match="must have the fitted nodes"):
+        embedding.transform(nx.path_graph(180))
+    with pytest.raises(ValueError, match="view 0 is a graph: pass AdjacencyEmbedding"):
+        Krafty().fit([graph, DATA.views[1]])
 
 
 def test_the_dimension_has_no_cap():

@@ -28,7 +28,7 @@ def without(view, rows):
     [
         (Krafty(), np.asarray),
         (Krafty(5), sparse.csr_array),
-        (Krafty(input="vectors"), sparse.csr_array),
+        (Krafty(5, input="vectors", view_clusters=3), sparse.csr_array),
         (Mase(5), np.ma.masked_invalid),
     ],
 )
@@ -74,7 +74,7 @@ def test_missing_cells_are_filled_from_like_rows():
 def test_categorical_columns_count(store):
     colours = np.array(["red", "green", "blue"])[DATA.view_labels[1]]
     table = {"colour": colours.tolist(), "noise": np.random.default_rng(0).normal(0, 0.1, 180)}
-    model = Krafty().fit([A_LABELS, store(table)])
+    model = Krafty(5).fit([A_LABELS, store(table)])
     assert same_partition(model.labels_, DATA.labels)
     table["colour"][0] = "unseen"
     assert np.array_equal(model.predict([A_LABELS, store(table)])[1:], model.labels_[1:])

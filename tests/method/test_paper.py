@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib import Krafty, Mase, elbows, make_labels, make_mixture
@@ -68,21 +69,16 @@ def test_exact_views_give_the_exact_partition(seed, counts, k, as_features):
             assert same_partition(Krafty(n_clusters, input=kind).fit_predict(views), data.labels)
 
 
-@pytest.mark.parametrize("kind", ["vectors", "scaled"])
-@pytest.mark.parametrize("n_features", [1, 2, 20])
-def test_centred_and_narrow_views_keep_their_joint_clusters_apart(kind, n_features):
-    data = make_mixture(80, 4, (2, 2), n_features=n_features, variance=1e-6, random_state=0)
-    centred = [view - view.mean(axis=0) for view in data.views]
-    labels = Krafty(4, input=kind, view_clusters=2).fit_predict(centred)
-    assert same_partition(labels, data.labels)
-
-
-@pytest.mark.parametrize("kind", ["vectors", "scaled"])
-def test_a_cluster_at_the_origin_keeps_its_joint_clusters_apart(kind):
-    rng = np.random.default_rng(0)
-    data = make_mixture(300, 7, (3, 3), variance=0, random_state=rng)
-    views = [view - view[0] + rng.normal(0, 0.3, view.shape) for view in data.views]
-    assert same_partition(Krafty(input=kind).fit_predict(views), data.labels)
+def test_the_paper_is_k_means_on_u_then_the_product_then_the_second_elbow():
+    views = make_mixture(300, 9, variance=1.5, random_state=0).views
+    k_means = KMeans(4, n_init=10, random_state=0)
+    own = [k_means.fit_predict(oracle.factor(view, 4, "vectors")) for view in views]
+    values, k, labels = oracle.joint_step(oracle.khatri_rao(list(map(oracle.one_hot, own))))
+    model = Krafty(algorithm="paper", view_clusters=4, final_step="agglomerative").fit(views)
+    assert all(map(same_partition, model.view_labels_, own))
+    assert model.singular_values_ == pytest.approx(values, abs=1e-6)
+    assert model.n_clusters_ == k
+    assert same_partition(model.labels_, labels)
 
 
 def test_a_views_dimension_is_apart_from_its_cluster_count():

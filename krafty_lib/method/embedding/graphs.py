@@ -4,6 +4,7 @@ Sussman, Tang, Fishkind and Priebe (2012), "A consistent adjacency spectral embe
 stochastic blockmodel graphs".
 """
 
+import sys
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from krafty_lib.method.arrays import Floats, Matrix, one_thread
 from krafty_lib.method.checks import check_choice, check_count_or_auto
 from krafty_lib.method.core.scree import elbows
-from krafty_lib.method.frames import aligned, indexed_like, is_labelled_square
+from krafty_lib.method.frames import aligned, indexed_like, is_labelled_square, is_networkx
 from krafty_lib.method.svd import ROUNDING, scale_rows, top_spectrum
 
 # The search for the dimension starts with this many singular values, and doubles them as needed.
@@ -70,11 +71,14 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     @one_thread()
     def fit(self, graph: Any, y: None = None) -> Self:
-        """Decompose an adjacency matrix: dense, sparse or a DataFrame, weighted or not."""
+        """Decompose a networkx graph, or an adjacency matrix: dense, sparse or a DataFrame."""
         rank = check_count_or_auto("n_components", self.n_components)
         check_choice("side", self.side, ["both", "out", "in"])
         self._senders = self._receivers = None
-        if isinstance(graph, pd.DataFrame):
+        if is_networkx(graph):
+            self._senders = self._receivers = _nodes(graph)
+            graph = _adjacency(graph, self._senders)
+        elif isinstance(graph, pd.DataFrame):
             is_one_set = self.side == "both" or is_labelled_square(graph)
             self._senders = graph.index
             self._receivers = graph.index if is_one_set else graph.columns
@@ -101,7 +105,7 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         return self
 
     def fit_transform(self, graph: Any, y: None = None) -> Any:
-        """Return the nodes' coordinates; a DataFrame keeps its index."""
+        """Return the nodes' coordinates: as a DataFrame by name, if the nodes have names."""
         return self.fit(graph).transform(graph)
 
     @one_thread()
@@ -111,6 +115,9 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         For new nodes, `graph` has shape (new, n), or (n, new) with side="in".
         """
         check_is_fitted(self)
+        if is_networkx(graph):
+            nodes = _nodes(graph) if self._senders is None else self._senders
+            return pd.DataFrame(self.transform(_adjacency(graph, nodes)), nodes)
         if not isinstance(graph, pd.DataFrame):
             graph = _read(graph)
         if self.side == "in":
@@ -146,6 +153,17 @@ class AdjacencyEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         # A node that the top vectors miss holds only rounding, which must not become a direction.
         is_placed = lengths > 1e-10 * np.outer(abs(matrix).sum(axis=1), np.abs(axes).max())
         return points / np.where(is_placed, lengths, np.inf)
+
+
+def _nodes(graph: Any) -> Any:
+    return pd.Index(list(graph), tupleize_cols=False)
+
+
+def _adjacency(graph: Any, nodes: Any) -> Matrix:
+    """A networkx graph's edges among `nodes`, each by its "weight" or else one."""
+    if set(graph) != set(nodes):
+        raise ValueError("A networkx graph must have the fitted nodes; pass new ones as a matrix.")
+    return sys.modules["networkx"].to_scipy_sparse_array(graph, list(nodes))
 
 
 def _read(graph: Any) -> Matrix:

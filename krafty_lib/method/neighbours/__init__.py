@@ -1,1 +1,1 @@
-"""KRAFTY for views that agree more than their own clusters explain: on rows' neighbourhoods."""
+"""algorithm="neighbours": KRAFTY with a small soft cluster around every row."""

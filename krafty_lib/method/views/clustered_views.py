@@ -1,143 +1,134 @@
-"""The first step of every estimator: cluster each view alone, and cross the results."""
+"""The paper's first step: each view's own clusters, and the table in which they cross."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from math import prod
+from typing import Self, TypeAlias
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, Matrix
-from krafty_lib.method.joint.table import CellTable
-from krafty_lib.method.views.fingerprints import DistinctRows, Hashes, combined, view_order
-from krafty_lib.method.views.preparation import Prepared
-from krafty_lib.method.views.view_models import Clusters, ViewModel
+from krafty_lib.method.arrays import Floats, Ints, Matrix, indicators, row_blocks
+from krafty_lib.method.core.confidence import cluster_chances
+from krafty_lib.method.core.kmeans import squared_distances
+from krafty_lib.method.svd import Projection
+from krafty_lib.method.views.categories import Categories
+from krafty_lib.method.views.cell_table import CellTable
+from krafty_lib.method.views.view_set import ViewSet
 
-ViewClusterer: TypeAlias = Callable[[Prepared, int | None], ViewModel]
+# As a share of the points' mean square: a smaller variance is rounding.
+LEAST_VARIANCE = 1e-12
 
-# The joint model is fitted to this many rows; all rows are then placed and counted.
-SAMPLE_ROWS = 20_000
-SAMPLE_ENTRIES = 4_000_000
+
+@dataclass(frozen=True)
+class Clusters:
+    """The clusters of a view of features: round normals of one variance, in some projection."""
+
+    projection: Projection
+    centres: Floats
+    variance: float
+
+    @classmethod
+    def of_members(cls, projection: Projection, points: Floats, members: Floats) -> Self:
+        """From the projected points, and their (k, n) weights in each cluster."""
+        sizes = members.sum(axis=1)
+        centres = members @ points / np.maximum(sizes, 1e-300)[:, None]
+        total = np.einsum("n,nd,nd->", members.sum(axis=0), points, points)
+        within = max(total - sizes @ np.square(centres).sum(axis=1), LEAST_VARIANCE * total)
+        return cls(projection, centres, within / (sizes.sum() * points.shape[1]) or 1.0)
+
+    @classmethod
+    def of_labels(
+        cls, projection: Projection, points: Floats, labels: Ints, weights: Floats
+    ) -> Self:
+        """The same from labels, with the heaviest cluster first."""
+        sizes = np.bincount(labels, weights)
+        heaviest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        return cls.of_members(projection, points, indicators(labels)[heaviest] * weights)
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def labels(self, rows: Matrix) -> Ints:
+        """Each row's nearest centre, or -1 if the view lacks the row."""
+        labels = np.empty(rows.shape[0], dtype=np.intp)
+        for block in row_blocks(len(labels), max(self.centres.shape)):
+            distances = squared_distances(self.centres, self.projection(rows[block]))
+            labels[block] = np.where(np.isnan(distances[0]), -1, distances.argmin(axis=0))
+        return labels
+
+    def likelihoods(self, rows: Matrix) -> Floats:
+        """The (k, n) likelihoods of the rows under each cluster, scaled to sum to one."""
+        distances = squared_distances(self.centres, self.projection(rows))
+        distances[:, np.isnan(distances[0])] = 0  # a row that the view lacks favours none
+        return cluster_chances(distances, self.variance)
+
+
+ViewModel: TypeAlias = Categories | Clusters
 
 
 @dataclass(frozen=True)
 class ClusteredViews:
-    """The views and their models, in an order that depends on their contents alone."""
+    """The views, and a model of each one's clusters."""
 
-    order: tuple[int, ...]  # each one's position among the views as given
-    views: tuple[Prepared, ...]
-    models: tuple[ViewModel, ...]
-    counts: tuple[int | None, ...]  # as asked for
-    view_weights: Floats  # the greatest is one
-    given_weights: Floats  # of the rows
-    clusterer: ViewClusterer
+    views: ViewSet
+    models: Sequence[ViewModel]
 
     @classmethod
     def fit(
-        cls,
-        views: Sequence[Prepared],
-        counts: Sequence[int | None],
-        view_weights: Floats,
-        weights: Floats,
-        clusterer: ViewClusterer,
+        cls, views: ViewSet, cluster: Callable[[int, int | None], Clusters], k: int | None
     ) -> Self:
-        order = view_order([view.hashes for view in views], weights)
-        models = list(map(clusterer, views, counts))
-        # A view of weight zero has been blanked already, and needs no more discounting.
-        relative = np.where(view_weights > 0, view_weights / view_weights.max(), 1)
-        return cls(
-            tuple(order),
-            tuple(views[v] for v in order),
-            tuple(models[v] for v in order),
-            tuple(counts[v] for v in order),
-            relative[order],
-            weights,
-            clusterer,
-        )
+        """Call `cluster(position, count)` for each view of features.
 
-    def as_given(self, items: Sequence[Any]) -> list[Any]:
-        """Put one item per view back in the user's order."""
-        return [items[position] for position in np.argsort(self.order)]
-
-    def described(self, numbers: Sequence[int]) -> str:
-        pairs = self.as_given(list(zip(self.views, numbers, strict=True)))
-        return ", ".join(f"{view.name} has {number:,}" for view, number in pairs)
-
-    def with_room_for(self, k: int | None) -> Self:
-        """Cut views whose count is open into `k`, richest first, until there are `k` cells."""
-        views = self
-        for v in sorted(self.open_views, key=lambda v: -len(self.models[v])):
-            if k is None or k <= len(views.table):
-                break
-            models = list(views.models)
-            models[v] = self.clusterer(self.views[v], min(k, len(self.views[v].distinct)))
-            views = replace(views, models=tuple(models))
-        return views
-
-    def sample(self, groups: Ints, width: int) -> tuple[list[Matrix], Floats]:
-        """Rows that stand for all, and their weights, drawn evenly from `groups` of cells.
-
-        A rare group thus keeps all its rows. There are fewer rows if each takes `width` numbers.
+        If that makes too few cells for `k` joint clusters, views of open count are cut into `k`.
         """
-        sizes = np.bincount(groups, self.table.sizes)[groups]
-        favour = sizes.max() / sizes[self.cell_of_row[self.distinct.rows]]
-        chosen, weights = self.distinct.sample(min(SAMPLE_ROWS, SAMPLE_ENTRIES // width), favour)
-        return [rows[chosen] for rows in self.rows], weights
 
-    def main_cells(self, labels: Ints) -> Ints:
-        """The heaviest cell among the rows of each joint cluster, in the user's order of views."""
-        weights = np.maximum(self.weights, 1e-9 * self.given_weights)  # complete rows come first
-        cells = CellTable.of([labels, *self.labels], weights).cells
-        heaviest = np.unique(cells[:, 0], return_index=True)[1]
-        return np.column_stack(self.as_given(list(cells[heaviest, 1:].T)))
+        def cut(open_count: int | None) -> Self:
+            models: list[ViewModel] = []
+            for v, view in enumerate(views.views):
+                count = views.counts[v] or (open_count and min(open_count, len(view.distinct)))
+                models.append(view.categories or cluster(v, count))
+            return cls(views, models)
+
+        clustered = cut(None)
+        return cut(k) if k and k > len(clustered.table) else clustered
 
     @property
-    def rows(self) -> list[Matrix]:
-        return [view.values for view in self.views]
+    def counts(self) -> list[int]:
+        return [len(model) for model in self.models]
 
     @property
     def has_features(self) -> bool:
         return any(isinstance(model, Clusters) for model in self.models)
 
-    @property
-    def open_views(self) -> list[int]:
-        """The views of features whose count of clusters wasn't given."""
-        return [v for v, view in enumerate(self.views) if not (view.categories or self.counts[v])]
-
-    @cached_property
-    def weights(self) -> Floats:
-        """The rows' weights in the table of cells, where a row must be in every view."""
-        weights: Floats = np.minimum.reduce([view.weights for view in self.views])
-        return weights
-
-    @cached_property
-    def n_rows(self) -> int:
-        return int(np.count_nonzero(self.weights))
-
-    @cached_property
-    def row_hashes(self) -> Hashes:
-        return combined([view.hashes for view in self.views])
-
-    @cached_property
-    def distinct(self) -> DistinctRows:
-        return DistinctRows.among(self.row_hashes, self.weights)
-
-    @cached_property
-    def distinct_in_any(self) -> DistinctRows:
-        """The distinct rows that are in any view, where `distinct` has those that are in all."""
-        weights = np.maximum.reduce([view.weights for view in self.views])
-        return DistinctRows.among(self.row_hashes, weights)
-
     @cached_property
     def labels(self) -> list[Ints]:
-        return [model.labels(rows) for model, rows in zip(self.models, self.rows, strict=True)]
+        return [
+            model.labels(rows) for model, rows in zip(self.models, self.views.rows, strict=True)
+        ]
 
     @cached_property
     def table(self) -> CellTable:
-        if not self.n_rows:
+        if not self.views.n_complete:
             raise ValueError("No row is in every view, so the views' clusters can't be crossed.")
-        return CellTable.of(self.labels, self.weights)
+        return CellTable.of(self.labels, self.views.weights)
 
-    @cached_property
-    def cell_of_row(self) -> Ints:
-        return self.table.find(self.labels)
+    def scree(self, cell_sizes: Floats) -> Floats:
+        """The singular values of the product of Z: the roots of its cells' sizes, then zeros."""
+        length = min(self.views.n_complete, prod(self.counts))
+        return np.pad(np.sqrt(cell_sizes), (0, length - len(cell_sizes)))
+
+    def check_room(self, k: int, n_distinct: int) -> None:
+        if k > n_distinct:
+            raise ValueError(
+                f"n_clusters={k} is more than the {n_distinct} distinct rows that the views can "
+                f"tell apart ({self.views.described(self.counts)} clusters)."
+            )
+
+    def main_cells(self, labels: Ints) -> Ints:
+        """The heaviest cell among the rows of each joint cluster, in the user's order of views."""
+        views = self.views
+        weights = np.maximum(views.weights, 1e-9 * views.given_weights)  # complete rows come first
+        cells = CellTable.of([labels, *self.labels], weights).cells
+        heaviest = np.unique(cells[:, 0], return_index=True)[1]
+        return np.column_stack(views.as_given(list(cells[heaviest, 1:].T)))

@@ -1,15 +1,12 @@
 """Missing cells, filled from the rows that are most alike in the cells that are there."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.impute import KNNImputer
 
-from krafty_lib.method.arrays import Bools, Floats, Matrix, row_blocks, smallest
-
-# A gap takes the mean of this many rows that have the cell, from this many nearest.
-DONORS_PER_GAP, CANDIDATES = 5, 40
+from krafty_lib.method.arrays import Bools, Floats, Matrix
 
 
 def absent_rows(matrix: Matrix) -> Bools:
@@ -25,39 +22,18 @@ def absent_rows(matrix: Matrix) -> Bools:
 
 @dataclass(frozen=True)
 class Donors:
-    """A sample of rows in standard units. They may have gaps of their own."""
+    """A sample of rows, which may have gaps of their own."""
 
     rows: Floats
-    origin: Floats
-    units: Floats
-
-    @classmethod
-    def among(cls, rows: Floats, *, standardise: bool = True) -> Self:
-        rows = np.where(np.isnan(rows).all(axis=0), 0, rows)
-        origin = np.nanmean(rows, axis=0)
-        spreads = np.nanmean(np.abs(rows - origin), axis=0)
-        units = np.where((spreads > 0) & standardise, spreads, 1)
-        return cls((rows - origin) / units, origin, units)
 
     def filled(self, rows: Floats) -> Floats:
         """Fill the gaps, but leave an empty row empty. Without gaps, nothing is copied."""
         if not np.isnan(rows.min()):
             return rows
-        open_rows = np.flatnonzero(np.isnan(rows).any(axis=1) & ~absent_rows(rows))
-        filled = rows.astype(float)
-        has, values = 1.0 - np.isnan(self.rows), np.nan_to_num(self.rows)
-        terms = np.hstack([has, -2 * values, values**2]).T
-        for block in row_blocks(len(open_rows), len(values)):
-            own = (filled[open_rows[block]] - self.origin) / self.units
-            knows, known = 1.0 - np.isnan(own), np.nan_to_num(own)
-            shared = knows @ has.T
-            squares = np.hstack([known**2, known, knows]) @ terms / np.maximum(shared, 1)
-            squares[shared == 0] = np.inf
-            nearest = smallest(squares, min(CANDIDATES, len(values)))[0]
-            row, column = np.nonzero(knows == 0)
-            cells = nearest[row], column[:, None]
-            gives = has[cells] * (has[cells].cumsum(axis=1) <= DONORS_PER_GAP)
-            guesses = (gives * values[cells]).sum(axis=1) / np.maximum(gives.sum(axis=1), 1)
-            guesses = guesses * self.units[column] + self.origin[column]
-            filled[open_rows[block][row], column] = guesses
-        return filled
+        donors = np.where(np.isnan(self.rows).all(axis=0), 0, self.rows)
+        origin = np.nanmean(donors, axis=0)
+        spreads = np.nanmean(np.abs(donors - origin), axis=0)
+        units = np.where(spreads > 0, spreads, 1)
+        guesses = KNNImputer().fit((donors - origin) / units).transform((rows - origin) / units)
+        is_gap = np.isnan(rows) & ~absent_rows(rows)[:, None]
+        return np.where(is_gap, guesses * units + origin, rows)

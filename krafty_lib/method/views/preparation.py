@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.neighbors import KNeighborsClassifier
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix
 from krafty_lib.method.frames import column_order
@@ -28,6 +29,8 @@ SAMPLE_ROWS = 1000
 MOST_FLOAT_LABELS = 20
 # A categorical column gets indicators for this many of its commonest values.
 MOST_CATEGORIES = 100
+# Features with up to this many distinct rows, each much repeated, are as good as labels.
+MOST_EXACT_ROWS = 80
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,19 @@ class Prepared:
     @cached_property
     def distinct(self) -> DistinctRows:
         return DistinctRows.among(self.hashes, self.weights)
+
+    @cached_property
+    def is_free_of_noise(self) -> bool:
+        """Whether the distinct rows of a view of features are few and much repeated, or one-hot."""
+        if len(self.distinct) <= min(MOST_EXACT_ROWS, np.sqrt(2 * np.count_nonzero(self.weights))):
+            return True
+        rows = self.values[self.distinct.rows[:SAMPLE_ROWS]]
+        return bool((rows != 0).sum() == rows.shape[0] and ((rows == 1).sum(axis=1) == 1).all())
+
+    def sample(self, size: int) -> tuple[Matrix, Floats]:
+        """Up to `size` distinct rows of a view of features, and weights that stand for all."""
+        chosen, weights = self.distinct.sample(size)
+        return self.values[chosen] if self.is_text else dense_if_small(self.values[chosen]), weights
 
 
 @dataclass(frozen=True)
@@ -165,7 +181,7 @@ def prepare_view(
     hashes, weights = row_hashes(numbers), _where_present(view, numbers, weights)
     sample = dense_if_small(numbers[DistinctRows.first(hashes, weights, SAMPLE_ROWS)])
     transform = count_transform(sample) if prepare and clusterer is None else None
-    donors = None if sparse.issparse(numbers) else Donors.among(dense(sample))
+    donors = None if sparse.issparse(numbers) else Donors(dense(sample))
     if isinstance(transform, TfIdf):
         donors, transform = None, transform.fitted(numbers, weights)
     features = replace(features, donors=donors, transform=transform)
@@ -191,8 +207,6 @@ def match_views(views: Sequence[View], names: Sequence[str]) -> Sequence[View]:
 def _clustered(
     view: View, features: Features, numbers: Matrix, weights: Floats, clusterer: Any
 ) -> tuple[Preparer, Prepared]:
-    from sklearn.neighbors import KNeighborsClassifier  # slow to import, and seldom needed
-
     fitted = np.flatnonzero(weights)
     given = _as_given(numbers[fitted], features)
     labels = np.asarray(clusterer.fit_predict(given))

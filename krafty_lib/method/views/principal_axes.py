@@ -7,9 +7,12 @@ from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix, unit_rows
 from krafty_lib.method.svd import Projection, leading_axes, scale_rows
+from krafty_lib.method.views.preparation import Prepared
 
-# The columns' middles, spreads and steps are judged on this many rows.
-SAMPLE_ROWS = 1000
+# Axes are learnt from this many rows, and the columns' middles, spreads and steps from fewer.
+AXES_ROWS, SAMPLE_ROWS = 10_000, 1000
+# In axes past these, noise outweighs signal.
+MOST_AXES, ROWS_PER_AXIS = 32, 5
 # Features are taken to be in different units if one spreads this many times more than another.
 UNEVEN_SPREADS = 10.0
 # This share of the values at each end is left out of a spread, or one absurd value would set it.
@@ -38,19 +41,18 @@ class Axes(Projection):
         return unit_rows(points, 1e-9) if self.by_direction else points
 
 
-def is_mostly_ties(rows: Matrix) -> bool:
-    """Whether most entries equal their column's median, as counts and flags do.
+def view_axes(view: Prepared, n_clusters: int | None) -> Axes:
+    """Enough axes to hold `n_clusters`, if those are known, and few enough to leave out noise."""
+    rows, weights = view.sample(AXES_ROWS)
+    n_axes = max(n_clusters or 2, min(MOST_AXES, len(weights) // ROWS_PER_AXIS))
+    if view.is_free_of_noise:
+        return _principal_axes(rows, weights, len(weights), view.may_rescale)
+    if view.is_text:
+        return _topic_axes(rows, weights, n_axes)
+    return _principal_axes(rows, weights, n_axes, view.may_rescale)
 
-    A flexible mixture would spend itself on those spikes and not on the clusters.
-    """
-    if sparse.issparse(rows):
-        return True
-    ties = rows[:SAMPLE_ROWS] == np.median(rows[:SAMPLE_ROWS], axis=0)
-    varied = ~ties.all(axis=0)
-    return bool(2 * ties[:, varied].sum() > len(ties) * varied.sum())
 
-
-def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool) -> Axes:
+def _principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool) -> Axes:
     """Project on the main axes, at a scale where the median row lies one from the middle."""
     steps, units = np.zeros(rows.shape[1]), np.ones(rows.shape[1])
     if sparse.issparse(rows):
@@ -76,9 +78,9 @@ def principal_axes(rows: Matrix, weights: Floats, n_axes: int, may_rescale: bool
     return Axes(origin, axes, stepped.T @ stepped / 12, units)  # a step's error is uniform
 
 
-def topic_axes(words: Matrix, weights: Floats, n_axes: int) -> Axes:
+def _topic_axes(words: Matrix, weights: Floats, n_axes: int) -> Axes:
     """Project texts on their topics, and keep only the direction."""
-    main = principal_axes(words, weights, n_axes, may_rescale=False)
+    main = _principal_axes(words, weights, n_axes, may_rescale=False)
     if main.axes.shape[1] < 2:
         return main
     # How near a text comes to the mean one tells its length, and not its topic.

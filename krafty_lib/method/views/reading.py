@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix, row_blocks
-from krafty_lib.method.frames import aligned, column_names, is_pandas
+from krafty_lib.method.frames import aligned, column_names, is_networkx, is_pandas
 
 Index: TypeAlias = "pd.Index[Any]"
 
@@ -139,6 +139,8 @@ def _with_rows(table: Any, index: Index) -> Any:
 
 
 def _read(name: str, given: Any) -> View:
+    if is_networkx(given):
+        raise ValueError(f"{name} is a graph: pass AdjacencyEmbedding().fit_transform(graph).")
     if sparse.issparse(given):
         if given.ndim == 2:
             return View(name, read_matrix(name, given, allow_missing=True))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from krafty_lib.method.arrays import Matrix, row_products
+from krafty_lib.method.arrays import Matrix
+from krafty_lib.method.core.product import row_products
 from krafty_lib.method.views.reading import read_matrix, view_name
 
 # 4 GB of doubles.

@@ -11,8 +11,10 @@ from typing import Any, Self
 import numpy as np
 
 from krafty_lib.method.arrays import Floats, Ints, Matrix, softmax
-from krafty_lib.method.views.view_models import ViewModel
+from krafty_lib.method.views.clustered_views import ViewModel
 
+# Likelihoods are weighed for this many cells at most; past that, views count as hard labels.
+MOST_CELLS = 1000
 # No view is trusted without limit, which keeps every logarithm finite.
 LEAST_RATE = 1e-30
 # Where the data can't tell which view is wrong, EM keeps the ratio that it starts from. Labels take
@@ -59,11 +61,7 @@ class CellModel:
     def is_coherent(self) -> bool:
         return bool(self.rates.mean() <= MOST_MISLABELLING)
 
-    def by_size(self) -> Self:
-        order = np.argsort(-self.shares, kind="stable")
-        return replace(self, cells=self.cells[order], shares=self.shares[order])
-
-    def odds(self, view: int, count: int) -> tuple[float, float]:
+    def _odds(self, view: int, count: int) -> tuple[float, float]:
         """The chances that a view of `count` clusters shows the right one, and a given other."""
         rate = float(self.rates[view])
         return 1 - rate, rate / max(count - 1, 1)
@@ -72,7 +70,7 @@ class CellModel:
         """The (K, rows) log-likelihoods, before the cells' shares."""
         total: Any = 0.0
         for view, (seen, count) in enumerate(zip(evidence.observed, evidence.counts, strict=True)):
-            right, wrong = self.odds(view, count)
+            right, wrong = self._odds(view, count)
             column = self.cells[:, view]
             if seen.ndim == 1:
                 own = np.where(column[:, None] == seen, np.log(right), np.log(wrong))
@@ -93,23 +91,22 @@ class CellModel:
         members, likelihoods = model.memberships(evidence)
         for _ in range(MAX_ITERATIONS):
             before = likelihoods @ weights
-            model = model.refitted(evidence, members * weights)
+            model = model._refitted(evidence, members * weights)
             members, likelihoods = model.memberships(evidence)
             if likelihoods @ weights - before < TOLERANCE * n:
                 break
         return model, float(likelihoods @ weights)
 
-    def refitted(self, evidence: Evidence, members: Floats) -> Self:
+    def _refitted(self, evidence: Evidence, members: Floats) -> Self:
         """EM's M step, from weighted memberships."""
         sizes = members.sum(axis=1) + 1e-12
         rates = self.rates.copy()
-        for view in np.flatnonzero(rates > LEAST_RATE).tolist():  # a faithful view stays so
-            seen, count = evidence.observed[view], evidence.counts[view]
+        for view, (seen, count) in enumerate(zip(evidence.observed, evidence.counts, strict=True)):
             column = self.cells[:, view]
             if seen.ndim == 1:
                 astray = column[:, None] != seen
             else:
-                right, wrong = self.odds(view, count)
+                right, wrong = self._odds(view, count)
                 astray = (wrong * (1 - seen) / (wrong + (right - wrong) * seen))[column]
             # A view that is wrong more often than chance would still be read as a guide.
             rates[view] = min(np.vdot(members, astray) / sizes.sum(), 1 - 1 / count)

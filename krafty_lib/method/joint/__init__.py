@@ -1,1 +1,0 @@
-"""The Khatri-Rao product, its scree and the joint clusters."""

@@ -1,3 +1,0 @@
-from krafty_lib.method.core.scree import elbows
-
-__all__ = ["elbows"]

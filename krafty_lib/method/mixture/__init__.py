@@ -1,0 +1,1 @@
+"""algorithm="mixture": the paper's model, fitted by likelihood."""

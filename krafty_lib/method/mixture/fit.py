@@ -1,0 +1,116 @@
+"""The paper's model by likelihood: a mixture in each view, and the cells above the noise floor."""
+
+from dataclasses import dataclass
+from typing import Self, cast
+
+import numpy as np
+
+from krafty_lib.method.arrays import Floats, Matrix, effective_weights, indicators
+from krafty_lib.method.core.kmeans import squared_distances
+from krafty_lib.method.mixture.assignment import ByCell, ByLikelihood, kept_cells
+from krafty_lib.method.mixture.cell_model import MOST_CELLS, CellModel
+from krafty_lib.method.mixture.noise_floor import CellScree, above_floor
+from krafty_lib.method.mixture.view_mixture import fit_view
+from krafty_lib.method.results import Settings, Solution
+from krafty_lib.method.views.clustered_views import ClusteredViews, Clusters
+from krafty_lib.method.views.principal_axes import Axes
+from krafty_lib.method.views.view_set import ViewSet
+
+# Cells are weighed on this many rows, or fewer if rows times cells would pass the second limit.
+SAMPLE_ROWS, SAMPLE_ENTRIES = 20_000, 2_000_000
+# Residuals pass for noise while no direction has over this multiple of the variance that chance
+# could give it, and their kurtosis is within this share of a normal's, plus four standard errors.
+MOST_VARIANCE = 1.2
+MOST_KURTOSIS = 0.03
+# Enough round clusters tile any cloud, so more of them than a view has directions for must be
+# this sure of their rows.
+LEAST_CERTAINTY = 0.95
+
+
+@dataclass(frozen=True)
+class CellMixture:
+    """The model as fitted to a sample of rows."""
+
+    clustered: ClusteredViews
+    scree: CellScree
+    model: CellModel
+    rows: list[Matrix]
+    weights: Floats
+
+    @classmethod
+    def fit(cls, views: ViewSet, settings: Settings) -> Self:
+        """K is less than was asked for if the views have too few cells."""
+
+        def cluster(v: int, count: int | None) -> Clusters:
+            return fit_view(views.views[v], cast(Axes, views.spaces[v]), count, settings)
+
+        k = settings.n_clusters
+        clustered = ClusteredViews.fit(views, cluster, k)
+        rows, weights = _sample(clustered)
+        if clustered.has_features and len(clustered.table) <= MOST_CELLS:
+            scree = CellScree.fitted(clustered, rows, weights)
+        else:
+            scree = CellScree.counted(clustered)
+        model = scree.explained_by(scree.top(k)) if k else above_floor(scree)
+        return cls(clustered, scree, model, rows, weights)
+
+    def leaves_only_noise(self) -> bool:
+        """Whether the residuals are round, normal and independent between views, as it assumes."""
+        if len(self.model) > MOST_CELLS:
+            return False
+        n = self.weights.sum()
+        members = self._likeliest.probabilities(self.rows).T * self.weights / n
+        points, centres = [], []
+        for view, rows, labels in zip(
+            self.clustered.models, self.rows, self.model.cells.T, strict=True
+        ):
+            if not isinstance(view, Clusters):
+                continue
+            own = view.projection(rows)
+            squares, d = squared_distances(view.centres[labels], own), own.shape[1]
+            variance = np.vdot(members, squares) / d
+            if variance < 1e-9:  # the view is free of noise
+                continue
+            if len(view) > d + 1 and view.likelihoods(rows).max(axis=0).mean() < LEAST_CERTAINTY:
+                return False
+            kurtosis = np.vdot(members, squares**2) / (variance**2 * d * (d + 2))
+            if abs(kurtosis - 1) > MOST_KURTOSIS + 4 * np.sqrt(8 / (d * (d + 2) * n)):
+                return False
+            points.append(own / np.sqrt(variance))
+            centres.append(view.centres[labels] / np.sqrt(variance))
+        return not points or _is_round(np.hstack(points), np.hstack(centres), members, n)
+
+    def solution(self) -> Solution:
+        """Place all rows."""
+        clustered, table, assign = self.clustered, self.clustered.table, self._likeliest
+        # A cell that wins no row by likelihood still has the rows that the views put in it.
+        if (
+            not self.scree.is_fitted
+            or not indicators(assign(self.rows)[0], len(assign)).any(1).all()
+        ):
+            kept = kept_cells(table, self.model)
+            assign = ByCell(assign.views, assign.view_weights, self.model, table, kept)
+        sizes = self.scree.sizes * (table.sizes.sum() / self.scree.sizes.sum())
+        return Solution(clustered, clustered.scree(sizes), assign, *assign(clustered.views.rows))
+
+    @property
+    def _likeliest(self) -> ByLikelihood:
+        return ByLikelihood(self.clustered.models, self.clustered.views.view_weights, self.model)
+
+
+def _sample(clustered: ClusteredViews) -> tuple[list[Matrix], Floats]:
+    """Rows that stand for all, drawn evenly from the cells so that a rare one keeps its own."""
+    views, table = clustered.views, clustered.table
+    cells = table.find([labels[views.distinct.rows] for labels in clustered.labels])
+    size = min(SAMPLE_ROWS, SAMPLE_ENTRIES // min(len(table), MOST_CELLS))
+    chosen, weights = views.distinct.sample(size, table.sizes[0] / table.sizes[cells])
+    return [rows[chosen] for rows in views.rows], effective_weights(weights)
+
+
+def _is_round(points: Floats, centres: Floats, members: Floats, n: float) -> bool:
+    """Whether the residuals' top variance is near the edge of Marchenko and Pastur's law."""
+    crossed = centres.T @ members @ points
+    covariance = (points.T * members.sum(axis=0)) @ points - crossed - crossed.T
+    covariance += (centres.T * members.sum(axis=1)) @ centres
+    edge = (1 + np.sqrt(len(covariance) / n)) ** 2
+    return bool(np.linalg.eigvalsh(covariance)[-1] <= MOST_VARIANCE * edge)

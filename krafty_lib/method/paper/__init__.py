@@ -1,0 +1,1 @@
+"""algorithm="paper": KRAFTY and MASE as published."""
