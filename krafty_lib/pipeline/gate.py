@@ -27,15 +27,15 @@ _MOST_YEARS_LISTED = 5
 
 @dataclass(frozen=True)
 class Verdict:
-    """What changed, by item code. The `revised` items may be published."""
+    """What changed, by item code. The `revised` items may be published, and the `dropped` go."""
 
     held: dict[int, str]
     revised: dict[int, str]
+    dropped: set[int]
     is_held_whole: bool
 
 
 def judge_release(con: DuckDBPyConnection, earlier: EarlierRelease) -> Verdict:
-    """An item that is gone and not held is dropped; if it is analysed, it is thereby retired."""
     items = earlier.items.keys()
     gone, held, revised = items - traded_items(con).keys(), {}, {}
     if gone == items or len(gone) > max(MOST_ITEMS_DROPPED, MOST_SHARE_DROPPED * len(items)):
@@ -46,9 +46,10 @@ def judge_release(con: DuckDBPyConnection, earlier: EarlierRelease) -> Verdict:
             continue
         if objection := object_to(years, unit):
             held[code] = objection
+            revised.pop(code, None)
         elif notable := _changed_years(years, NOTABLE_CHANGE):
             revised.setdefault(code, _describe(notable, unit))
-    return Verdict(held, revised, len(held) > MOST_SHARE_HELD * len(items))
+    return Verdict(held, revised, gone - held.keys(), len(held) > MOST_SHARE_HELD * len(items))
 
 
 def describe_holds(changes: Sequence[str], *, is_whole: bool = False) -> str:

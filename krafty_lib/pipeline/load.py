@@ -101,10 +101,8 @@ def _load(edit: Edit, source: Source, request: Request) -> str:
 
     # The same file, moved or read with other options, has been judged already.
     is_same_file = before is not None and before.checksum == source.checksum
-    is_judged = is_new_version and request.accept != source.checksum
-    if is_same_file and not holds.held_items(con):
-        is_judged = False
-    earlier = holds.EarlierRelease(con) if is_judged else None
+    has_passed = request.accept == source.checksum or (is_same_file and not holds.held_items(con))
+    earlier = holds.EarlierRelease(con) if is_new_version and not has_passed else None
     holds.lift_holds(con)
     lines = [flows.load(con, source, reading=request.reading).describe()]
     if earlier:
@@ -132,6 +130,8 @@ def _pass_gate(edit: Edit, earlier: holds.EarlierRelease, release: Release) -> l
     in_use = {code for each in analyses.published_members(edit.con).values() for code in each}
     revised = [f"{names[code]}: {text}" for code, text in verdict.revised.items() if code in in_use]
     lines = first_few(revised)
+    if dropped := sorted(names[code] for code in verdict.dropped - in_use):
+        lines.append(f"The release no longer has {listed(dropped, 5)}.")
     if idle := sorted(names[code] for code in verdict.held.keys() - in_use):
         lines.append(
             f"Kept the old flows of {counted(len(idle), 'item')} that you don't analyse "

@@ -55,7 +55,7 @@ class Outcome:
         if not self.plan.retired:
             return []
         names = listed(self.plan.retired, MOST_ITEMS_LISTED)
-        return [f"Retired, since the source no longer has it: {names}. Results and history stay."]
+        return [f"Retired, having left the source: {names}. Results and history stay."]
 
     @property
     def troubles(self) -> list[str]:

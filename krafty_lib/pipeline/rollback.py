@@ -36,7 +36,7 @@ def roll_back(db: Path, reports: Path | None, wait: float) -> str:
     assert restored
     lines = [
         f"Went back to {restored.description}, as it was published before the last release.",
-        f"Refreshes keep out what was undone ({undone.description}) until `krafty accept`.",
+        f"Undid {undone.description}. Refreshes keep it out until `krafty accept`.",
     ]
     if added_since := [name for code, name in items.items() if code not in kept]:
         lines.append(f"Not analysed then, and so not now: {listed(added_since, 10)}.")

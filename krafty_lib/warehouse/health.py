@@ -29,7 +29,8 @@ def find_problems(db: Path, max_age: timedelta) -> list[str]:
     state = StateFolder(db)
     problems = Outbox(state).problems()
     if state.is_failing() and (failure := state.last_failure()):
-        problems.append(f"The last attempt failed. {failure.message}")
+        cause, *_ = failure.message.split("\n")  # `status` prints the rest above
+        problems.append(f"The last attempt failed. {cause.removesuffix(':')}")
     if not db.exists():
         return [*problems, "There is no warehouse yet."]
 

@@ -1,14 +1,18 @@
 """The release that waits outside a warehouse for `krafty accept`: held whole, or rolled back."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.ingest.options import ReadingOptions
-from krafty_lib.ingest.sources import Source, SourceKind
 from krafty_lib.warehouse.state import StateFolder
+
+if TYPE_CHECKING:  # slow to import, and `status` reads no source
+    from krafty_lib.ingest.options import ReadingOptions
+    from krafty_lib.ingest.sources import Source, SourceKind
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def test_a_scheduled_name_neither_slides_nor_stops_the_others(refresh, db, table
     assert query(db, latest) == [("pine nuts", 2022), ("seeds", 2022)]
 
     write_table(table, trade_rows(["kola nuts", "seeds"], range(2019, 2024)))
-    assert "no longer has it: pine nuts." in refresh(**scheduled).summary
+    assert "having left the source: pine nuts." in refresh(**scheduled).summary
     assert query(db, latest) == [("pine nuts", 2022), ("seeds", 2023)]
 
 

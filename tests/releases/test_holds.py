@@ -124,7 +124,7 @@ def test_a_dropped_item_is_retired_with_its_results(refresh, db, release, krafty
     assert query(db, "select item from analyses where is_stale") == [("nuts",)]
     assert results(db, "nuts") == old["nuts"]
 
-    assert "no longer has it: seeds." in refresh(items=["nuts", "seeds"]).summary
+    assert "having left the source: seeds." in refresh(items=["nuts", "seeds"]).summary
     assert query(db, "select item from analyses where is_retired or is_stale") == [("seeds",)]
     assert results(db, "seeds") == old["seeds"]
     assert results(db, "nuts") != old["nuts"]
