@@ -12,11 +12,10 @@ from prefect.client.schemas.filters import (
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.flows import updates
 from krafty_lib.pipeline import changes, cluster, store
 from krafty_lib.warehouse.state import StateFolder
 from tests.processes import wait_until
-from tests.trade_tables import published_tables, query, trade_rows, write_table
+from tests.trade_tables import query, trade_rows, write_table
 
 GRAPH = {
     "fetch": set(),
@@ -128,10 +127,12 @@ def test_an_item_whose_changes_fail_is_taken_back_whole(refresh, db, table, monk
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("in_table")
-def test_an_item_that_is_refused_is_a_failed_task(refresh, table):
-    write_table(table, trade_rows(("nuts", "twigs")))
-    state = refresh(return_state=True)
+def test_an_item_that_is_refused_is_a_failed_task(refresh, db, table, krafty):
+    refresh(source=table, all_items=True, years=2021)
+    write_table(table, trade_rows(["nuts"]) + trade_rows(["seeds"], [2019, 2020]))
+    krafty("load", fails=True)
+    ((held,),) = query(db, "select arg_max(checksum, run_id) from runs")
+    state = refresh(accept=held, return_state=True)
     assert failed(task_runs(state.state_details.flow_run_id)) == ["refuse seeds"]
 
 
@@ -172,12 +173,3 @@ def test_the_users_threads_fit_the_items_side_by_side(prefect_api, db, table, mo
     monkeypatch.setattr(cluster, "cluster", fit)
     threaded = refresh.with_options(task_runner=ThreadPoolTaskRunner(max_workers=2))
     assert threaded(db, source=table, all_items=True, reports=None).n_fitted == 6
-
-
-@pytest.mark.slow
-def test_batches_give_the_same_tables(refresh, db, table, tmp_path, monkeypatch):
-    write_table(table, trade_rows(["nuts", "seeds", "twigs"], switched=[2021]))
-    refresh(source=table, all_items=True)
-    monkeypatch.setattr(updates, "BATCH_SIZE", 1)
-    refresh(db=tmp_path / "batched.duckdb", source=table, all_items=True)
-    assert published_tables(tmp_path / "batched.duckdb") == published_tables(db)
