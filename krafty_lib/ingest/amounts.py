@@ -1,16 +1,19 @@
 """Reads amounts, with whichever decimal mark and grouping of thousands their table uses."""
 
+from dataclasses import dataclass
+
 import numpy as np
-import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from krafty_lib.ingest.tables import Rows, Table
-from krafty_lib.ingest.vocabulary import read_toml, tidy
+from krafty_lib.ingest.tables import Mask, Rows
+from krafty_lib.ingest.vocabulary import no_data
 
 # Far above all world trade, and small enough that exact sums of amounts can't overflow.
 MAX_AMOUNT = 1e15
 
-_GROUPING = r"[\s'\u2019]"
+_GROUPING = "[ '\N{RIGHT SINGLE QUOTATION MARK}]"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -24,86 +27,98 @@ def _pattern(decimal: str, thousands: str) -> str:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
+@dataclass(frozen=True)
+class Numbers:
+    values: NDArray[np.float64]
+    """NaN where a cell is empty or unreadable."""
+    is_filled: Mask
+
+
 class AmountReader:
     """Remembers one table's decimal mark, once a number such as 12,5 or 1,234.5 has shown it."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self) -> None:
         self._mark: str | None = None
 
-    def read(self, rows: Rows) -> list[tuple[NDArray[np.float64], NDArray[np.bool_]]]:
-        """Each amount column's numbers (NaN if unreadable), and which of its cells are filled."""
-        columns = [self._trimmed(rows.column(each.at)) for each in self._table.columns.amounts]
+    def read(self, rows: Rows) -> list[Numbers]:
+        """One for each column of amounts."""
+        trusts_point = self._mark == "." or (not self._mark and rows.table.expects_decimal_point)
+        amounts = rows.table.columns.amounts
+        columns = [_plain_or_text(rows.column(each.at), trusts_point) for each in amounts]
+        texts = [column for column in columns if column.type == pa.string()]
         if not self._mark:
-            if any((column % 1 > 0).any() for column in columns if column.dtype != pl.String):
+            plain = (np.asarray(column) for column in columns if column.type != pa.string())
+            if any((np.modf(values)[0] > 0).any() for values in plain):
                 self._mark = "."
-            elif texts := [column for column in columns if column.dtype == pl.String]:
-                self._mark = self._find_mark(rows, texts)
-        return [
-            (self._numbers(column).to_numpy(), column.is_not_null().to_numpy())
-            for column in columns
-        ]
+            elif texts:
+                self._mark = _find_mark(rows, pa.concat_arrays(t.combine_chunks() for t in texts))
+        return [self._numbers(column) for column in columns]
 
-    def _trimmed(self, column: pl.Series) -> pl.Series:
-        """Numbers where the text is plain, and null where it says that there is no data."""
-        if column.dtype == pl.String:
-            text = column.str.strip_chars()
-            text = text.set(text.is_in(read_toml("words")["no_data"]).fill_null(False), None)
-            column = text.cast(pl.Float64, strict=False)
-            is_plain = column.null_count() == text.null_count()
-            mark = self._mark or ("." if self._table.expects_decimal_point else None)
-            if not (is_plain and mark == "."):
-                return text.str.normalize("NFKC")
-        return column.fill_nan(None) if column.is_nan().any() else column
-
-    def _find_mark(self, rows: Rows, columns: list[pl.Series]) -> str | None:
-        text = pl.concat(columns)
-        point, comma = (text.str.contains(_PATTERNS[mark]).fill_null(False) for mark in ".,")
-        only_point, only_comma = text.filter(point & ~comma), text.filter(comma & ~point)
-        if only_point.len() >= max(only_comma.len(), 1):
-            return "."
-        if not self._table.expects_decimal_point:
-            in_doubt = None if only_comma.len() else "[.,]"
-        elif only_comma.len():
-            # Beside a typed "2,5", a program's 1.234 may still have decimals.
-            in_doubt = None if only_comma.str.contains(r"\.").any() else r"\."
-        else:
-            in_doubt = ","
-        if not in_doubt:
-            return ","
-        doubtful = (point & comma & text.str.contains(in_doubt)).arg_true()
-        if doubtful.len():
-            row = rows.first_row + doubtful[0] % rows.frame.height
-            raise self._table.error(
-                row,
-                f"the amount '{text[doubtful[0]]}' could have decimals or be in the thousands, "
-                "and no other amount shows which. Save the amounts without thousands separators "
-                "or with two decimals",
-            )
-        return "," if only_comma.len() else None
-
-    def _numbers(self, column: pl.Series) -> pl.Series:
-        if column.dtype != pl.String:
-            return column
+    def _numbers(self, column: pa.ChunkedArray) -> Numbers:
+        if column.type != pa.string():
+            values = np.asarray(column)
+            return Numbers(values, ~np.isnan(values))
         mark = self._mark or "."
+        readable = pc.if_else(pc.match_substring_regex(column, _PATTERNS[mark]), column, None)
         thousands = "," if mark == "." else "."
-        digits = column.str.replace_all(f"[{thousands}]|{_GROUPING}", "").str.replace(",", ".")
-        is_unreadable = ~column.str.contains(_PATTERNS[mark]).fill_null(False)
-        return digits.cast(pl.Float64, strict=False).set(is_unreadable, None)
+        digits = pc.replace_substring_regex(readable, f"[{thousands}]|{_GROUPING}", "")
+        values = pc.replace_substring(digits, ",", ".").cast(pa.float64())
+        return Numbers(np.asarray(values), np.asarray(column.is_valid()))
 
 
-def refuse_wrong_amounts(
-    rows: Rows, position: int, amounts: NDArray[np.float64], is_needed: NDArray[np.bool_]
-) -> None:
-    is_right = (amounts >= 0) & (amounts <= MAX_AMOUNT)
-    for at in np.flatnonzero(is_needed & ~is_right)[:1].tolist():
-        text, header = tidy(rows.text(position, at)), rows.table.columns.name(position)
-        if amounts[at] < 0:
-            fault = "is negative"
-        elif amounts[at] > MAX_AMOUNT:
-            fault = f"is above the limit of {MAX_AMOUNT:g}"
-        elif text.startswith("#"):
-            fault = "is a spreadsheet error"
-        else:
-            fault = "is not a number written like the table's others"
-        raise rows.table.error(rows.first_row + at, f"the amount '{text}' under '{header}' {fault}")
+def fault_of(text: str, value: float) -> str:
+    """Why an amount is refused."""
+    if value < 0:
+        return "is negative"
+    if value > MAX_AMOUNT:
+        return f"is above the limit of {MAX_AMOUNT:g}"
+    if text.startswith("#"):
+        return "is a spreadsheet error"
+    return "is not a number written like the table's others"
+
+
+def _plain_or_text(column: pa.ChunkedArray, trusts_point: bool) -> pa.ChunkedArray:
+    """Numbers if all cells are plain ones, and else text; null where there is no data."""
+    if column.type != pa.string():
+        return column
+    if trusts_point and (numbers := _plain(column)) is not None:
+        return numbers
+    text = pc.utf8_trim(column, ' \t\r\n"\N{NO-BREAK SPACE}')
+    text = pc.if_else(pc.is_in(text, pa.array(no_data())), None, text)
+    if trusts_point and (numbers := _plain(text)) is not None:
+        return numbers
+    return pc.utf8_normalize(text, "NFKC")
+
+
+def _plain(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    try:
+        return text.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+
+
+def _find_mark(rows: Rows, text: pa.Array) -> str | None:
+    """None if no amount has a mark. `text` is the columns of amounts, end to end."""
+
+    def having(pattern: str) -> Mask:
+        return np.asarray(pc.match_substring_regex(text, pattern).fill_null(False))
+
+    point, comma = having(_PATTERNS["."]), having(_PATTERNS[","])
+    only_point, only_comma = point & ~comma, comma & ~point
+    if only_point.sum() >= max(only_comma.sum(), 1):
+        return "."
+    if not rows.table.expects_decimal_point:
+        in_doubt = None if only_comma.any() else "[.,]"
+    elif only_comma.any():
+        # Beside a typed "2,5", a program's 1.234 may still have decimals.
+        in_doubt = None if (only_comma & having(r"\.")).any() else r"\."
+    else:
+        in_doubt = ","
+    for at in np.flatnonzero(point & comma & having(in_doubt))[:1] if in_doubt else []:
+        raise rows.table.error(
+            rows.numbers[at % len(rows)],
+            f"the amount '{text[at]}' could have decimals or be in the thousands, and no other "
+            "amount shows which",
+            "Save the amounts without thousands separators, or with two decimals.",
+        )
+    return "," if only_comma.any() else None

@@ -1,17 +1,16 @@
 """Finds the tables in a file, and streams packed ones without unpacking them to disk."""
 
-import os
+import gzip
+import io
 import re
-import struct
 import zipfile
+import zlib
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Literal, cast
-
-from isal import igzip, igzip_lib, isal_zlib
+from typing import IO, Literal
 
 from krafty_lib.errors import KraftyError
 
@@ -23,13 +22,12 @@ ALWAYS_ALLOWED_BYTES = 256 * 10**6
 # Unlike text, a workbook or a packed Parquet file is read whole.
 MAX_IN_MEMORY_BYTES = 10**9
 
-# Small enough to stay in the processor's cache while it is unpacked, checked and copied.
+# No row of a table may be longer.
 PIECE_BYTES = 2**20
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx")
 _NOT_A_TABLE = re.compile(r"(^|/)(__MACOSX/|\.|~\$|(readme|licen[cs]e)[^/]*\.txt$)", re.IGNORECASE)
-# isal's stubs declare its error as an instance.
-_DAMAGE = cast(type[Exception], isal_zlib.error), OSError, EOFError, struct.error
+_DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError
 
 Format = Literal["text", "parquet", "workbook"]
 Advance = Callable[[float], None]
@@ -51,11 +49,12 @@ class Member:
     day: date | None = None
     """When it was last changed, if a zip says so."""
 
-    def whole(self, advance: Advance) -> Path | bytes:
+    def whole(self, advance: Advance) -> IO[bytes]:
+        """For the formats that can't be read from front to back."""
         if self.path:
             advance(self.path.stat().st_size)
-            return self.path
-        return b"".join(_limited(self.name, self.pieces(advance), MAX_IN_MEMORY_BYTES))
+            return self.path.open("rb")
+        return io.BytesIO(b"".join(_limited(self.name, self.pieces(advance), MAX_IN_MEMORY_BYTES)))
 
 
 def members(path: Path) -> list[Member]:
@@ -127,60 +126,33 @@ def _format_named(name: PurePosixPath) -> Format:
 
 def _read(path: Path, advance: Advance) -> Pieces:
     with path.open("rb") as file:
-        while piece := file.read(PIECE_BYTES):
-            advance(len(piece))
-            yield piece
+        yield from _pieces(file, file, advance)
 
 
 def _gunzip(path: Path, advance: Advance) -> Pieces:
-    with path.open("rb") as packed, igzip.open(packed) as file:  # type: ignore[no-untyped-call]
-        done = 0
-        pieces = iter(partial(file.read, PIECE_BYTES), b"")
-        try:
-            for piece in _limited(path.name, pieces, _unpacked_limit(path)):
-                advance(packed.tell() - done)
-                done = packed.tell()
-                yield piece
-        except _DAMAGE as error:
-            raise _damaged(path, error) from error
+    try:
+        with path.open("rb") as packed, gzip.open(packed) as file:
+            yield from _limited(path.name, _pieces(file, packed, advance), _unpacked_limit(path))
+    except _DAMAGE as error:
+        raise _damaged(path, error) from error
 
 
 def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
-    is_encrypted = entry.flag_bits & 1
-    if is_encrypted or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise KraftyError(
-            f"{path.name} is encrypted, or packed by a method other than deflate. "
-            f"Unzip it and give {entry.filename} to --source."
-        )
-    size = checksum = 0
     try:
-        for piece in _inflate(path, entry, advance):
-            size += len(piece)
-            checksum = isal_zlib.crc32(piece, checksum)
-            if size > entry.file_size:
-                break
-            yield piece
+        with path.open("rb") as packed, zipfile.ZipFile(packed).open(entry.filename) as file:
+            yield from _pieces(file, packed, advance)
+    except RuntimeError as error:  # It is encrypted, or packed by a method that Python lacks.
+        raise KraftyError(f"{path.name} can't be unpacked ({error}). Unzip it first.") from error
     except _DAMAGE as error:
         raise _damaged(path, error) from error
-    if (size, checksum) != (entry.file_size, entry.CRC):
-        raise _damaged(path, f"{entry.filename} fails its checksum")
 
 
-def _inflate(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
-    """`zipfile` can only inflate with zlib, which takes over twice as long as ISA-L."""
-    inflater = igzip_lib.IgzipDecompressor()
-    with path.open("rb") as file:
-        file.seek(entry.header_offset)
-        name_length, extra_length = struct.unpack("<26xHH", file.read(30))
-        end = file.seek(name_length + extra_length, os.SEEK_CUR) + entry.compress_size
-        while packed := file.read(min(PIECE_BYTES, end - file.tell())):
-            advance(len(packed))
-            if entry.compress_type == zipfile.ZIP_STORED:
-                yield packed
-                continue
-            yield inflater.decompress(packed, PIECE_BYTES)
-            while not (inflater.needs_input or inflater.eof):
-                yield inflater.decompress(b"", PIECE_BYTES)
+def _pieces(contents: IO[bytes] | gzip.GzipFile, on_disk: IO[bytes], advance: Advance) -> Pieces:
+    position = on_disk.tell()
+    while piece := contents.read(PIECE_BYTES):
+        advance(on_disk.tell() - position)
+        position = on_disk.tell()
+        yield piece
 
 
 def _unpacked_limit(path: Path) -> int:

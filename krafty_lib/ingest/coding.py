@@ -2,71 +2,57 @@
 
 from functools import partial
 
-import numpy as np
-import polars as pl
-from numpy.typing import NDArray
-
+from krafty_lib.fao import elements
 from krafty_lib.fao.areas import UNSPECIFIED_CODE
 from krafty_lib.ingest.columns import Amount
-from krafty_lib.ingest.country_labels import Choices, CountryLabels, UnknownCountryError
-from krafty_lib.ingest.inventory import Inventory, Part, TableRecord
-from krafty_lib.ingest.labels import Labels, period_of, year_of
-from krafty_lib.ingest.lookup import ABSENT, DROPPED, TOTAL, WRONG, Cells, Codes, Lookup
-from krafty_lib.ingest.tables import Rows
+from krafty_lib.ingest.country_labels import Choices, CountryLabels
+from krafty_lib.ingest.directions import ReportedBy, direction_named
+from krafty_lib.ingest.inventory import Inventory, Part
+from krafty_lib.ingest.lookup import ABSENT, DROPPED, TOTAL, Lookup
+from krafty_lib.ingest.options import option
+from krafty_lib.ingest.periods import Calendar, Period
+from krafty_lib.ingest.products import ProductLabels
+from krafty_lib.ingest.tables import Cells, Rows
+from krafty_lib.ingest.units import is_money, known_unit, other_unit, unit_named
+from krafty_lib.ingest.vocabulary import LabelError, no_data, says, whole_number, words_of
 from krafty_lib.words import fold
 
 
 class Coder:
-    """For one table, whose first rows show what its numbers are."""
+    """For one table, whose first rows show what its numbers and dates are."""
 
-    def __init__(
-        self, first: Rows, record: TableRecord, inventory: Inventory, choices: Choices
-    ) -> None:
-        self._record, self._inventory = record, inventory
+    def __init__(self, first: Rows, inventory: Inventory, choices: Choices) -> None:
+        self._inventory = inventory
         self._columns = columns = first.table.columns
+        self._layout = layout = columns.layout
         self._countries = CountryLabels(first, inventory.options, choices)
-        record.systems = self._countries.systems
-        self._labels = labels = Labels(
-            first.table, inventory.options.unit, inventory.listed_items, inventory.is_release
-        )
+        self.systems = self._countries.systems
+        is_release = inventory.is_release
+        self._products = ProductLabels(first, inventory.listed_items, is_release=is_release)
+        self._calendar = Calendar(first.distinct(columns.of("year")))
+
+        # In a release, each of FAO's codes has one name.
+        by_code = partial(Lookup, by_first=is_release)
         self.of_rows = {
-            "reporter": Lookup(columns.of("reporter"), partial(self._country, "reporter")),
-            "partner": Lookup(columns.of("partner"), partial(self._country, "partner")),
-            "item": Lookup(columns.of("item"), self._item),
-            "side": Lookup(columns.of("direction"), labels.side),
+            **{s: by_code(columns.of(s), partial(self._country, s)) for s in layout.sides},
+            "item": by_code(columns.of("item"), self._item),
+            "direction": by_code(columns.of("direction"), self._direction),
         }
         if not columns.is_wide:
             self.of_rows["year"] = Lookup(columns.of("year"), self._year)
-        self._periods = {role: at for role, at in columns.of("year").items() if role != "year"}
-        if splits := self._periods | {str(each.at): each.at for each in columns.breakdowns}:
-            self.of_rows["part"] = Lookup(splits, self._part)
+        splits = {str(each.at): each.at for each in columns.breakdowns}
+        if layout.re_exports == "separate":
+            splits |= columns.of("direction")
+        if splits or columns.lists_shipments or not is_release:
+            self.of_rows["part"] = Lookup(splits | columns.of("year"), self._part)
         self.of_units = {
-            amount.at: Lookup(labels.unit_columns(amount), partial(self._unit, amount))
-            for amount in columns.amounts[: 1 if columns.is_wide else None]
+            each.at: Lookup(self._unit_columns(each), partial(self._unit, each))
+            for each in columns.amounts
         }
-        """By the column of amounts. In a wide table the first stands for all."""
         self.of_flags = {
-            amount.at: Lookup({"flag": amount.flag}, self._flag)
-            for amount in columns.amounts
-            if amount.flag is not None
+            each.at: Lookup({} if each.flag is None else {"flag": each.flag}, self._flag)
+            for each in columns.amounts
         }
-
-    def look_up(self, rows: Rows) -> tuple[Rows, dict[str, Codes]]:
-        """Rows that were read by their codes alone are read in full if any of those is new."""
-        if rows.in_full and any(c.has_nulls() for c in rows.frame if c.dtype == pl.UInt16):
-            rows = rows.in_full()
-        codes = {thing: lookup(rows) for thing, lookup in self.of_rows.items()}
-        if rows.in_full and any(each.min() < 0 and WRONG in each for each in codes.values()):
-            return self.look_up(rows.in_full())
-        return rows, codes
-
-    def refuse_wrong(self, rows: Rows, lookup: Lookup, is_wrong: NDArray[np.bool_]) -> None:
-        """Unknown countries are only noted, so that all can be listed at the end."""
-        for row, error in lookup.errors(rows, np.flatnonzero(is_wrong)):
-            if not isinstance(error, UnknownCountryError):
-                raise rows.table.error(rows.first_row + row, error)
-            where = f"{rows.table.name}, row {rows.first_row + row}"
-            self._inventory.unknown_countries.setdefault(str(error), where)
 
     def _country(self, side: str, cells: Cells) -> int:
         place = self._countries.place(side, cells)
@@ -75,33 +61,101 @@ class Coder:
         if place.area.is_aggregate and place.area.code != UNSPECIFIED_CODE:
             self._inventory.aggregates.add(place.stand_in or place.area.name)
             return TOTAL
-        return self._inventory.add_place(place)
+        return self._inventory.places.add(place)
 
     def _item(self, cells: Cells) -> int:
-        is_in_full = all(role in cells for role in self._columns.of("item"))
-        find = self._labels.product if is_in_full else self._labels.product_numbered
-        return self._inventory.add_product(find(cells))
+        return self._inventory.add_product(self._products.product(cells))
 
     def _year(self, cells: Cells) -> int:
-        year = year_of(cells)
-        if self._periods and year != TOTAL:
-            self._inventory.months[year].add(period_of(cells).month)
-        return year
+        if says("total", cells["year"] or cells["period"]):
+            return TOTAL
+        period = self._calendar.period(cells)
+        assert period.year
+        self._inventory.periods[period.year].add(period)
+        return period.year
+
+    def _direction(self, cells: Cells) -> int:
+        """Who reported the row. ABSENT for an element that isn't the statistic being read."""
+        columns, code = self._columns, whole_number(cells["element_code"])
+        text = self._layout.directions.get(cells["direction"], cells["direction"])
+        if not columns.of("direction"):
+            return ReportedBy.EXPORTER
+        if self._layout.statistic == "production":
+            is_production = code == elements.PRODUCTION if code else says("production", text)
+            return ReportedBy.EXPORTER if is_production else ABSENT
+        if says("re_export", text) and self._layout.re_exports != "separate":
+            if self._layout.re_exports == "included":
+                return TOTAL
+            raise LabelError(
+                f"'{text}' may or may not be counted in the exports and imports already. Remove "
+                "such rows, or add them to those"
+            )
+        if says("money", text) and any(each.unit_from == "default" for each in columns.amounts):
+            raise LabelError(f"'{text}' is money, but no column gives each row's unit")
+        side = direction_named((elements.direction_of(code) or "") if code else text)
+        if side is None:
+            header = columns.name_of("direction")
+            raise LabelError(f"'{text or code or ''}' under '{header}' is no export or import")
+        self.refuse_reversed(side)
+        return side
+
+    def refuse_reversed(self, side: ReportedBy) -> None:
+        """Where the user calls a column of reporters the exporters, its imports would be wrong."""
+        columns = self._columns
+        if columns.by_reporter:
+            return
+        ends = [columns.name_of("reporter"), columns.name_of("partner")]
+        reporting, other = ends[side], ends[1 - side]
+        if says("reporter", words_of(other)) or says("partner", words_of(reporting)):
+            raise LabelError(
+                f"'{other}' seems to be the country that reports, so here it is the "
+                f"{side.name.lower()}",
+                f"In place of exporter and importer, give {option('column', f'reporter={other}')} "
+                f"{option('column', f'partner={reporting}')}.",
+            )
 
     def _part(self, cells: Cells) -> int:
-        period = period_of(cells)
+        columns = self._columns
+        period = Period() if columns.is_wide else self._calendar.period(cells)
         values = [
-            None if fold(cells[str(each.at)]) in each.totals else cells[str(each.at)]
-            for each in self._columns.breakdowns
+            None if fold(text) in each.totals or says("total", text) else text
+            for each in columns.breakdowns
+            for text in [cells[str(each.at)]]
         ]
-        return self._inventory.parts.add(Part(period.month, (period.day, *values)))
+        if self._layout.re_exports == "separate":
+            direction = cells["direction"]
+            values.append(None if says("gross", direction) else str(says("re_export", direction)))
+        sums = [cells[str(each.at)] for each in columns.breakdowns if not each.totals]
+        is_total = bool(sums) and all(says("total", text) for text in sums)
+        is_shipment = bool(period.day) or (columns.lists_shipments and not is_total)
+        return self._inventory.parts.add(Part.of(period, values, is_shipment=is_shipment))
+
+    def _unit_columns(self, amount: Amount) -> dict[str, int]:
+        """A column of units belongs to the amount without one, or else to one that isn't money."""
+        columns, amounts = dict(list(self._columns.of("unit").items())[:1]), self._columns.amounts
+        if amount.unit is None:
+            return columns
+        is_checked = self._layout.is_own and all(each.unit_from == "header" for each in amounts)
+        return columns if is_checked and not is_money(amount.unit) else {}
 
     def _unit(self, amount: Amount, cells: Cells) -> int:
-        unit = self._labels.unit(amount, cells)
-        if unit is None:
+        name = cells["unit"] or elements.unit_of(whole_number(cells["element_code"]) or 0) or ""
+        if amount.unit:
+            unit = unit_named(amount.unit)
+            if name and not says("no_unit", name) and not unit.is_same_as(unit_named(name)):
+                header = self._columns.name(amount.at)
+                raise LabelError(f"the unit is '{name}', but the header is '{header}'")
+        elif says("no_unit", name) or (amount.is_optional and name in no_data()):
             return ABSENT
-        self._record.units[amount.at].add(unit.name)
+        elif name in no_data():
+            raise LabelError("the unit is missing")
+        elif amount.is_optional and not self._layout.is_own:
+            unit = known_unit(name) or other_unit(name)  # Comtrade's "kg N" is no weight of goods.
+        else:
+            unit = unit_named(name)
         return self._inventory.units.add(unit)
 
     def _flag(self, cells: Cells) -> int:
-        return self._inventory.flags.add(self._labels.flag(cells))
+        text = "" if cells["flag"] in no_data() else cells["flag"]
+        known = {flag.casefold(): stored for flag, stored in self._layout.flags.items()}
+        return self._inventory.flags.add(known.get(text.casefold(), text))

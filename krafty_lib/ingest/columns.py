@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
-from krafty_lib.ingest.layouts import COUNTRY_COLUMNS, SIDES, Layout
+from krafty_lib.ingest.directions import ReportedBy
+from krafty_lib.ingest.layouts import COUNTRY_COLUMNS, Layout
 
 # The roles of the columns that say each thing about a row.
 THINGS = {
-    **{side: tuple(f"{side}_{kind}" for kind in COUNTRY_COLUMNS) for side in SIDES},
-    "item": ("item_fao", "item_cpc", "hs_code", "product_code", "item"),
+    "reporter": tuple(f"reporter_{kind}" for kind in COUNTRY_COLUMNS),
+    "partner": tuple(f"partner_{kind}" for kind in COUNTRY_COLUMNS),
+    "item": ("item_fao", "item_cpc", "hs_code", "product_code", "classification", "item"),
     "direction": ("element_code", "direction"),
-    "year": ("year", "period", "month"),
+    "year": ("year", "period", "quarter", "month"),
     "unit": ("unit", "element_code"),
 }
 
@@ -19,17 +22,22 @@ THINGS = {
 class Amount:
     at: int
     unit: str | None = None
-    """None if the row gives it, or nothing does."""
+    """None if each row gives it, or nothing does."""
+    unit_from: Literal["header", "column", "option", "default"] | None = "header"
+    reported_by: ReportedBy | None = None
+    """Set where exports and imports stand side by side."""
     flag: int | None = None
     year: int | None = None
     """Set in a wide table."""
-    zero_is_unknown: bool = False
+    is_optional: bool = False
+    """If so, 0 stands for no figure."""
 
 
 @dataclass(frozen=True)
 class Breakdown:
     at: int
-    totals: frozenset[str]
+    totals: frozenset[str] = frozenset()
+    """Its layout's own words for a total. Empty for a column that the user adds up."""
 
 
 @dataclass(frozen=True)
@@ -43,20 +51,24 @@ class Columns:
     breakdowns: tuple[Breakdown, ...]
     ignored: tuple[int, ...]
     """Those that the layout or the user says can't change what a row means."""
+    by_reporter: bool
+    """If so, the first country is the one that reports; if not, the one that exports."""
+    lists_shipments: bool
+    """If so, rows that look alike are added up, and none is a repeat."""
 
     def of(self, thing: str) -> dict[str, int]:
         return {role: self.roles[role] for role in THINGS[thing] if role in self.roles}
 
-    def first_of(self, thing: str) -> int:
-        return next(iter(self.of(thing).values()))
+    def name_of(self, thing: str) -> str:
+        """The header of the column that says it best."""
+        return self.name(next(iter(self.of(thing).values())))
+
+    def name(self, at: int) -> str:
+        return self.header[at] or f"column {at + 1}"
 
     @property
     def is_wide(self) -> bool:
         return any(amount.year for amount in self.amounts)
-
-    @property
-    def lacks_units(self) -> bool:
-        return not self.of("unit") and not all(amount.unit for amount in self.amounts)
 
     @property
     def read(self) -> set[int]:
@@ -73,17 +85,18 @@ class Columns:
         """The first is among them, since that is where a spreadsheet writes "Total"."""
         return sorted({0, *self.read, *self.unread})
 
-    def name(self, at: int) -> str:
-        return self.header[at] or f"column {at + 1}"
-
     def lacking(self) -> list[str]:
-        """What the layout needs and the header doesn't have."""
-        needs = dict.fromkeys([*SIDES, *self.layout.needs])
-        lacks = [self._word_for(thing) for thing in needs if not self.of(thing)]
+        """The things that the layout needs and the header doesn't have."""
+        lacks = [thing for thing in (*self.layout.sides, *self.layout.needs) if not self.of(thing)]
+        has_sides = self.amounts and all(each.reported_by is not None for each in self.amounts)
+        if self.by_reporter and not (self.of("direction") or has_sides):
+            lacks.append("direction")
         if not self.is_wide and not self.roles.keys() & {"year", "period"}:
-            lacks.append(self._word_for("year"))
-        return lacks if self.amounts else [*lacks, self.layout.amounts[0].headers[0]]
+            lacks.append("year")
+        return lacks if self.amounts else [*lacks, "amount"]
 
-    def _word_for(self, thing: str) -> str:
+    def usual_header(self, thing: str) -> str:
+        if thing == "amount":
+            return self.layout.amounts[0].headers[0]
         known = (self.layout.columns.get(role) for role in (thing, *THINGS[thing][::-1]))
-        return next(headers[0] for headers in known if headers)
+        return next((headers[0] for headers in known if headers), thing)

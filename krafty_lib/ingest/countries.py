@@ -1,16 +1,22 @@
 """The names and numbers that countries go by, in FAO's files and in anyone else's."""
 
+import gettext
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
+import pycountry
+
 from krafty_lib.fao.areas import Area, aggregates, area_numbered, countries
 from krafty_lib.fao.names import read_list
-from krafty_lib.ingest.vocabulary import DATA_FOLDER
+from krafty_lib.ingest.vocabulary import DATA_FOLDER, read_toml
 from krafty_lib.words import fold
 
-# Comtrade's codes are M49 with a few more, so either is read as both.
 SYSTEM_NAMES = {"fao": "FAO's codes", "m49": "M49 codes", "comtrade": "Comtrade's codes"}
+_LANGUAGES = ("en", "fr", "es")
+# Eurostat's notes on a territory: "Spain (incl. Canary Islands 'XB' from 1997)".
+_NOTE = re.compile(r"\s*\((incl|excl|from |since |until |->).*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,11 @@ def area_named(text: str) -> Area | None:
 
 
 def place_named(text: str) -> Place | None:
-    return _by_name().get(name_key(text))
+    """Also with its words in another order, as in "Korea, Republic of", or with a note after it."""
+    for name in (text, _NOTE.sub("", text)):
+        if place := _by_name().get(name_key(name)) or _by_words().get(tuple(sorted(_words(name)))):
+            return place
+    return None
 
 
 def place_named_by_fao(text: str) -> Place | None:
@@ -38,14 +48,17 @@ def place_named_by_fao(text: str) -> Place | None:
 def place_numbered(number: int, system: str) -> Place | None:
     """The systems collide: 156 is New Zealand to FAO, and China in M49."""
     if system != "fao":
-        return _by_m49().get(number)
+        # Comtrade's codes are M49's and some more, but it gives 492 a meaning of its own.
+        standard, added = _by_m49().get(number), _by_comtrade_code().get(number)
+        return (added or standard) if system == "comtrade" else (standard or added)
     area = area_numbered(number)
     return Place(area) if area else None
 
 
 def spellings(area: Area) -> list[str]:
     """Every name of the area, in English, French and Spanish."""
-    return sorted({area.name, area.short_name or area.name, *_spellings().get(area.code, ())})
+    others = (*_spellings().get(area.code, ()), *_iso_names().get(area.iso3 or "", ()))
+    return sorted({area.name, area.short_name or area.name, *others})
 
 
 def similar_countries(text: str) -> list[str]:
@@ -61,11 +74,32 @@ def similar_countries(text: str) -> list[str]:
 
 def name_key(name: str) -> str:
     """Equal for "St. Kitts & Nevis" and "Saint Kitts and Nevis", or "Vietnam" and "Viet Nam"."""
-    words = fold(name).split()
+    return "".join(_words(name))
+
+
+def _words(name: str) -> list[str]:
+    words, in_full = fold(name).split(), read_toml("words")["abbreviations"]
     if len(words) == 1:  # AND and ST are ISO codes.
-        return words[0]
-    in_full = {"st": "saint", "isds": "islands", "isl": "islands", "the": "", "and": ""}
-    return "".join(in_full.get(word, word) for word in words)
+        return words
+    return [full for word in words if (full := in_full.get(word, word))]
+
+
+@cache
+def _iso_names() -> dict[str, set[str]]:
+    """The short and official names of ISO 3166, by each country's three letters."""
+    languages = [
+        gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
+        for language in _LANGUAGES
+    ]
+    return {
+        country.alpha_3: {
+            language.gettext(name)
+            for kind in ("name", "official_name", "common_name")
+            if (name := dict(country).get(kind))
+            for language in languages
+        }
+        for country in pycountry.countries
+    }
 
 
 @cache
@@ -75,16 +109,28 @@ def _spellings() -> dict[int, list[str]]:
 
 
 @cache
-def _by_name() -> dict[str, Place]:
+def _names() -> dict[str, Place]:
     places = {
-        name_key(name): Place(area)
+        name: Place(area)
         for area in aggregates() + countries()
         for name in (*spellings(area), area.iso2, area.iso3)
         if name
     }
     for row, place in _rows_with_places("stand_ins"):
-        places |= {name_key(name): place for name in (row["name"], *row["spellings"].split("|"))}
-    return {key: place for key, place in places.items() if key}
+        places |= dict.fromkeys(filter(None, (row["name"], *row["spellings"].split("|"))), place)
+    return places
+
+
+@cache
+def _by_name() -> dict[str, Place]:
+    """A country's name wins over the same name of a sum."""
+    by_precedence = sorted(_names().items(), key=lambda entry: not entry[1].area.is_aggregate)
+    return {name_key(name): place for name, place in by_precedence}
+
+
+@cache
+def _by_words() -> dict[tuple[str, ...], Place]:
+    return {tuple(sorted(_words(name))): _by_name()[name_key(name)] for name in _names()}
 
 
 @cache
@@ -97,10 +143,13 @@ def _by_faos_name() -> dict[str, Place]:
 
 @cache
 def _by_m49() -> dict[int, Place]:
-    places = {int(area.m49): Place(area) for area in aggregates() + countries() if area.m49}
-    for row, place in _rows_with_places("countries") + _rows_with_places("stand_ins"):
-        places |= {int(number): place for number in row["numbers"].split()}
-    return places
+    return {int(area.m49): Place(area) for area in aggregates() + countries() if area.m49}
+
+
+@cache
+def _by_comtrade_code() -> dict[int, Place]:
+    rows = _rows_with_places("countries") + _rows_with_places("stand_ins")
+    return {int(number): place for row, place in rows for number in row["numbers"].split()}
 
 
 def _rows_with_places(name: str) -> list[tuple[dict[str, str], Place]]:

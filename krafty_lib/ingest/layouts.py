@@ -3,21 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from krafty_lib.ingest.vocabulary import read_toml
 
 # The columns that can identify a country, the most reliable first.
 COUNTRY_COLUMNS = ("fao", "code", "m49", "iso", "name")
-SIDES = ("reporter", "partner")
+
+Statistic = Literal["trade", "production"]
 
 
 @dataclass(frozen=True)
 class AmountHeaders:
     headers: Sequence[str]
     unit: str | None = None
+    direction: str | None = None
     flag: Sequence[str] = ()
-    zero_is_unknown: bool = False
+    is_optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,15 @@ class Layout:
     """The headers of each role. A country's roles are `reporter_fao`, `partner_name` and so on."""
     amounts: Sequence[AmountHeaders]
     breakdowns: Sequence[BreakdownHeaders]
+    statistic: Statistic = "trade"
     is_fao: bool = False
     lists_reports: bool = False
-    has_subflows: bool = False
+    by_reporter: bool = False
+    re_exports: Literal["included", "separate"] | None = None
     numbers: str | None = None
     needs: Sequence[str] = ()
     measured: Sequence[str] = ()
+    directions: Mapping[str, str] = field(default_factory=dict)
     flags: Mapping[str, str] = field(default_factory=dict)
     ignored: Sequence[str] = ()
 
@@ -50,9 +55,10 @@ class Layout:
 
 
 @cache
-def layouts() -> tuple[Layout, ...]:
+def layouts(statistic: Statistic) -> tuple[Layout, ...]:
     entries = read_toml("layouts")
-    return tuple(_layout(entries.get(each.get("like"), {}) | each) for each in entries.values())
+    every = (_layout(entries.get(each.get("like"), {}) | each) for each in entries.values())
+    return tuple(layout for layout in every if layout.statistic == statistic)
 
 
 def _layout(entry: dict[str, Any]) -> Layout:

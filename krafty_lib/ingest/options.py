@@ -1,6 +1,7 @@
 """What the user says about a table that can't speak for itself."""
 
 import json
+import shlex
 from dataclasses import asdict, dataclass
 
 from krafty_lib.errors import KraftyError
@@ -10,6 +11,23 @@ ROLES = (
     *("item", "product_code", "amount", "unit", "sum", "ignore"),
 )
 CODE_SYSTEMS = ("fao", "m49", "comtrade")
+
+
+class ReadingError(KraftyError):
+    """A table that can't be read as it is, and the options that would let it be."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause}. {advice}".strip())
+        self.cause, self.advice = cause, advice
+
+
+def option(name: str, value: str) -> str:
+    """An option as a message suggests it, quoted so that it can be pasted into a shell.
+
+    >>> option("column", "sum=port"), option("unit", "1000 t")
+    ('--column sum=port', "--unit '1000 t'")
+    """
+    return f"--{name} {shlex.quote(value)}"
 
 
 @dataclass(frozen=True)
@@ -44,6 +62,16 @@ class ReadingOptions:
 
     def roles(self) -> list[tuple[str, str]]:
         return [(role, name) for role, _, name in (text.partition("=") for text in self.columns)]
+
+    def as_typed(self) -> str:
+        given = {
+            "column": self.columns,
+            "unit": [self.unit],
+            "codes": [self.codes],
+            "map-country": self.mapped_countries,
+            "drop-country": self.dropped_countries,
+        }
+        return " ".join(option(name, each) for name in given for each in given[name] if each)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -1,62 +1,56 @@
-"""Reads a source's files, whatever their format and layout, as one stream of reports."""
+"""Reads a source's files, whatever their format and layout, as one stream of figures."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from krafty_lib.errors import KraftyError
+import pyarrow as pa
+
 from krafty_lib.fao.items import Item, item_numbered
 from krafty_lib.ingest.archives import Advance, members
-from krafty_lib.ingest.country_labels import Choices, unknown
+from krafty_lib.ingest.country_labels import Choices, unknown_countries_error
 from krafty_lib.ingest.delimited import read_delimited
-from krafty_lib.ingest.figures import Reports, TableReader
-from krafty_lib.ingest.headers import header_key
+from krafty_lib.ingest.figures import TableReader
+from krafty_lib.ingest.headers import find_header
 from krafty_lib.ingest.inventory import Inventory
-from krafty_lib.ingest.labels import hs_code
-from krafty_lib.ingest.options import ReadingOptions
+from krafty_lib.ingest.matching import header_key
 from krafty_lib.ingest.parquet import read_parquet
-from krafty_lib.ingest.prefetch import prefetched
-from krafty_lib.ingest.tables import OtherTable, Rows
+from krafty_lib.ingest.products import hs_code
+from krafty_lib.ingest.tables import FindHeader, OtherTable, Rows
 from krafty_lib.ingest.vocabulary import is_companion, read_toml, tidy, whole_number
 from krafty_lib.ingest.workbooks import read_workbook
 from krafty_lib.words import fold
 
 _READERS = {"text": read_delimited, "parquet": read_parquet, "workbook": read_workbook}
-_MOST_UNKNOWN_NAMES = 300
 
 
-def read_reports(
+def read_figures(
     paths: Sequence[Path], inventory: Inventory, advance: Advance
-) -> Iterator[Reports]:
-    """Every report between two countries. `inventory` gathers the names, and counts the rest."""
+) -> Iterator[pa.Table]:
+    """Tables of `figures.FIGURES`. `inventory` gathers the names, and counts the other rows."""
     reader, choices = None, Choices.of(inventory.options)
-    with prefetched(_tables(paths, inventory.options, advance)) as ahead:
-        for rows in ahead:
-            if isinstance(rows, OtherTable):
-                inventory.listed_items |= _listed_items(rows)
-                inventory.passed_over.append(rows.name)
-            elif not rows.frame.is_empty():
-                if reader is None or reader.table is not rows.table:
-                    reader = TableReader(rows, inventory, choices)
-                yield from reader.read(rows)
-    if names := inventory.unknown_countries:
-        shown, first = list(names)[:_MOST_UNKNOWN_NAMES], next(iter(names))
-        more = f"; and {len(names) - len(shown):,} more" * (len(names) > len(shown))
-        raise KraftyError(
-            f"{names[first]}{' and later rows' * (len(names) > 1)}: {unknown(shown)}{more}. Say "
-            f"what each is, as in --map-country '{first}=COUNTRY' (a name, an ISO code or "
-            f"\"unspecified\"), or leave its rows out with --drop-country '{first}'."
-        )
+    finder = partial(find_header, inventory.statistic, inventory.options)
+    for rows in _tables(paths, finder, advance):
+        if isinstance(rows, OtherTable):
+            inventory.listed_items |= _listed_items(rows)
+            inventory.passed_over.append(rows.name)
+        elif len(rows):
+            if reader is None or reader.table is not rows.table:
+                reader = TableReader(rows, inventory, choices)
+            yield from reader.read(rows)
+    if inventory.unknown_countries:
+        raise unknown_countries_error(inventory.unknown_countries)
 
 
 def _tables(
-    paths: Sequence[Path], options: ReadingOptions, advance: Advance
+    paths: Sequence[Path], finder: FindHeader, advance: Advance
 ) -> Iterator[Rows | OtherTable]:
     """Notes and lists are passed over, but each file must hold trade or come with the data."""
     companions = [path for path in paths if is_companion(path.name)]
     for path in [*companions, *(path for path in paths if path not in companions)]:
         refusals, n_runs = [], 0
         for member in members(path):
-            for rows in _READERS[member.format](member, options, advance):
+            for rows in _READERS[member.format](member, finder, advance):
                 if isinstance(rows, Rows):
                     n_runs += 1
                 elif rows.refusal.n_missing == 1:  # Likelier a slip than a table of something else.
@@ -72,7 +66,8 @@ def _tables(
 def _listed_items(table: OtherTable) -> dict[int | str, Item]:
     """The items in FAO's or BACI's list of them, if that is what the table is."""
     words = read_toml("words")
-    header = [header_key(name) for name in table.header]
+    cells = iter(table.rows())
+    header = [header_key(name) for name in next(cells, [])]
     for entry in words["item_lists"]:
         found = {
             role: header.index(key)
@@ -82,9 +77,10 @@ def _listed_items(table: OtherTable) -> dict[int | str, Item]:
         }
         if "name" not in found or not found.keys() & {"fao", "hs"}:
             continue
-        rows = [{role: tidy(row[at]) for role, at in found.items()} for row in table.rows()[1:]]
+        whole = (row for row in cells if len(row) >= len(header))
+        rows = [{role: tidy(row[at]) for role, at in found.items()} for row in whole]
         if "hs" in found:
-            return {hs_code(row["hs"]): Item(row["name"]) for row in rows}
+            return {f"HS {hs_code(row['hs'])}": Item(row["name"]) for row in rows}
         numbered = ((whole_number(row["fao"]), row) for row in rows)
         return {code: _faos_item(code, row) for code, row in numbered if code and row["name"]}
     return {}

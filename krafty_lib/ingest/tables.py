@@ -1,13 +1,24 @@
 """What the readers of all formats yield: runs of rows from a table, or a table without trade."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-import polars as pl
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.columns import Columns
 from krafty_lib.ingest.headers import NoHeaderError
+from krafty_lib.ingest.options import ReadingError
+from krafty_lib.ingest.vocabulary import tidy
+
+Cells = Mapping[str, str]
+"""A row's text by the role of its column; empty for a role that the table lacks."""
+Mask = NDArray[np.bool_]
+FindHeader = Callable[[str, Sequence[Sequence[str]]], tuple[int, Columns]]
+"""From a table's name and its top rows, the number of its header's row and what that says."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,29 +29,47 @@ class Table:
     columns: Columns
     expects_decimal_point: bool = True
     """False where "1.234" could as well be over a thousand, as in files with semicolons."""
+    encoding: str | None = None
 
-    def error(self, row: int, cause: object) -> KraftyError:
-        return KraftyError(f"{self.name}, row {row}: {cause}.")
+    def error(self, row: int, cause: object, advice: str = "") -> ReadingError:
+        return ReadingError(f"{self.name}, row {row}: {cause}", advice)
 
 
 @dataclass(frozen=True)
 class Rows:
     table: Table
-    first_row: int
+    numbers: NDArray[np.int64]
     """Counted as a spreadsheet does: from 1, with the header and any empty rows."""
-    frame: pl.DataFrame
+    frame: pa.Table
     """Text, but for the amounts, which may be numbers. Columns are named by their position."""
-    in_full: Callable[[], "Rows"] | None = None
-    """Set if the frame lacks the names and has the codes as numbers, which is quicker to read."""
-    n_cells_in_open_end: int | None = None
-    """Set if the last row has no line end, so that it may have been cut off."""
 
-    def column(self, position: int) -> pl.Series:
-        return self.frame.get_column(str(position))
+    def __len__(self) -> int:
+        return len(self.numbers)
 
-    def text(self, position: int, row: int) -> str:
-        value = self.column(position)[row]
-        return "" if value is None else str(value)
+    def column(self, position: int) -> pa.ChunkedArray:
+        return self.frame[str(position)]
+
+    def joined(self, positions: Iterable[int]) -> pa.ChunkedArray:
+        """One text for each row, equal for rows that agree in these columns."""
+        first, *others = map(self.column, positions)
+        return pc.binary_join_element_wise(first, *others, "\x1f") if others else first
+
+    def cells(self, columns: Mapping[str, int], chosen: NDArray[np.intp]) -> list[Cells]:
+        texts = {role: self.column(at).take(chosen).to_pylist() for role, at in columns.items()}
+        return [
+            defaultdict(str, {role: tidy(str(texts[role][at])) for role in columns})
+            for at in range(len(chosen))
+        ]
+
+    def distinct(self, columns: Mapping[str, int]) -> list[Cells]:
+        if not columns:
+            return []
+        return self.cells(columns, first_places(self.joined(columns.values())))
+
+    def where(self, is_chosen: Mask) -> "Rows":
+        if is_chosen.all():
+            return self
+        return replace(self, numbers=self.numbers[is_chosen], frame=self.frame.filter(is_chosen))
 
 
 @dataclass(frozen=True)
@@ -49,10 +78,20 @@ class OtherTable:
 
     name: str
     refusal: NoHeaderError
-    header: Sequence[str] = ()
-    rows: Callable[[], Sequence[Sequence[str]]] = list
+    rows: Callable[[], Iterable[Sequence[str]]] = list
     """The header and all below it."""
 
 
-def frame_of(rows: Sequence[Sequence[str]], width: int) -> pl.DataFrame:
-    return pl.DataFrame(rows, {str(at): pl.String for at in range(width)}, orient="row")
+def frame_of(rows: Sequence[Sequence[str]], positions: Iterable[int]) -> pa.Table:
+    """A short row's last cells are empty."""
+    cells = {str(at): [row[at] if at < len(row) else "" for row in rows] for at in positions}
+    return pa.table(cells, pa.schema(dict.fromkeys(cells, pa.string())))
+
+
+def first_places(labels: pa.ChunkedArray) -> NDArray[np.intp]:
+    """Where each distinct label first occurs."""
+    return np.asarray(pc.index_in(pc.unique(labels), labels), np.intp)
+
+
+def is_blank(texts: pa.ChunkedArray) -> Mask:
+    return np.asarray(pc.match_substring_regex(texts, r"^[\s\x1f]*$"))

@@ -1,7 +1,7 @@
 """What a unit measures, and how much of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
 
@@ -10,10 +10,12 @@ from krafty_lib.words import fold
 
 
 class Measure(IntEnum):
+    """In the order in which sql/load/pair_figures.sql numbers them."""
+
     TONNES = 0
-    VALUE_USD = 1
-    HEAD_COUNT = 2
-    OTHER_QUANTITY = 3
+    HEAD_COUNT = 1
+    OTHER_QUANTITY = 2
+    VALUE_USD = 3
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Unit:
     measure: Measure
     times: int = 1
     per: int = 1
+    is_money: bool = False
 
     @property
     def is_one_tonne(self) -> bool:
@@ -44,6 +47,10 @@ def unit_named(name: str) -> Unit:
             f"the unit '{name}' looks like a weight, but not one that krafty can convert for "
             "certain. Write it as t, kg or lb, with any factor in front, as in '60 kg'"
         )
+    return other_unit(name)
+
+
+def other_unit(name: str) -> Unit:
     return Unit(name.replace("³", "3"), Measure.OTHER_QUANTITY)
 
 
@@ -55,7 +62,7 @@ def known_unit(name: str) -> Unit | None:
     data = read_toml("units")
     if set(data["ambiguous"]) & set(name.split()) or re.search(r"\d[.,](?!000)\d|/", name):
         return None
-    text = re.sub(r"^((net )?weight )?in |\bof ", "", fold(name.replace("$", " usd ")))
+    text = re.sub(data["fillers"], "", fold(name.replace("$", " usd ").replace("€", " eur ")))
     scale, rest = 1, []
     for word in re.findall(r"\d+s\b|\d+|[^\d ]+", text):
         if factor := data["scales"].get(word) or (word.isdecimal() and int(word)):
@@ -63,9 +70,10 @@ def known_unit(name: str) -> Unit | None:
         else:
             rest.append(word)
     base = _spellings().get(" ".join(rest))
-    if base is None or (base.measure == Measure.VALUE_USD and scale % 1000 and scale > 1):
+    if base is None or (base.is_money and scale % 1000 and scale > 1):
         return None  # "2015 US$" are the dollars of a year.
-    return Unit(name, base.measure, base.times * scale, base.per)
+    is_other = base.measure == Measure.OTHER_QUANTITY  # Its name is stored with its amounts.
+    return replace(base, name=base.name if is_other else name, times=base.times * scale)
 
 
 def unit_in(text: str) -> Unit | None:
@@ -87,17 +95,13 @@ def is_weight(name: str) -> bool:
 
 def is_money(name: str) -> bool:
     unit = known_unit(name)
-    return unit is not None and unit.measure == Measure.VALUE_USD
-
-
-def is_absent(name: str) -> bool:
-    return fold(name) in read_toml("units")["absent"]
+    return unit is not None and unit.is_money
 
 
 @cache
 def _spellings() -> dict[str, Unit]:
-    return {
-        name: Unit(name, Measure[unit["measure"].upper()], unit.get("times", 1), unit.get("per", 1))
-        for unit in read_toml("units")["units"]
-        for name in unit["spellings"]
-    }
+    units = {}
+    for entry in map(dict, read_toml("units")["units"]):
+        names, measure = entry.pop("spellings"), Measure[entry.pop("measure").upper()]
+        units |= dict.fromkeys(names, Unit(names[0].upper(), measure, **entry))
+    return units

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import are_same
-from krafty_lib.ingest.options import ReadingOptions
+from krafty_lib.ingest.options import ReadingError, ReadingOptions
 from krafty_lib.ingest.sources import Source
 from krafty_lib.words import counted
 
@@ -112,12 +112,15 @@ def load(
 
     source, held = _identified(source), _held(con)
     last = held if held and held.is_at(source) else None
-    aggregates = fill_tables(
-        con,
-        source,
-        reading or (last and last.reading) or ReadingOptions(),
-        must_end_rows=False,
-    )
+    remembered = last.reading if last and not reading else None
+    try:
+        aggregates = fill_tables(con, source, reading or remembered or ReadingOptions())
+    except ReadingError as error:
+        if not (remembered and remembered.as_typed() and "--" in error.advice):
+            raise
+        raise KraftyError(
+            f"{error} New options replace the last load's, so repeat those: {remembered.as_typed()}"
+        ) from error
     (figures,) = con.execute("""
         select
             source,
@@ -134,7 +137,7 @@ def load(
 
 @lru_cache(maxsize=1)
 def _identified(source: Source) -> Source:
-    # Polars and NumPy take longer to import than it takes to find that nothing needs loading.
+    # Arrow and NumPy take longer to import than it takes to find that nothing needs loading.
     from krafty_lib.ingest.release import identify
 
     return identify(source)

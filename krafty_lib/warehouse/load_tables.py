@@ -1,77 +1,64 @@
 """Fills the stored tables from a source's files."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import polars as pl
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.fao import sample
 from krafty_lib.fao.areas import countries
 from krafty_lib.fao.items import Item
-from krafty_lib.ingest.account import how_read, refuse_empty
+from krafty_lib.ingest.account import how_read
 from krafty_lib.ingest.countries import spellings
-from krafty_lib.ingest.endings import refuse_open_end
-from krafty_lib.ingest.inventory import Inventory, item_identity
+from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.options import ReadingOptions
-from krafty_lib.ingest.prefetch import prefetched
-from krafty_lib.ingest.reader import read_reports
-from krafty_lib.ingest.records import FIGURES
+from krafty_lib.ingest.products import item_identity, nested_pairs
 from krafty_lib.ingest.sources import Source
-from krafty_lib.ingest.staging import Staging
 from krafty_lib.progress import progress
-from krafty_lib.warehouse.connection import file_of
+from krafty_lib.warehouse.load_figures import Staged, pair, registered, staged, table_of
 from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.stray_years import leave_out_stray_years
+from krafty_lib.words import listed
 
 
 def fill_tables(
-    con: DuckDBPyConnection, source: Source, options: ReadingOptions, *, must_end_rows: bool
+    con: DuckDBPyConnection, source: Source, options: ReadingOptions
 ) -> tuple[str, ...]:
     """Returns the names of the aggregate areas that were dropped."""
     inventory = Inventory(options, is_release=source.is_release)
-    with (
-        TemporaryDirectory(prefix="load-", dir=file_of(con).parent) as scratch,
-        _set_for_loading(con),
-    ):
-        staging = Staging(Path(scratch), inventory)
-        n_bytes = sum(path.stat().st_size for path in source.paths)
-        with (
-            progress(f"Reading {source.description}", n_bytes) as advance,
-            # Far enough ahead that reading goes on while a batch is written.
-            prefetched(read_reports(source.paths, inventory, advance), depth=8) as ahead,
-        ):
-            for reports in ahead:
-                staging.add(reports)
-        staging.flush()
-        refuse_empty(source.description, inventory)
-        if must_end_rows:
-            refuse_open_end(inventory)
+    with staged(con, source.paths, source.description, inventory) as figures:
         inventory.settle_other_units()
-        items = inventory.items(staging.items)
+        items = inventory.items(figures.n_figures)
         codes = _item_codes(con, items)
-        _store_flows(con, staging, codes)
-        _store_areas(con, inventory)
-        _store_items(con, inventory, items, codes)
-        _store_source(con, source, inventory, staging)
-        _store_reporters(con, source, inventory)
+        _store_flows(con, figures, inventory, codes)
+    notes = leave_out_stray_years(con, is_release=source.is_release)
+    _store_areas(con, inventory)
+    _store_items(con, inventory, items, codes)
+    notes += _store_nesting(con, inventory, codes)
+    _store_source(con, source, inventory, notes)
+    _store_reporters(con, source, inventory)
     return tuple(sorted(inventory.aggregates))
+
+
+def own_item_codes(con: DuckDBPyConnection) -> dict[str, int]:
+    """Of the items that FAO doesn't have, by their `item_identity`."""
+    own = con.sql("select item, item_code from krafty_internal.catalogue where item_code < 0")
+    return {item_identity(name): code for name, code in own.fetchall()}
 
 
 def _item_codes(con: DuckDBPyConnection, items: dict[int, Item]) -> dict[int, int]:
     """An item without a FAO code keeps the code that it had in this warehouse, or gets the next."""
-    own = con.sql("select item, item_code from krafty_internal.catalogue where item_code < 0")
-    issued = {item_identity(name): code for name, code in own.fetchall()}
+    issued = own_item_codes(con)
     return {
         index: item.code or issued.setdefault(item_identity(item.name), -len(issued) - 1)
         for index, item in sorted(items.items(), key=lambda entry: entry[1].name)
     }
 
 
-def _store_flows(con: DuckDBPyConnection, staging: Staging, codes: dict[int, int]) -> None:
+def _store_flows(
+    con: DuckDBPyConnection, figures: Staged, inventory: Inventory, codes: dict[int, int]
+) -> None:
     # The checkpoint frees the old flows' blocks for the new ones, or the file would double.
     con.execute("""
         drop table krafty_internal.reported_flows;
@@ -79,22 +66,15 @@ def _store_flows(con: DuckDBPyConnection, staging: Staging, codes: dict[int, int
         checkpoint
     """)
     con.execute(read_sql("flows/reported_flows"))
-    no_figures = pl.DataFrame(schema=dict.fromkeys(FIGURES, pl.Float64))
-    with progress("Storing the flows"), prefetched(staging.flows(codes)) as batches:
-        for batch in batches:
-            _insert(con, "reported_flows", batch.between_countries)
-            if batch.unspecified is not None:
-                flows = pl.concat([batch.unspecified, no_figures], how="diagonal")
-                _run(con, read_sql("flows/store_unspecified"), flows)
+    with progress("Storing the flows"):
+        for _ in pair(con, figures, inventory, codes):
+            con.execute(read_sql("load/store_flows"))
 
 
 def _store_areas(con: DuckDBPyConnection, inventory: Inventory) -> None:
     areas = {area.code: area for area in countries()} | inventory.areas
-    rows = [
-        asdict(area) | {"successors": list(area.successors), "spellings": spellings(area)}
-        for area in areas.values()
-    ]
-    _run(con, read_sql("flows/store_areas"), pl.DataFrame(rows, infer_schema_length=None))
+    rows = [asdict(area) | {"spellings": spellings(area)} for area in areas.values()]
+    _run(con, "store_areas", pa.Table.from_pylist(rows))
 
 
 def _store_items(
@@ -104,12 +84,28 @@ def _store_items(
         (codes[at], item.cpc, item.name, min(inventory.other_units[at], default=None))
         for at, item in items.items()
     ]
-    schema = pl.Schema({"item_code": int, "cpc_code": str, "item": str, "other_unit": str})
-    _run(con, read_sql("flows/store_catalogue"), pl.DataFrame(rows, schema, orient="row"))
+    _run(con, "store_catalogue", table_of(["item_code", "cpc_code", "item", "other_unit"], rows))
+
+
+def _store_nesting(
+    con: DuckDBPyConnection, inventory: Inventory, codes: dict[int, int]
+) -> list[str]:
+    """Returns a sentence, if any item includes others."""
+    pairs = nested_pairs({code: inventory.products[at] for at, code in codes.items()})
+    if not pairs:
+        return []
+    _run(con, "store_nesting", table_of(["part_code", "total_code", "is_certain"], pairs))
+    totals = con.sql("""
+        select item from krafty_internal.catalogue
+        where item_code in (select unnest(within_codes) from krafty_internal.catalogue)
+        order by item
+    """).fetchall()
+    names = listed((f"'{name}'" for (name,) in totals), 4)
+    return [f"A group of items counts {names} without the items within."] if totals else []
 
 
 def _store_source(
-    con: DuckDBPyConnection, source: Source, inventory: Inventory, staging: Staging
+    con: DuckDBPyConnection, source: Source, inventory: Inventory, notes: list[str]
 ) -> None:
     counts, layouts = inventory.counts, [each.table.columns.layout for each in inventory.tables]
     row = {
@@ -125,58 +121,30 @@ def _store_source(
         "n_rows": counts.total() - counts["unspecified"],
         "n_self_trade_rows": counts["self_trade"],
         "n_aggregate_rows": counts["aggregate"],
-        "n_repeated_rows": staging.repeats.n_repeated_rows,
+        "n_repeated_rows": inventory.n_repeated_rows,
         "n_empty_rows": counts["empty"],
-        "ends_its_rows": not any(each.open_row for each in inventory.tables),
         "reading_options": inventory.options.to_json(),
-        "how_read": how_read(inventory, staging.repeats.n_rows_within_totals),
+        "how_read": how_read(inventory) + notes,
     }
-    con.execute("delete from krafty_internal.current_source")
-    types = {"locations": pl.List(str), "release_date": pl.Date()}
-    _insert(con, "current_source", pl.DataFrame([row], schema_overrides=types))
+    with registered(con, incoming=pa.Table.from_pylist([row])):
+        con.execute("""
+            delete from krafty_internal.current_source;
+            insert into krafty_internal.current_source by name from incoming
+        """)
 
 
 def _store_reporters(con: DuckDBPyConnection, source: Source, inventory: Inventory) -> None:
     rows = sample.reporting_exporters() if source.kind == "sample" else []
-    listed = pl.DataFrame(rows, pl.Schema({"country_code": int, "year": int}), orient="row")
-    _run(con, read_sql("flows/store_reporters"), listed)
-    if (last_year := max(inventory.months, default=None)) in inventory.short_years():
-        con.execute(
-            "update krafty_internal.source_years set is_provisional = true where year = ?",
-            [last_year],
-        )
+    _run(con, "store_reporters", table_of(["country_code", "year"], rows))
+    con.execute(
+        """
+        update krafty_internal.source_years set is_provisional = true
+        where year = (select max(year) from krafty_internal.source_years) and year in ?::integer[]
+        """,
+        [list(inventory.short_years())],
+    )
 
 
-@dataclass(frozen=True)
-class _ArrowStream:
-    """Given a data frame itself, DuckDB would need pyarrow to read it."""
-
-    frame: pl.DataFrame
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.frame.__arrow_c_stream__(requested_schema)
-
-
-def _insert(con: DuckDBPyConnection, table: str, rows: pl.DataFrame) -> None:
-    _run(con, f"insert into krafty_internal.{table} by name from incoming", rows)
-
-
-def _run(con: DuckDBPyConnection, sql: str, incoming: pl.DataFrame) -> None:
-    con.register("incoming", _ArrowStream(incoming))
-    con.execute(sql)
-    con.unregister("incoming")
-
-
-@contextmanager
-def _set_for_loading(con: DuckDBPyConnection) -> Iterator[None]:
-    query = "select current_setting('memory_limit'), current_setting('threads')"
-    ((limit, n_threads),) = con.execute(query).fetchall()
-    con.execute(f"""
-        -- DuckDB's share of the gigabyte that a load may take. Each thread buffers a row group.
-        set memory_limit = '250MB';
-        set threads = {min(n_threads, 4)};
-        -- A draft needn't survive a power cut, and publishing it waits for the disk.
-        set fsync_mode = 'none'
-    """)
-    yield
-    con.execute(f"set memory_limit = '{limit}'; set threads = {n_threads}; reset fsync_mode")
+def _run(con: DuckDBPyConnection, script: str, incoming: pa.Table) -> None:
+    with registered(con, incoming=incoming):
+        con.execute(read_sql(f"load/{script}"))

@@ -7,5 +7,6 @@ create table if not exists krafty_internal.catalogue (
     has_tonnes boolean not null,
     has_value boolean not null,
     has_head_count boolean not null,
-    other_unit varchar
+    other_unit varchar,
+    within_codes integer[]  -- the source's items that include this one, as HS 10 does HS 1001
 );

@@ -13,4 +13,8 @@ create or replace macro krafty_internal.counted_members(listed_codes) as (
         from krafty_internal.item_totals
         where list_contains(codes, total_code) and list_contains(part_codes, code)
     )
+    and not exists (
+        from krafty_internal.catalogue
+        where item_code = code and list_has_any(codes, within_codes)
+    )
 );

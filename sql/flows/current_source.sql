@@ -15,7 +15,6 @@ create table if not exists krafty_internal.current_source (
     n_aggregate_rows bigint not null,
     n_repeated_rows bigint not null default 0,
     n_empty_rows bigint not null default 0,
-    ends_its_rows boolean,  -- whether its text has a line end after its last row
     reading_options varchar,  -- JSON: what the user said about columns, units and countries
     how_read varchar[]  -- sentences: layout, units, direction, codes, and what was left out
 );

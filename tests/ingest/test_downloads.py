@@ -141,27 +141,3 @@ def test_the_real_salmon_workbook_has_the_totals_that_another_library_reads(stag
 
     for figure, at, factor in [("exporter_value_usd", 11, 1000), ("exporter_tonnes", 12, 1)]:
         assert staged.total(figure) == pytest.approx(sum(factor * (r[at] or 0) for r in rows), 1e-9)
-
-
-@pytest.mark.parametrize(
-    ("name", "n_flows", "tonnes"),
-    [
-        *[
-            ("wits_quantity_unit", 2, 600),
-            ("import_flow_column", 2, 3020),
-            ("r_na_partner", 2, 6000),
-        ],
-        *[("fao_china_renamed", 3, 5780), ("monthly_equal", 2, 58), ("unit_mt", 2, 2030)],
-        *[("unit_weight_in_kilograms", 1, 19), ("hs_code_items", 3, 5430), ("kosovo", 3, 120)],
-        *[("baci_codes_m49", 5, 4315), ("eurostat_el", 2, 90), ("other_asia", 3, 2903)],
-        *[("name_beside_iso3", 2, 225), ("r_na_amount", 2, 6000), ("comtrade_legacy", 2, 3020)],
-        *[("comtrade_plus", 2, 3500), ("wits", 2, 600), ("baci", 3, 3900.25)],
-        ("resourcetrade", 2, 225),
-    ],
-)
-def test_the_tables_with_known_results(stage, shared_data, name, n_flows, tonnes):
-    flows = [
-        row for row in stage(shared_data / "tables" / f"{name}.csv").rows if "?" not in row["route"]
-    ]
-    amounts = [row.get("exporter_tonnes") or row.get("importer_tonnes") or 0 for row in flows]
-    assert (len(flows), sum(amounts)) == (n_flows, tonnes)

@@ -11,10 +11,10 @@ import xlsxwriter
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest import archives
-from krafty_lib.ingest.labels import Side
+from krafty_lib.ingest.directions import ReportedBy
 from krafty_lib.ingest.units import Measure
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, wide_csv, wide_zip, zipped
-from tests.ingest.reading import read, read_in_blocks, write
+from tests.ingest.reading import read, read_in_runs, write
 
 REPORTS = [
     Report(156, 41, 15, 5910, 2020, 1234.5),  # 156 and 231 are other countries in M49
@@ -27,11 +27,11 @@ REPORTS = [
     Report(5000, 41, 15, 5910, 2020, 7),
 ]
 EXPECTED = [
-    (1057, 2021, 223, 147, Side.EXPORTER, Measure.HEAD_COUNT, 2500),
-    (1058, 2021, 231, 107, Side.EXPORTER, Measure.VALUE_USD, 17_000),
-    (15, 2020, 156, 41, Side.EXPORTER, Measure.TONNES, 1234.5),
-    (15, 2020, 156, 41, Side.IMPORTER, Measure.TONNES, 1200),
-    (866, 1990, 228, 15, Side.IMPORTER, Measure.HEAD_COUNT, 0),
+    (1057, 2021, 223, 147, ReportedBy.EXPORTER, Measure.HEAD_COUNT, 2500),
+    (1058, 2021, 231, 107, ReportedBy.EXPORTER, Measure.VALUE_USD, 17_000),
+    (15, 2020, 156, 41, ReportedBy.EXPORTER, Measure.TONNES, 1234.5),
+    (15, 2020, 156, 41, ReportedBy.IMPORTER, Measure.TONNES, 1200),
+    (866, 1990, 228, 15, ReportedBy.IMPORTER, Measure.HEAD_COUNT, 0),
 ]
 PLAIN = ["exporter", "importer", "year", "amount"]
 FRENCH = (
@@ -65,6 +65,12 @@ def parquet(text):
     file = io.BytesIO()
     typed(text).write_parquet(file)
     return file.getvalue()
+
+
+def as_deflate64(packed):
+    """Python can't write it, so the zip's directory is only made to say so."""
+    method = packed.index(b"PK\1\2") + 10
+    return packed[:method] + b"\x09" + packed[method + 1 :]
 
 
 def workbook(**sheets):
@@ -126,8 +132,8 @@ def test_every_layout_gives_the_same_reports(tmp_path, name):
     "name",
     ["normalized.zip", "latin1.zip", "wide.zip", "fao.csv", "cpc-as-code.csv", "total.csv"],
 )
-def test_a_file_that_is_read_in_blocks_gives_the_same_reports(tmp_path, monkeypatch, name):
-    read_in_blocks(monkeypatch, 700)
+def test_a_file_that_is_read_in_runs_gives_the_same_reports(tmp_path, monkeypatch, name):
+    read_in_runs(monkeypatch, 700)
     assert read(write(tmp_path / name, FILES[name]())) == EXPECTED
 
 
@@ -188,7 +194,7 @@ def test_numbers_in_a_workbook_keep_their_digits(tmp_path):
         ("a.csv", long_csv(REPORTS, NAMES).rpartition("7.0")[0], "row 9: .*cut short"),
         ("a.zip", bulk_zip(REPORTS)[:500], "damaged or incomplete"),
         ("a.zip", zipped({"a.pdf": "x"}), "holds no table"),
-        ("a.zip", zipped({"a.csv": "x"}, method=zipfile.ZIP_BZIP2), "Unzip it"),
+        ("a.zip", as_deflate64(zipped({"a.csv": "x"})), "Unzip it"),
         ("a.csv.gz", gzip.compress(website().encode())[:-9], "damaged or incomplete"),
         ("a.parquet", b"PAR1 and no more", "not a readable Parquet file"),
         ("a.xlsx", zipped({"xl/workbook.xml": "x"}), "not a readable workbook"),
@@ -208,7 +214,7 @@ def test_files_that_unpack_past_the_limit_are_refused(tmp_path, monkeypatch, pac
         read(write(tmp_path / "a.zip", pack(website().encode() + b"\n" * 2 * 10**6)))
 
 
-@pytest.mark.parametrize("after", ["", "\nmore\n"])
-def test_a_line_past_the_limit_is_refused(tmp_path, after):
-    with pytest.raises(KraftyError, match="longer than the limit of 100,000 bytes"):
-        read(write(tmp_path / "a.csv", website() + "x" * 100_001 + after))
+def test_a_row_past_the_limit_is_refused(tmp_path, monkeypatch):
+    read_in_runs(monkeypatch, 2000)
+    with pytest.raises(KraftyError, match="a row is over 1 MB long"):
+        read(write(tmp_path / "a.csv", website() + "x" * 9000 + "\nmore\n"))

@@ -62,7 +62,7 @@ def test_other_units_are_kept_apart(name):
     ],
 )
 def test_a_column_that_could_matter_stops_the_load(stage, column, values, role):
-    with pytest.raises(KraftyError, match=f"the column '{column}' may give.*'{role}={column}'"):
+    with pytest.raises(KraftyError, match=f"the column '{column}' may give.* {role}={column} "):
         stage(table(column, *values))
 
 
@@ -78,7 +78,7 @@ def test_a_column_that_only_describes_another_is_left_out_and_named(stage):
 @pytest.mark.parametrize("amounts", [(5, 5), (5, 7)])
 def test_rows_that_differ_in_an_unread_column_are_no_repeats(stage, amounts):
     ports = table("port", "Callao", "Ilo", amounts=amounts)
-    with pytest.raises(KraftyError, match=r"row 3: the same flow as row 2.*--column 'sum=port'"):
+    with pytest.raises(KraftyError, match=r"row 3: the same flow as row 2.*--column sum=port"):
         stage(ports)
     assert stage(ports, columns=["sum=port"]).routes() == {"PER>CHL": sum(amounts)}
 
@@ -183,8 +183,8 @@ def test_options_name_the_columns_and_the_unit(stage):
     staged = stage(text, columns=columns, unit="kg")
     assert staged.routes() == {"PER>CHL": 0.5}
     assert staged.account == (
-        "Read a.csv as a table of your own. Amounts: 'q' in kg. Direction: from 'from' to 'to'. "
-        "Countries: names or ISO codes."
+        "Read a.csv as a table of your own, in UTF-8. Amounts: 'q' in kg. "
+        "Direction: from 'from' to 'to'. Countries: names or ISO codes."
     )
     with pytest.raises(KraftyError, match="lacks 'qty'"):
         stage(text, columns=[*columns[:3], "amount=qty"])

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import countries
-from krafty_lib.ingest.labels import Side
+from krafty_lib.ingest.directions import ReportedBy
 from krafty_lib.ingest.units import Measure
-from tests.ingest.reading import read, read_in_blocks, write
+from tests.ingest.reading import read, read_in_runs, write
 
 HEADER = "exporter,importer,year,amount\n"
 CLEAN = HEADER + 'Türkiye,"China, mainland",2020,1234.5\nNamibia,Peru,2021,12000\n'
 EXPECTED = [
-    ("nuts", 2020, 223, 41, Side.EXPORTER, Measure.TONNES, 1234.5),
-    ("nuts", 2021, 147, 170, Side.EXPORTER, Measure.TONNES, 12000),
+    ("nuts", 2020, 223, 41, ReportedBy.EXPORTER, Measure.TONNES, 1234.5),
+    ("nuts", 2021, 147, 170, ReportedBy.EXPORTER, Measure.TONNES, 12000),
 ]
 SAVED = {
     "clean": CLEAN,
@@ -74,7 +74,7 @@ def test_items_differ_by_punctuation_but_not_by_case(tmp_path):
         ("Peru,Chile,2020,-1", "the amount '-1' .* is negative"),
         ("Peru,Chile,2020,12 t", "the amount '12 t' .* is not a number"),
         ("Peru,Chile,2020,#N/A", "the amount '#N/A' .* is a spreadsheet error"),
-        ('Peru,Chile 5",2020,1', "a quote is never closed"),
+        ('Peru,Chile,2020,"1', "a quote is never closed"),
         ("Peru,Chile,2020,1e99", "the amount '1e99' .* is above the limit"),
         (
             'Peru,Chile,2020,"1,234"',
@@ -86,9 +86,9 @@ def test_items_differ_by_punctuation_but_not_by_case(tmp_path):
         ('Peru,"Chile,2020,1', "a quote is never closed"),
     ],
 )
-@pytest.mark.parametrize("block_bytes", [2**20, 64])
+@pytest.mark.parametrize("block_bytes", [2**20, 160])
 def test_a_wrong_row_is_named_with_its_cause(tmp_path, monkeypatch, row, cause, block_bytes):
-    read_in_blocks(monkeypatch, block_bytes)
+    read_in_runs(monkeypatch, block_bytes)
     text = "Title\n" + HEADER + "Peru,Cuba,2020,1\n" * 9 + f"\n{row}\nCuba,Peru,2020,1\n"
     with pytest.raises(KraftyError, match=rf"^a\.csv, row 13: {cause}"):
         read(write(tmp_path / "a.csv", text))

@@ -7,7 +7,7 @@ from krafty_lib.fao.areas import countries
 from krafty_lib.ingest.release import identify
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from tests.fao.bulk_files import PREFIX, Report, long_csv, wide_csv, zipped
-from tests.ingest.reading import read_in_blocks, write
+from tests.ingest.reading import read_in_runs, write
 
 FEW = [Report(21, 40, 15, 5910, 2020, 1)]
 MANY = [Report(area.code, 40, 15 + at, 5910, 2020, 1) for at, area in enumerate(countries()[:60])]
@@ -52,7 +52,7 @@ def test_a_table_in_the_zip_that_lacks_one_column_is_not_passed_over(stage, tmp_
 
 @pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
 def test_names_that_first_occur_far_into_a_large_file(stage, tmp_path, monkeypatch, encoding):
-    read_in_blocks(monkeypatch, 600)
+    read_in_runs(monkeypatch, 600)
     reports = [Report(107, 40, item, 5910, 2020, 1) for item in [*range(15, 30), 4000, 4001]]
     members = {
         "data.csv": long_csv(reports).encode(encoding),

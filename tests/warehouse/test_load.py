@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.sample import SAMPLE_PATH
-from krafty_lib.ingest import staging
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import SourceRequest, obtain
+from krafty_lib.warehouse import load_figures
 from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.load import load, needs_loading
 from krafty_lib.warehouse.sql_files import read_sql
@@ -158,7 +158,7 @@ def test_flows_are_the_reports_paired_up(database, tmp_path_factory, figures):
         expected.setdefault((item, year, *route), [None, None])[element == 5610] = value
 
     path = write(tmp_path_factory.mktemp("pairs") / "a.zip", bulk_zip(reports))
-    load(database, files(path), allow_shrink=True)
+    load(database, files(path))
 
     stored = rows(database, "from krafty_internal.reported_flows")
     assert [row[:6] for row in stored] == sorted((*key, *two) for key, two in expected.items())
@@ -173,8 +173,7 @@ def test_tables_dont_depend_on_row_order_layout_or_batches(con, file, monkeypatc
     reports = sample_reports(years=[2022, 2023])[::5]
     in_order = tables(file("a.zip", bulk_zip(reports)))
     random.Random(0).shuffle(reports)
-    monkeypatch.setattr(staging, "_BATCH_SIZE", 100)
-    monkeypatch.setattr(staging, "_FLOWS_AT_ONCE", 100)
+    monkeypatch.setattr(load_figures, "FIGURES_AT_ONCE", 100)
     assert tables(file("b.zip", wide_zip(reports))) == in_order
 
 
@@ -269,19 +268,6 @@ def test_an_edited_file_is_the_same_source(con, file):
     load(con, file("a.csv", PLAIN))
     assert not needs_loading(con, file("a.csv", PLAIN), replace=False)
     assert needs_loading(con, file("a.csv", PLAIN + "Peru,Mali,2021,1\n"), replace=False)
-
-
-@pytest.mark.parametrize(
-    ("kept", "cause"), [(slice(1, None), "nothing for 2020"), (slice(2), "has 2 rows, where")]
-)
-def test_a_version_that_lost_a_year_or_most_rows_needs_allow_shrink(con, file, kept, cause):
-    reports = WHEAT + [Report(1 + at, PERU, 15, 5910, 2021, 1) for at in range(5)]
-    whole, shrunk = file("a.zip", bulk_zip(reports)), file("b.zip", bulk_zip(reports[kept]))
-    load(con, whole)
-    assert load(con, shrunk, allow_shrink=True).n_flows == len(reports[kept])
-    load(con, whole)
-    with pytest.raises(KraftyError, match=f"{cause}.*--allow-shrink"):
-        load(con, shrunk)
 
 
 @pytest.mark.parametrize(("name", "cause"), [("missing.csv", "No such file"), ("", "not a file")])
@@ -404,9 +390,3 @@ def test_reading_options_are_remembered_and_part_of_what_is_unchanged(con, file)
     assert rows(con, tonnes) == [(1,)]
     load(con, file("b.csv", PLAIN))
     assert rows(con, tonnes) == [(6,)]
-
-
-def test_a_version_that_lost_its_last_line_end_is_refused(con, file):
-    load(con, file("a.csv", PLAIN + "Peru,Mali,2021,342000\n"))
-    with pytest.raises(KraftyError, match=r"row 5: .*cut short: unlike its last version"):
-        load(con, file("a.csv", PLAIN + "Peru,Mali,2021,3"))

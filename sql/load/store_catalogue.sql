@@ -12,7 +12,7 @@ with measured as (
 
 select
     item_code,
-    coalesce(incoming.cpc_code, earlier.cpc_code) as cpc_code,
+    coalesce(incoming.cpc_code::varchar, earlier.cpc_code) as cpc_code,
     incoming.item,
     measured.has_tonnes,
     measured.has_value,
@@ -26,7 +26,8 @@ delete from krafty_internal.catalogue
 where item_code in (select item_code from new_items);
 
 update krafty_internal.catalogue
-set has_tonnes = false, has_value = false, has_head_count = false, other_unit = null;
+set has_tonnes = false, has_value = false, has_head_count = false, other_unit = null,
+    within_codes = null;
 
 insert into krafty_internal.catalogue by name
 from new_items

@@ -1,4 +1,9 @@
--- incoming: flows, as in reported_flows, of which one end is FAO's "Unspecified Area" (252).
+-- Adds new_flows to the stored ones. FAO's "Unspecified Area" (252) stands for no known country.
+insert into krafty_internal.reported_flows by name
+from new_flows
+where 252 not in (exporter_code, importer_code)
+order by item_code, year, exporter_code, importer_code;
+
 -- A table that isn't made of reports has every figure under the exporter, whoever that is.
 insert into krafty_internal.unspecified_flows by name
 select
@@ -10,4 +15,6 @@ select
     coalesce(importer_value_usd, exporter_value_usd) as value_usd,
     coalesce(importer_head_count, exporter_head_count) as head_count,
     coalesce(importer_other_quantity, exporter_other_quantity) as other_quantity
-from incoming;
+from new_flows
+where 252 in (exporter_code, importer_code)
+order by all;

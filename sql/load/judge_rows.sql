@@ -1,0 +1,71 @@
+-- Says what becomes of each row of the routes that have a figure twice: it is counted, repeats
+-- another, clashes with another, or lies within another's total.
+create or replace temp table judged_rows as
+with described as (
+    select
+        staged.*,
+        parts.* exclude (part),
+        units.size as unit_size,
+        tables.* exclude (row_offset),
+        row_offset,
+        -- Each shipment is a part of its own, and so is each row that names no partner.
+        case when is_shipment or reporters.is_nameless or partners.is_nameless then row end as shipment,
+        (item, year, exporter, importer, figure, reporter_place, partner_place) as report
+    from staged
+    semi join (from paired where has_figure_twice) as twice
+        on (staged.item, staged.year, exporter, importer)
+            = (twice.item, twice.year, exporter_code, importer_code)
+    join parts using (part)
+    join units using (unit)
+    join places as reporters on reporters.place = reporter_place
+    join places as partners on partners.place = partner_place
+    asof join tables on row > row_offset
+),
+
+compared as (
+    select
+        *,
+        first(row) over alike as first_row,
+        first(amount) over alike as first_amount,
+        unread is distinct from first(unread) over alike as differs_in_unread,
+        -- FAO can count one flow both in animals and in thousands of them. The finer count is read.
+        is_fao and figure in (2, 3) and unit_size != first(unit_size) over alike as is_recount,
+        -- In a user's own table, equal rows of one month may as well be two shipments.
+        is_own and part > 0 and row_offset = first(row_offset) over alike as may_be_shipment
+    from described
+    window alike as (
+        partition by report, part, shipment
+        order by case when is_fao and figure in (2, 3) then (amount = 0, unit_size) end, row
+    )
+)
+
+select
+    *,
+    case
+        when row != first_row and is_recount then 'repeat'
+        when row != first_row and (amount != first_amount or differs_in_unread or may_be_shipment)
+            then 'clash'
+        when row != first_row then 'repeat'
+        -- Rows that are split in the same way can't overlap, so the coarsest such set is the flow.
+        when split > min(split) over (partition by report, quarter, month)
+            or month is not null and bool_or(month is null) over (partition by report, quarter)
+            or quarter is not null and bool_or(quarter is null) over (partition by report)
+            then 'within_total'
+        else 'counted'
+    end as fate
+from compared;
+
+-- One row per figure. The sum and the flag don't depend on the order of the rows.
+create or replace temp view figures as
+select
+    item,
+    year,
+    exporter,
+    importer,
+    figure,
+    sum(amount order by amount) filter (fate = 'counted') as amount,
+    arg_max(flag, flags.text) filter (fate = 'counted') as flag
+from judged_rows
+join flags using (flag)
+group by item, year, exporter, importer, figure
+having not bool_or(fate = 'clash');

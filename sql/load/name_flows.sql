@@ -1,0 +1,12 @@
+-- The rows of `paired` as they are stored, with items' codes and flags' letters.
+create or replace temp view new_flows as
+select
+    item_code,
+    paired.* exclude (item, has_figure_twice) replace (
+        case when not is_mixed then exporter_other_quantity end as exporter_other_quantity,
+        case when not is_mixed then importer_other_quantity end as importer_other_quantity,
+        nullif(getvariable('flags')[exporter_flag + 1], '') as exporter_flag,
+        nullif(getvariable('flags')[importer_flag + 1], '') as importer_flag
+    )
+from paired
+join items using (item);
