@@ -189,7 +189,7 @@ def test_an_item_that_was_refused_stays_out_until_it_is_accepted(
     write_table(table, [row for row in rows if row[-1] == "seeds" or row[0] == "BRA"])
     with pytest.raises(AssertionError, match="--allow-shrink"):
         run_released(tmp_path, "refresh", "--no-reports")
-    sellers = "select distinct exporter from export_view where item = 'nuts'"
+    sellers = "select distinct country from export_view where item = 'nuts'"
 
     assert "krafty accept" in krafty("refresh", "--no-reports", fails=True)
     assert len(query(tmp_path / "krafty.duckdb", sellers)) == 3
