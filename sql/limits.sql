@@ -35,53 +35,39 @@ select
     20 as unbelievable_rise,
     -- Among smaller shares of a reporter's trade, one route ends as another begins by chance.
     0.01 as misbooked_share,
+    -- A partner for this many items doesn't come or go in one year but by a change of listing.
+    50 as many_items,
     -- Figures within this factor of each other tell the same story.
     2 as agreement_factor,
 
     -- Changes
 
-    -- Halving or doubling. That is five standard deviations of 10% noise in each of two years.
-    2 as sharp_ratio,
-    -- An ordinary year changes about this much of a trader's trade; noise of 10% changes less.
-    0.15 as ordinary_change,
-    -- A change is believed if it is this many times the trade that is out of sight.
-    2 as over_unobserved,
     -- A smaller share of a country's trade isn't worth a sentence.
     0.05 as notable_share,
+    -- Amounts that differ from the recorded ones by more than this are called comparable.
+    0.01 as same_figure_share,
+    -- Where the source has no values: about the mean price of farm trade.
+    1000 as usd_per_tonne,
 
     -- Shocks
 
-    -- A shock changes this share of an item's world trade, which leaves about six a year.
+    -- However steady a country has been, this much change is usual. Noise of 10% changes less.
+    0.15 as ordinary_change,
+    -- The ranking stops at this share of an item's world trade.
     0.005 as shock_share,
-    -- It is this many times the country's usual change: the median of so many earlier years, which
-    -- is enough to pass over one or two earlier shocks.
-    2 as over_usual,
-    5 as usual_years,
-    -- Routes that changed sharply make up this much of the country's trade. Noise has none.
-    0.1 as sharp_share,
 
     -- Moves
 
-    -- Clusters match only if they share more than this of the larger one, so never through one
-    -- country among many.
-    0.25 as least_overlap,
-    -- A change of less than this share of world trade is no news of the item. Unless it is as much
-    -- as a large trader's whole trade, it must also be worth this much.
+    -- A move is judged on so many years before it and from it on. Two bad harvests in a row are
+    -- common, and three are not.
+    3 as lasting_years,
+    -- A material change is this share of the country's own trade, which noise of 10% never reaches.
+    0.25 as own_share,
+    -- It is also this share of the item's world trade, and worth this much: less is no news.
     0.002 as material_share,
-    1e6 as material_usd,
-    -- A change worth this much speaks for itself, as a large trader's does. Of lesser ones, a return
-    -- to earlier trade mostly ends a blip, and over half of sudden falls are over a year later.
-    1e8 as decisive_usd,
-    -- Where the source has no values: about the mean price of farm trade.
-    1000 as usd_per_tonne,
-    -- Clusters let go slowly, so a move may answer to a change over this many years.
-    3 as drift_years,
-    -- A partner explains a move if its share changed by ten points, and the shifts together are like
-    -- ten points towards a partner that has ten more in the new cluster than in the old.
-    0.1 as telling_shift,
-    0.01 as least_pull,
-    -- A side with less of the country's trade than this can't hide the reason for a move.
-    0.3 as weighty_side,
+    5e6 as material_usd,
+    -- Whatever it is worth, this share of world trade is news, so that a small trade has moves too.
+    0.05 as decisive_share,
 
     -- Briefs
 

@@ -17,10 +17,15 @@ def rebuild_changes(con: DuckDBPyConnection, *item_codes: int) -> None:
     """Call once the items' routes and fits are stored. Several items at once cost least."""
     items = {"items": item_codes}
     delete_changes(con, *item_codes)
-    con.execute(read_sql("changes/stored/list_pairs"), items)
-    con.execute(read_sql("changes/stored/store_moves"))
-    con.execute(read_sql("changes/stored/store_shocks"))
-    con.execute(read_sql("changes/stored/store_structure"), items)
+    con.execute(read_sql("changes/list_comparisons"), items)
+    con.execute(
+        "create or replace temp table successive_changes as "
+        "from krafty_internal.side_changes('successive')"
+    )
+    for step in "shocks/store_shocks", "moves/store_moves", "clusters/store_links":
+        con.execute(read_sql(f"changes/{step}"))
+    con.execute(read_sql("changes/trade/store_structure"), items)
+    con.execute("drop table successive_changes; drop table successive")
 
 
 def delete_changes(con: DuckDBPyConnection, *item_codes: int) -> None:

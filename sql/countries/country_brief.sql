@@ -6,7 +6,7 @@ with chosen as materialized (
 
 recent as materialized (
     select
-        sides.* exclude (n_partners, concentration),  -- the brief's count unseen routes too
+        sides.*,
         brief_year,
         unobserved_amount / nullif(amount + unobserved_amount, 0) as unobserved_share,
         amount > 0 and unobserved_share <= limits.most_unobserved_for_trend as is_known
@@ -34,21 +34,23 @@ trends as (
     having count(*) > 1 and bool_or(year = brief_year)
 ),
 
--- Shares are of all that is known or last known, so that a silent supplier isn't forgotten.
+-- Held routes count, so that a silent supplier isn't forgotten.
 shares as (
     select
         item_code,
         country_code,
         side,
-        short_name || case when amount = 0 then '*' else '' end as partner,
         short_name,
-        unobserved_amount,
-        (amount + unobserved_amount) / sum((amount + unobserved_amount)::decimal(38, 9))
-            over (partition by item_code, country_code, side)::double as share
+        held_amount,
+        (amount + held_amount) / sum((amount + held_amount)::decimal(38, 9))
+            over (partition by item_code, country_code, side)::double as share,
+        short_name || ' ' || krafty_internal.percent(share)
+            || case when amount = 0 then ' (last known)' else '' end as in_words,
+        partner_code
     from (from krafty_internal.sided_routes semi join chosen using (country_code, year)) as routes
     join (select country_code as partner_code, short_name from krafty_internal.areas)
         using (partner_code)
-    where amount + unobserved_amount > 0
+    where amount + held_amount > 0
 ),
 
 partners as (
@@ -56,14 +58,12 @@ partners as (
         item_code,
         country_code,
         side,
-        count(*)::integer as n_partners,
         array_to_string(
-            (list(partner || ' ' || krafty_internal.percent(share) order by share desc, partner)
+            (list(in_words order by share desc, partner_code)
                 filter (share >= least_named_share))[:3],
             ', '
         ) as main_partners,
-        krafty_internal.exact_sum(share ^ 2) as concentration,
-        arg_min(short_name, (-unobserved_amount, short_name)) filter (unobserved_amount > 0)
+        arg_min(short_name, (-held_amount, short_name)) filter (held_amount > 0)
             as top_unobserved_partner
     from shares
     cross join krafty_internal.limits

@@ -2,6 +2,7 @@ delete from krafty_internal.source_sides;
 delete from krafty_internal.withheld_sides;
 delete from krafty_internal.suspects;
 delete from krafty_internal.reliability_leads;
+delete from krafty_internal.partner_spans;
 
 -- Each flow's figures, with the quantity in its item's own unit.
 create or replace temp view figures as
@@ -62,6 +63,8 @@ select
     coalesce(sum(importer_quantity), 0) as importer_quantity,
     coalesce(sum(exporter_value_usd), 0) as exporter_value_usd,
     coalesce(sum(importer_value_usd), 0) as importer_value_usd,
+    count(coalesce(exporter_quantity, exporter_value_usd)) as n_items_sold,
+    count(coalesce(importer_quantity, importer_value_usd)) as n_items_bought,
     -- Equal and flagged figures are mostly copies of the other side's, which prove nothing.
     count(nullif(gap, 0)) as n_compared,
     sum(gap) as gaps

@@ -19,8 +19,8 @@ totals as (
         krafty_internal.exact_sum(unobserved_amount) as unseen_amount,
         krafty_internal.exact_sum(case when own_amount is null then amount end) as seen_by_partners,
         -- Sorted, so that the sum of their squares doesn't depend on the order of the rows.
-        list_sort(list(amount) filter (amount > 0)) as amounts,
-        arg_max(partner_code, (amount, -partner_code)) as top_partner_code
+        list_sort(list(amount + held_amount) filter (amount + held_amount > 0)) as amounts,
+        arg_max(partner_code, (amount + held_amount, -partner_code)) as top_partner_code
     from ends
     group by all
 ),
@@ -101,7 +101,7 @@ select
     seen as amount,
     held as held_amount,
     -- What partners alone have seen may be the very trade that the country left unspecified.
-    unseen + greatest(unspecified - seen_by_partners, 0) as unobserved_amount,
+    held + greatest(unspecified - seen_by_partners, 0) as unobserved_amount,
     unspecified as unspecified_amount,
     is_covered and not is_silent as is_reporting,
     is_silent,
@@ -109,8 +109,8 @@ select
     is_silent and is_suspect is true as is_suspect,
     case when is_silent then last_reported_year when is_covered then year end as last_reported_year,
     len(amounts)::integer as n_partners,
-    case when seen > 0 then top_partner_code end as top_partner_code,
-    amounts[-1] / seen as top_share,
-    list_dot_product(amounts, amounts) / seen ^ 2 as concentration
+    case when seen + held > 0 then top_partner_code end as top_partner_code,
+    amounts[-1] / (seen + held) as top_share,
+    list_dot_product(amounts, amounts) / (seen + held) ^ 2 as concentration
 from judged
 order by year, country_code, side;

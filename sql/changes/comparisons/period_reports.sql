@@ -1,0 +1,25 @@
+-- One row per comparison, territory and side: in how many years of each period it reported, and in
+-- how many it was there to be named. A territory reports when the state that ended or its heir does.
+create or replace macro krafty_internal.period_reports(comparisons) as table
+with yearly as (
+    select
+        *,
+        is_reporting and coalesce(country_code in (territory_code, heir_code), true) as has_reported,
+        -- Before a state began its partners named others, so their silence on it is no zero.
+        amount > 0 or year >= coalesce(first_year, year) as is_on_record
+    from krafty_internal.trader_sides
+    join krafty_internal.compared_years(comparisons) using (item_code, year)
+    join krafty_internal.areas using (country_code)
+    left join krafty_internal.territories(comparisons) using (comparison, country_code)
+)
+
+select
+    comparison,
+    coalesce(territory_code, country_code) as country_code,
+    side,
+    sum((has_reported and not is_later)::integer)::integer as from_n_reported,
+    sum((has_reported and is_later)::integer)::integer as to_n_reported,
+    sum((is_on_record and not is_later)::integer)::integer as from_n_on_record,
+    sum((is_on_record and is_later)::integer)::integer as to_n_on_record
+from yearly
+group by 1, 2, 3;

@@ -1,3 +1,0 @@
--- Words with a capital and a full stop; null for none.
-create or replace macro krafty_internal.sentence(words) as
-regexp_replace(words, '^the ', 'The ') || '.';
