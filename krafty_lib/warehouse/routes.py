@@ -54,6 +54,7 @@ class SettledItem:
 
 def judge_reports(con: DuckDBPyConnection) -> None:
     """Find the source's silences and errors, and how reliable each reporter has proved."""
+    con.execute(read_sql("flows/count_figure_coverage"))
     for step in ("start", "find_silent", "find_unnamed", "compare_reporters"):
         con.execute(read_sql(f"flows/reconcile/{step}"))
     sides = con.execute(read_sql("flows/reconcile/sides_to_judge")).fetchall()

@@ -6,7 +6,7 @@ create table if not exists krafty_internal.trader_sides (
     side varchar not null,  -- export or import
     amount double not null,
     held_amount double not null,
-    -- What amount is probably short of: unseen routes, and trade with unspecified partners.
+    -- What amount is probably short of: held routes, and trade with unspecified partners.
     unobserved_amount double not null,
     unspecified_amount double not null,
     is_reporting boolean not null,  -- its own figures cover this side
@@ -14,7 +14,7 @@ create table if not exists krafty_internal.trader_sides (
     is_carried boolean not null,  -- silent, and known mostly by its held routes
     is_suspect boolean not null,  -- silent because its figures can't be believed
     last_reported_year integer,
-    -- How amount is spread over partners; null if it is nothing.
+    -- How amount and held_amount together are spread over partners; null if they are nothing.
     n_partners integer,
     top_partner_code integer,
     top_share double,

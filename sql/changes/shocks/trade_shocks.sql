@@ -14,7 +14,7 @@ select
     unit,
     size,
     rank,
-    description,
+    concat_ws(' ', description, harvest) as description,
     from_year,
     amount_changed,
     usual_change,
@@ -26,6 +26,7 @@ select
     trader.short_name,
     partner.short_name as partner_short_name
 from krafty_internal.shocks
+left join krafty_internal.shock_harvests using (item_code, year, country_code, side)
 join krafty_internal.settled_years using (item_code, year)
 join krafty_internal.item_measures using (item_code)
 join krafty_internal.areas as trader on trader.country_code = shocks.country_code

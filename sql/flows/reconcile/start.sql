@@ -6,19 +6,25 @@ delete from krafty_internal.partner_spans;
 
 -- Each flow's figures, with the quantity in its item's own unit.
 create or replace temp view figures as
+with quantities as (
+    select
+        item_code,
+        krafty_internal.figure_for('quantity', n_by_tonnes, null, n_by_head_count, n_by_other)
+            as figure
+    from krafty_internal.item_figures
+)
+
 select
     item_code, year, exporter_code, importer_code, exporter_value_usd, importer_value_usd,
-    case
-        when has_tonnes then exporter_tonnes
-        else coalesce(exporter_head_count, exporter_other_quantity)
-    end as exporter_quantity,
-    case
-        when has_tonnes then importer_tonnes
-        else coalesce(importer_head_count, importer_other_quantity)
-    end as importer_quantity,
+    krafty_internal.in_figure(
+        figure, exporter_tonnes, null, exporter_head_count, exporter_other_quantity
+    ) as exporter_quantity,
+    krafty_internal.in_figure(
+        figure, importer_tonnes, null, importer_head_count, importer_other_quantity
+    ) as importer_quantity,
     exporter_flag is null and importer_flag is null as is_official
 from krafty_internal.reported_flows
-join krafty_internal.catalogue using (item_code);
+join quantities using (item_code);
 
 -- The same, as each of a flow's ends sees them. A filter on the side leaves one branch.
 create or replace temp view sided_figures as
