@@ -42,6 +42,8 @@ select
 
     -- Changes
 
+    -- A change is believed if it is this many times the trade that is out of sight.
+    2 as over_unobserved,
     -- A smaller share of a country's trade isn't worth a sentence.
     0.05 as notable_share,
     -- Amounts that differ from the recorded ones by more than this are called comparable.

@@ -66,9 +66,12 @@ ends as (
         destination.territory_code is not null as has_importer_changed,
         from_sold['n_years'] + to_sold['n_years'] > 0 as is_seen_by_exporter,
         from_bought['n_years'] + to_bought['n_years'] > 0 as is_seen_by_importer,
-        is_seen_by_exporter and from_years[1] >= coalesce(exporter_first_year, 0)
+        -- A route that is only held in these years was seen before, by one end or the other.
+        (is_seen_by_exporter or not is_seen_by_importer)
+            and from_years[1] >= coalesce(exporter_first_year, 0)
             and to_years[-1] <= coalesce(exporter_last_year, 9999) as is_watched_by_exporter,
-        is_seen_by_importer and from_years[1] >= coalesce(importer_first_year, 0)
+        (is_seen_by_importer or not is_seen_by_exporter)
+            and from_years[1] >= coalesce(importer_first_year, 0)
             and to_years[-1] <= coalesce(importer_last_year, 9999) as is_watched_by_importer
     from tallies
     join query_table(comparisons) using (comparison)

@@ -82,7 +82,7 @@ judged as (
         case
             when verdict is null then null
             when succession is not null then succession
-            when lasting.is_material then concat_ws(' ', lasting.description, lasting.main_silence)
+            when lasting.is_material then concat_ws(' ', lasting.description, lasting.silence)
             when verdict = 'reporting_gap' then concat_ws(
                 ' ',
                 coalesce(

@@ -22,7 +22,7 @@ with countries as (
 )
 
 select
-    weighed.* exclude (silence),
+    weighed.*,
     countries.* exclude (comparison, country_code, side),
     amount_changed - unobserved >= own_share * (seen + unseen) and seen > 0 as is_notable,
     is_notable and amount_changed - unobserved >= greatest(
