@@ -76,6 +76,8 @@ def refresh(
             accept=accept,
         )
         named = named_source(fao, sample, as_texts(source))
+        if reports:
+            state.note_reports(reports)
         # Before the lock is taken, since retries can go on for hours.
         fetched = with_network_retries(tasks.fetch)(state, named, wait)
         with state.write_lock():

@@ -18,7 +18,6 @@ from krafty_lib.report.publish import publish_reports
 from krafty_lib.report.site import ChangeReport
 from krafty_lib.warehouse.connection import open_for_reading
 from krafty_lib.warehouse.sql_files import read_sql
-from krafty_lib.warehouse.state import StateFolder
 from krafty_lib.warehouse.subjects import describe
 from krafty_lib.words import counted, first_few, listed
 
@@ -88,8 +87,6 @@ class RefreshResult:
 
 def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
     named = [subject.code for subject in outcome.plan.named]
-    if folder:
-        StateFolder(db).note_reports(folder)
     drawn = publish_reports(db.expanduser(), folder, item_codes=named) if folder else None
     index, changes = (drawn.index, drawn.change_reports) if drawn else (None, ())
     with open_for_reading(db.expanduser()) as con:

@@ -132,7 +132,7 @@ class StateFolder:
         self.write_note("reports", os.path.relpath(folder.resolve(), self.db.parent))
 
     def reports_folder(self) -> Path | None:
-        """Where the last refresh drew reports, if they are still there."""
+        """Where the last refresh was to draw reports, if they are still there."""
         noted = self.read_note("reports")
         folder = (self.db.parent / noted).resolve() if noted else None
         return folder if folder and folder.is_dir() else None
