@@ -9,7 +9,7 @@ from krafty_lib import defaults
 from krafty_lib.flows import tasks
 from krafty_lib.flows.hooks import watched_flow
 from krafty_lib.flows.retries import with_network_retries
-from krafty_lib.flows.tasks import unsearched
+from krafty_lib.flows.tasks import quoted
 from krafty_lib.flows.updates import Updater
 from krafty_lib.flows.workers import DefaultTaskRunner, start_workers
 from krafty_lib.ingest.options import ReadingOptions
@@ -84,7 +84,7 @@ def refresh(
             with editing(state, wait) as edit:
                 outcome, last = _bring_up_to_date(edit, fetched, request, state, workers, dask)
             conclude(state, fetched, outcome.loaded)
-            result = tasks.report(db, reports, unsearched(outcome), wait_for=[last])
+            result = tasks.report(db, reports, quoted(outcome), wait_for=[last])
         outcome.raise_for_troubles()
     return result
 
@@ -98,9 +98,9 @@ def _bring_up_to_date(
     dask: str | None,
 ) -> tuple[Outcome, object]:
     """From load to publish. Also returns the last task's result, for the report to follow."""
-    loaded = tasks.load(edit, source, unsearched(request))
+    loaded = tasks.load(edit, source, quoted(request))
     reconciled = tasks.reconcile(edit.con, wait_for=[loaded]) if edit.has_begun else loaded
-    planning = tasks.plan(edit, unsearched(request), wait_for=[reconciled], return_state=True)
+    planning = tasks.plan(edit, quoted(request), wait_for=[reconciled], return_state=True)
     plan, finished, updates = planning.result(), FinishedFits(state.fits), []
     if plan.outdated:
         with start_workers(plan, n_workers, dask) as workers:

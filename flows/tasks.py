@@ -47,8 +47,8 @@ def stage(run_name: str) -> Callable[[Callable[P, T]], Task[P, T]]:
     return task(task_run_name=run_name, cache_policy=NO_CACHE, persist_result=False)
 
 
-def unsearched(argument: T) -> T:
-    """Prefect looks through every field of an argument for upstream results, several times."""
+def quoted(argument: T) -> T:
+    """Prefect's `quote`, typed. It spares a slow search of the argument for upstream results."""
     return cast(T, quote(argument))
 
 

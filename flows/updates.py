@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import partial
 from math import ceil
 from threading import Event
 from typing import Any
@@ -84,9 +85,9 @@ class Updater:
                     batch = _Batch(
                         self, another_connection(con), ahead=running[-1] if running else None
                     )
+                    work = partial(batch.update, items[first : first + size])
                     # The context tells Prefect which flow run the batch's tasks belong to.
-                    work = (batch.update, items[first : first + size])
-                    running.append(threads.submit(copy_context().run, *work))
+                    running.append(threads.submit(copy_context().run, work))
                 for future in running:
                     updates += future.result()
                     advance(1)
@@ -148,7 +149,7 @@ class _Batch:
         self.con.begin()
         try:
             run_id = self.updater.run_id
-            stored = tasks.store(self.con, tasks.unsearched(outcomes), run_id, wait_for=after)
+            stored = tasks.store(self.con, tasks.quoted(outcomes), run_id, wait_for=after)
             compared = tasks.changes(self.con, stored, return_state=True)
             compared.result()
         except _ITEM_FAULTS as error:

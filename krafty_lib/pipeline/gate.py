@@ -37,7 +37,9 @@ class Verdict:
 
 def judge_release(con: DuckDBPyConnection, earlier: EarlierRelease) -> Verdict:
     items = earlier.items.keys()
-    gone, held, revised = items - traded_items(con).keys(), {}, {}
+    gone = items - traded_items(con).keys()
+    held: dict[int, str] = {}
+    revised: dict[int, str] = {}
     if gone == items or len(gone) > max(MOST_ITEMS_DROPPED, MOST_SHARE_DROPPED * len(items)):
         reason = f"It is missing: the release lacks {len(gone)} of {counted(len(items), 'item')}."
         held = dict.fromkeys(gone, reason)

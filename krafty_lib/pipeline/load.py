@@ -64,11 +64,7 @@ def load(edit: Edit, source: Source, request: Request) -> Loaded:
         say("The source has changed since it was held, so what it has now is judged afresh.")
     may_replace = request.replace or is_accepted
     if flows.needs_loading(edit.con, source, replace=may_replace, reading=reading):
-        # A release of another source can only have come in by --replace.
-        is_replacing = request.replace or (
-            is_accepted and not flows.is_new_version(edit.con, source)
-        )
-        summary = _load(edit, source, replace(request, reading=reading, replace=is_replacing))
+        summary = _load(edit, source, replace(request, reading=reading))
         loaded = Loaded(run_id, name, "loaded", summary)
     elif is_accepted and holds.held_items(edit.con):
         holds.lift_holds(edit.begin())
@@ -90,26 +86,25 @@ def conclude(state: StateFolder, source: Source, loaded: Loaded) -> None:
 def _load(edit: Edit, source: Source, request: Request) -> str:
     con = edit.begin()
     run_id, before = analyses.next_run_id(con), loaded_release(con)
-    is_new_version = flows.is_new_version(con, source)
-    leaves_sample = before is not None and before.kind == "sample" and source.kind != "sample"
-    if leaves_sample or (request.replace and not is_new_version):
-        pins.unpin_all(con)
-    else:
+    is_same_file = before is not None and before.checksum == source.checksum
+    is_same_source = is_same_file or flows.is_new_version(con, source)
+    if is_same_source:
         # Only now can the names still be read as they were meant.
         known = known_subjects(con)
         pins.pin(con, request.items, among=[known[code] for code in analyses.stored_analyses(con)])
+    else:
+        pins.unpin_all(con)
 
     # The same file, moved or read with other options, has been judged already.
-    is_same_file = before is not None and before.checksum == source.checksum
     has_passed = request.accept == source.checksum or (is_same_file and not holds.held_items(con))
-    earlier = holds.EarlierRelease(con) if is_new_version and not has_passed else None
+    earlier = holds.EarlierRelease(con) if is_same_source and not has_passed else None
     holds.lift_holds(con)
     lines = [flows.load(con, source, reading=request.reading).describe()]
     if earlier:
         lines += _pass_gate(edit, earlier, Release.of(source, request.reading))
 
-    if leaves_sample or request.replace:
-        _remove_results(con, run_id, of_sample=leaves_sample)
+    if before and not is_same_source:
+        _remove_results(con, run_id, of_sample=before.kind == "sample")
     after = loaded_release(con)
     if before and after and not (is_same_file and before.reading in (None, after.reading)):
         edit.keep_published(run_id)
@@ -141,9 +136,8 @@ def _pass_gate(edit: Edit, earlier: holds.EarlierRelease, release: Release) -> l
 
 
 def _remove_results(con: DuckDBPyConnection, run_id: int, *, of_sample: bool) -> None:
-    """Of items that the new source lacks; and all of the sample's, which are worth no history."""
-    traded = traded_items(con).keys() | holds.held_items(con).keys()
-    subjects = known_subjects(con)
+    """Of items that another source lacks; and all of the sample's, which are worth no history."""
+    traded, subjects = traded_items(con).keys(), known_subjects(con)
     for code in analyses.stored_analyses(con):
         is_gone = traded.isdisjoint(subjects[code].members)
         if not (of_sample or is_gone):
@@ -156,6 +150,5 @@ def _remove_results(con: DuckDBPyConnection, run_id: int, *, of_sample: bool) ->
         drop_routes(con, code)
         if is_gone:
             analyses.delete_settings(con, code)
-            pins.unpin(con, code)
         else:
             remember(con, subjects[code])

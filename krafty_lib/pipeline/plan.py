@@ -69,37 +69,42 @@ def plan(edit: Edit, request: Request) -> Plan:
 
     source = con.sql("select checksum, reading_options from krafty_internal.current_source")
     made_from = (source.fetchall(), METHOD_VERSION, sql_digest())
-    current, made_of, outdated, n_current = current_inputs(con), published_members(con), [], 0
-    holds, traded, held, retired = held_items(con), traded_items(con).keys(), {}, []
-    for code in sorted(stored.keys() | chosen.keys()):
-        subject, previous = chosen.get(code) or known[code], stored.get(code)
-        if held_members := holds.keys() & {*subject.members, *made_of.get(code, ())}:
-            held |= {member: holds[member] for member in sorted(held_members)}
-            continue
-        if traded.isdisjoint(subject.members):
-            retired.append(subject.name)
-            continue
+    subjects = [chosen.get(code) or known[code] for code in sorted(stored.keys() | chosen.keys())]
+    active, held, retired = _sort_out(con, subjects)
+    current, outdated = current_inputs(con), []
+    for subject in active:
+        code = subject.code
+        previous = stored.get(code)
         wanted = previous or Analysis(code, subject.name, years=())
         if code in chosen:
             wanted = _with_settings(wanted, request)
         digest = hashlib.sha256(repr((subject, wanted, made_from)).encode()).hexdigest()
-        if current.get(code) == digest:
-            n_current += 1
-        else:
+        if current.get(code) != digest:
             outdated.append(OutdatedItem(subject, wanted, previous, digest, code in named))
     if outdated:
         pins.pin(edit.begin(), request.items, among=named.values())
     # Merged items share their traders' rows, which can't be written by two batches at once.
     for item in outdated:
         remember(edit.con, item.subject)
-    return Plan(
-        tuple(outdated),
-        tuple(named.values()),
-        n_current,
-        len(outdated) * len(years),
-        tuple(held.values()),
-        tuple(retired),
-    )
+    n_current, n_item_years = len(active) - len(outdated), len(outdated) * len(years)
+    return Plan(tuple(outdated), tuple(named.values()), n_current, n_item_years, held, retired)
+
+
+def _sort_out(
+    con: DuckDBPyConnection, subjects: list[Subject]
+) -> tuple[list[Subject], tuple[str, ...], tuple[str, ...]]:
+    """The subjects that can be refreshed, what holds any others back, and the retired's names."""
+    holds, made_of, traded = held_items(con), published_members(con), traded_items(con).keys()
+    active, retired, in_the_way = [], [], set()
+    for subject in subjects:
+        if held_members := holds.keys() & {*subject.members, *made_of.get(subject.code, ())}:
+            in_the_way |= held_members
+        elif traded.isdisjoint(subject.members):
+            retired.append(subject.name)
+        else:
+            active.append(subject)
+    held = tuple(change for code, change in holds.items() if code in in_the_way)
+    return active, held, tuple(retired)
 
 
 def _choose(

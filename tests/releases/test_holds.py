@@ -1,6 +1,7 @@
 """What a refresh does with a release that is held, and with one that drops an item."""
 
 import re
+import shutil
 
 import pytest
 
@@ -53,7 +54,9 @@ def test_a_hold_lasts_through_bad_releases_and_ends_with_a_good_one(refresh, db,
         with pytest.raises(KraftyError, match="Held 1 item"):
             refresh(items="nuts", k=2)
         assert answers(db, "nuts") == before
-    release(with_nuts_times(1))
+    moved = shutil.copy(release(with_nuts_times(999)), db.with_name("moved.csv"))
+    assert "Held 1 item" in krafty("load", "--source", moved, fails=True)
+    write_table(moved, with_nuts_times(1))
     refresh()
     assert query(db, LATEST) == [("nuts", 2022), ("seeds", 2022)]
     krafty("status", "--check")
@@ -139,7 +142,7 @@ def test_a_retired_item_that_returns_goes_on_under_its_ids(refresh, db, release)
     ids = "select distinct cluster_id from clusters where item = 'seeds' order by 1"
     before = query(db, ids)
     release(trade_rows(["nuts"]))
-    refresh()
+    refresh(replace=True)
     release(trade_rows(["nuts", "seeds"], YEARS))
     refresh()
     assert query(db, LATEST) == [("nuts", 2022), ("seeds", 2022)]
