@@ -13,7 +13,10 @@ stopped as materialized (
 
 silence as materialized (
     select krafty_internal.sentence(
-        'Exports of ' || string_agg(krafty_internal.with_article(short_name), ', ' order by short_name)
+        'Exports of '
+        || nullif(krafty_internal.listed(
+            list(krafty_internal.with_article(short_name) order by short_name)
+        ), '')
         || ' are unreported that year, so buyers'' reports and last known routes stand in'
     ) as silence
     from krafty_internal.silent_suppliers(

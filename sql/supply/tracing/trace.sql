@@ -3,7 +3,7 @@
 -- marks; a country's rows add up to what it uses.
 -- This sums the series I + A + A^2 + ... for the inverse of I - A. Unlike the inverse, it also works
 -- where goods circle among countries that grow none. A share of a pool that is under least_share is
--- followed no further, and the others make up for it.
+-- followed no further.
 create or replace macro krafty_internal.trace(marked_inflows, least_share) as table
 with recursive steps as (
     -- A row with an exporter is a route. Any other is a share of a pool that has just arrived.
@@ -11,7 +11,7 @@ with recursive steps as (
         item_code, crop_code, country_code, used, is_production_known, exporter_code,
         list_distinct([mark]) as marks, pool_share as share, 0 as n_borders
     from query_table(marked_inflows)
-    where is_traceable and tonnes > 0
+    where is_traceable and pool_share is not null and (tonnes > 0 or exporter_code is null)
     union all
     select * replace (n_borders + 1 as n_borders)
     from (
@@ -37,6 +37,18 @@ with recursive steps as (
     )
     -- Only goods that go round and round ever cross so many borders.
     where n_borders < 500
+),
+
+shares as (
+    select
+        item_code, crop_code, country_code, used, is_production_known, marks,
+        sum(share) as traced,
+        1 - sum(traced) over (partition by item_code, crop_code, country_code) as rest,
+        -- What wasn't followed to its end has no marks, unless it is as little as a rounding error.
+        case when len(marks) = 0 and rest > 1e-6 then traced + rest else traced end as part
+    from steps
+    where exporter_code is null
+    group by 1, 2, 3, 4, 5, 6
 )
 
 select
@@ -45,8 +57,5 @@ select
     country_code,
     is_production_known,
     marks,
-    used * sum(share) / sum(sum(share)) over (partition by item_code, crop_code, country_code)
-        as tonnes
-from steps
-where exporter_code is null
-group by item_code, crop_code, country_code, used, is_production_known, marks;
+    used * part / sum(part) over (partition by item_code, crop_code, country_code) as tonnes
+from shares;

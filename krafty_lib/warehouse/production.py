@@ -1,0 +1,95 @@
+"""The stored production figures, and where they came from."""
+
+from dataclasses import astuple, dataclass
+from datetime import date
+from typing import Self
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from krafty_lib.errors import KraftyError
+from krafty_lib.fao.names import read_list
+from krafty_lib.ingest.sources import Source, SourceKind
+from krafty_lib.warehouse.load_production import read_production
+from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.words import counted, listed
+
+_MOST_ITEMS_NAMED = 5
+_TRADED = """
+    select item_code from krafty_internal.catalogue
+    union
+    select forms.item_code
+    from krafty_internal.crop_forms as forms
+    join krafty_internal.supply_members using (crop_code)
+"""
+
+
+@dataclass(frozen=True)
+class ProductionSource:
+    """The row of production_source."""
+
+    kind: SourceKind
+    location: str | None
+    source: str
+    checksum: str
+    release_date: date | None
+
+    @classmethod
+    def of(cls, source: Source) -> Self:
+        location = next(iter(source.locations), None)
+        return cls(source.kind, location, source.description, source.checksum, source.release_date)
+
+
+def production_source(con: DuckDBPyConnection) -> ProductionSource | None:
+    """None also for a file that hasn't been upgraded yet, and so lacks the table."""
+    query = "from duckdb_tables() where (schema_name, table_name) = ('krafty_internal', ?)"
+    if not con.execute(query, ["production_source"]).fetchall():
+        return None
+    rows = con.execute("from krafty_internal.production_source").fetchall()
+    return ProductionSource(*rows[0]) if rows else None
+
+
+def store_production(con: DuckDBPyConnection, source: Source) -> str:
+    """Replace all production, or on an error none. Returns what was read, in words."""
+    read = read_production(con, source.paths)
+    is_traded = read.rows["item_code"].isin([code for (code,) in con.sql(_TRADED).fetchall()])
+    used, others = read.rows[is_traded], sorted(read.rows["item"][~is_traded].unique())
+    if used.empty:
+        raise KraftyError(
+            f"{source.description} has production of {listed(others, _MOST_ITEMS_NAMED)}, but of "
+            "no item whose trade the warehouse has. Name its items as `krafty items` does."
+        )
+    _replace(con, read.rows, ProductionSource.of(source))
+
+    summary = (
+        f"Loaded the production of {counted(used['item_code'].nunique(), 'traded item')}, "
+        f"{used['year'].min()} to {used['year'].max()}, from {source.description}."
+    )
+    if source.kind != "files":
+        return summary
+    unmatched = [f"No trade matches {listed(others, _MOST_ITEMS_NAMED)}."] if others else []
+    return " ".join([summary, *read.how_read, *unmatched])
+
+
+def delete_production(con: DuckDBPyConnection) -> None:
+    for table in ("production", "production_items", "production_source"):
+        con.execute(f"delete from krafty_internal.{table}")
+
+
+def _replace(con: DuckDBPyConnection, rows: pd.DataFrame, source: ProductionSource) -> None:
+    items = pd.DataFrame(read_list("items.csv"))[["code", "cpc", "name"]]
+    con.register("read_production", rows)
+    con.begin()
+    try:
+        delete_production(con)
+        con.from_df(items).insert_into("krafty_internal.production_items")
+        con.execute(read_sql("supply/production/store_production"))
+        con.execute(
+            "insert into krafty_internal.production_source values (?, ?, ?, ?, ?)", astuple(source)
+        )
+        con.commit()
+    except BaseException:
+        con.rollback()
+        raise
+    finally:
+        con.unregister("read_production")
