@@ -1,8 +1,9 @@
 """The Prefect settings that krafty runs with, wherever the user has chosen none."""
 
+import atexit
 import os
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 
 import prefect.settings
@@ -52,3 +53,9 @@ def export(settings: Mapping[str, str]) -> None:
         if name.startswith("PREFECT_")
     }
     _UNTIL_EXIT.enter_context(temporary_settings(updates))
+
+
+@atexit.register
+def _leave_settings() -> None:
+    with suppress(ValueError):  # They were entered in another thread or asyncio task.
+        _UNTIL_EXIT.close()

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sqlite3
+import sys
 import time
 from contextlib import closing
 
@@ -41,6 +42,20 @@ def test_a_stop_while_it_starts_leaves_no_orphan_and_a_sound_database(fresh, tmp
         assert con.execute("select state_type from flow_run").fetchall() == [("COMPLETED",)]
         assert con.execute("select 1 from log where message like 'Published run%'").fetchall()
         assert con.execute("select 1 from task_run where name = 'publish'").fetchall()
+
+
+def test_the_flows_can_be_imported_in_an_asyncio_task(fresh):
+    script = "import asyncio\nasync def main(): import krafty_lib.flows\nasyncio.run(main())"
+    done = run("-c", script, program=sys.executable, **fresh)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_python_gets_a_temporary_server_under_a_profile_of_ones_own(fresh, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "profiles.toml").write_text('active = "own"\n[profiles.own]\n')
+    script = "from krafty_lib.flows import refresh; refresh(source='trade.csv', reports=None)"
+    done = run("-c", script, program=sys.executable, **fresh)
+    assert done.returncode == 0, done.stderr
 
 
 def test_a_port_in_use_is_named(fresh):

@@ -5,6 +5,7 @@ import signal
 import socket
 import stat
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 
 import psutil
 import pytest
@@ -100,6 +101,24 @@ def test_a_restart_runs_nothing_with_the_old_options(serving, tmp_path):
     assert {run["parameters"]["k"] for run in runs if run["state_type"] == "SCHEDULED"} <= {3}
     counts = "select distinct count(*) from clusters group by year"
     assert query(tmp_path / "krafty.duckdb", counts) == [(3,)]
+
+
+def test_serve_goes_on_after_the_source_loses_its_item(serving, host, tmp_path):
+    def publish(*items):
+        table = write_table(tmp_path / "served.csv", trade_rows(items))
+        host.put("s3cret/trade.csv", table.read_bytes())
+
+    publish("nuts", "seeds", "beans")
+    with serving("--cron", OFTEN, "--item", "nuts", "--item", "seeds") as serve:
+        read_until(serve.stdout, "Warehouse:")
+        publish("nuts", "beans")
+        wait_until(lambda: "retired" in str(host.posts).lower())
+        assert run("drop", "seeds", cwd=tmp_path).returncode == 0
+        state = StateFolder(tmp_path / "krafty.duckdb")
+        dropped_at = datetime.now(UTC)
+        wait_until(lambda: state.last_success().at > dropped_at or state.is_failing())
+        assert not state.last_failure()
+    assert [notice["event"] for notice in host.posts] == ["release", "release"]
 
 
 def descendants(process, mark=""):
