@@ -1,11 +1,13 @@
-"""ARI on labelled real data, from the raw views, beside two peers on prepared ones.
+"""ARI on labelled real data, from the raw views, beside the paper's algorithm and three peers.
 
-python -m benchmarks.method.real FOLDER [--seeds 3] [--only krafty|peers]
+python -m benchmarks.method.real FOLDER [--seeds 5] [--only krafty|others]
 
 FOLDER holds .npz files in the layout of `gather.write`. A square sparse view is a graph.
 """
 
 import argparse
+import warnings
+from itertools import combinations
 from pathlib import Path
 
 import networkx as nx
@@ -13,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
-from sklearn.cluster import KMeans
+from sklearn.cluster import KMeans, SpectralClustering
 from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
@@ -52,47 +54,62 @@ def prepared(view):
     return points / np.sqrt(points.var(axis=0).sum())
 
 
-def by_peers(views, truth, seed):
-    points = [prepared(view) for view in views]
+def by_others(views, truth, seed):
+    """The peers get prepared views. Given K, the paper gets it for each view too."""
+    k, points = int(truth.max()) + 1, [prepared(view) for view in views]
     graph = sum(kneighbors_graph(view, 10) for view in points)
     groups = nx.community.louvain_communities(nx.Graph(graph + graph.T), seed=seed)
-    louvain = pd.Series({row: g for g, rows in enumerate(groups) for row in rows}).sort_index()
-    kmeans = KMeans(truth.max() + 1, n_init=10, random_state=seed).fit_predict(np.hstack(points))
-    return {
-        "Louvain": adjusted_rand_score(truth, louvain),
-        "k-means, K given": adjusted_rand_score(truth, kmeans),
-    }
+    spectral = SpectralClustering(k, affinity="nearest_neighbors", random_state=seed)
+    paper = Krafty(algorithm="paper", random_state=seed)
+    counts = [min(k, len(np.unique(view.round(9), axis=0))) for view in points]
+    with warnings.catch_warnings(action="ignore"):  # that a graph isn't connected
+        labelings = {
+            "paper": paper.fit_predict(views),
+            "Louvain": pd.Series(
+                {r: g for g, rows in enumerate(groups) for r in rows}
+            ).sort_index(),
+            "paper, K given": paper.set_params(
+                n_clusters=k, view_clusters=counts, input="vectors"
+            ).fit_predict(views),
+            "spectral": spectral.fit_predict(np.hstack(points)),
+            "k-means": KMeans(k, n_init=10, random_state=seed).fit_predict(np.hstack(points)),
+        }
+    return {name: adjusted_rand_score(truth, labels) for name, labels in labelings.items()}
 
 
-def by_krafty(views, truth, seed):
-    found = Krafty(random_state=seed).fit(views)
-    given = Krafty(int(truth.max()) + 1, random_state=seed).fit(views)
-    meaning = linear_sum_assignment(-contingency_matrix(given.labels_, truth))[1]
-    is_right = meaning[given.labels_] == truth
+def by_krafty(views, truth, n_seeds):
+    """Means over the seeds, and the seeds' mean ARI with each other."""
+    k = int(truth.max()) + 1
+    found = [Krafty(random_state=seed).fit(views) for seed in range(n_seeds)]
+    given = [Krafty(k, random_state=seed).fit(views) for seed in range(n_seeds)]
+    meaning = linear_sum_assignment(-contingency_matrix(given[0].labels_, truth))[1]
+    is_right = meaning[given[0].labels_] == truth
+    pairs = [adjusted_rand_score(a.labels_, b.labels_) for a, b in combinations(found, 2)]
     return {
-        "K found": found.n_clusters_,
-        "`Krafty()`": adjusted_rand_score(truth, found.labels_),
-        "`Krafty(K)`": adjusted_rand_score(truth, given.labels_),
+        "K found": np.median([fit.n_clusters_ for fit in found]),
+        "`Krafty()`": np.mean([adjusted_rand_score(truth, fit.labels_) for fit in found]),
+        "`Krafty(K)`": np.mean([adjusted_rand_score(truth, fit.labels_) for fit in given]),
+        "seeds agree": np.mean(pairs or np.nan),
         "right": is_right.mean(),
-        "confidence": given.confidence_.mean(),
-        "AUC": np.nan if is_right.all() else roc_auc_score(is_right, given.confidence_),
+        "confidence": given[0].confidence_.mean(),
+        "AUC": np.nan if is_right.all() else roc_auc_score(is_right, given[0].confidence_),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", choices=["krafty", "peers"])
+    parser.add_argument("--seeds", type=int, default=5, help="for Krafty; the others get one")
+    parser.add_argument("--only", choices=["krafty", "others"])
     arguments = parser.parse_args()
-    methods = {"krafty": by_krafty, "peers": by_peers}
     rows = []
     for path in sorted(arguments.folder.glob("*.npz")):
         views, truth = read_set(path)
         row = {"K": truth.max() + 1}
-        for name in [arguments.only] if arguments.only else methods:
-            runs = [methods[name](views, truth, seed) for seed in range(arguments.seeds)]
-            row |= pd.DataFrame(runs).mean().to_dict()
+        if arguments.only != "others":
+            row |= by_krafty(views, truth, arguments.seeds)
+        if arguments.only != "krafty":
+            row |= by_others(views, truth, seed=0)
         if not rows:
             print(f"| set | {' | '.join(row)} |\n|---|{'---|' * len(row)}")
         rows.append(row)
@@ -101,7 +118,7 @@ def main() -> None:
 
 
 def print_row(name, row):
-    cells = [f"{value:.{0 if key.startswith('K') else 2}f}" for key, value in row.items()]
+    cells = [f"{value:.{0 if key.startswith('K') else 3}f}" for key, value in row.items()]
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

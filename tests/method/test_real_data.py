@@ -119,6 +119,6 @@ def test_the_halves_of_scikit_learns_sets(name, k, least):
     ],
 )
 def test_public_multi_view_sets(shared_data, name, least_found, least_given):
-    scores = by_krafty(*read_set(shared_data / f"multiview/{name}.npz"), seed=0)
+    scores = by_krafty(*read_set(shared_data / f"multiview/{name}.npz"), n_seeds=1)
     assert scores["`Krafty()`"] >= least_found
     assert scores["`Krafty(K)`"] >= least_given
