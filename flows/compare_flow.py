@@ -1,22 +1,20 @@
 """The flow that compares any two years or periods."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
 from prefect import flow, get_run_logger
 from prefect.runtime import flow_run
 
 from krafty_lib import defaults
 from krafty_lib.flows import tasks
 from krafty_lib.periods import Period
-from krafty_lib.pipeline.comparison import cluster_across_years, in_order, items_to_compare
-from krafty_lib.pipeline.publish import Run
+from krafty_lib.pipeline.comparison import cluster_jointly, in_order
 from krafty_lib.pipeline.request import as_texts
 from krafty_lib.report.publish import publish_comparison
 from krafty_lib.report.site import ChangeReport
-from krafty_lib.warehouse.analyses import Analysis, next_run_id
+from krafty_lib.warehouse.analyses import Analysis
 from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import editing
 
 
 @flow(name="krafty-compare", flow_run_name="compare {from_year} with {to_year}")
@@ -35,27 +33,17 @@ def compare(
     """
     state, periods = StateFolder(db), in_order(from_year, to_year)
     with state.write_lock():
-        with editing(state, wait) as edit:
-            chosen = items_to_compare(edit.con, as_texts(items), periods)
-            if edit.is_upgrade:
-                tasks.reconcile(edit.con)
-            con = edit.begin()
-            run = Run(next_run_id(con), "compare", n_items=len(chosen), flow_run_id=flow_run.id)
-            clustered = [cluster(each.item, con, each, periods) for each in chosen]
-            published = tasks.publish(edit, run, tasks.check(con, wait_for=clustered))
-        return [
-            report(each.item, state.db, reports, each, periods, wait_for=[published])
-            for each in clustered
-        ]
+        chosen = cluster(state, as_texts(items), periods, wait)
+        return [report(each.item, state.db, reports, each, periods) for each in chosen]
 
 
-@tasks.stage("cluster {item}")
+@tasks.stage("cluster")
 def cluster(
-    item: str, con: DuckDBPyConnection, analysis: Analysis, periods: tuple[Period, Period]
-) -> Analysis:
-    cluster_across_years(con, analysis, periods)
-    get_run_logger().info("Clustered %s across %s and %s.", item, *periods)
-    return analysis
+    state: StateFolder, items: Sequence[str], periods: tuple[Period, Period], wait: float
+) -> list[Analysis]:
+    chosen = cluster_jointly(state, items, periods, wait, flow_run.id)
+    get_run_logger().info("Clustered %s and %s jointly.", *periods)
+    return chosen
 
 
 @tasks.stage("report {item}")

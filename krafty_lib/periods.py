@@ -33,6 +33,10 @@ class Period:
     def years(self) -> range:
         return range(self.first, self.last + 1)
 
+    @property
+    def label(self) -> str:
+        return str(self).replace("-", "\N{EN DASH}")
+
     def __str__(self) -> str:
         """As the `compare_` macros take it."""
         return str(self.last) if self.first == self.last else f"{self.first}-{self.last}"

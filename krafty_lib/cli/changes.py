@@ -23,21 +23,22 @@ def compare(
     krafty compare 2010 2023 --item wheat
     krafty compare 2008-2010 2021-2023
     """
-    from krafty_lib.pipeline.comparison import in_order, items_to_compare
+    from krafty_lib.pipeline.comparison import cluster_jointly, in_order, items_to_compare
+    from krafty_lib.report.publish import publish_comparison
     from krafty_lib.warehouse.connection import open_for_reading
+    from krafty_lib.warehouse.state import StateFolder
 
-    # A mistake shouldn't wait for Prefect to start.
-    earlier, later = periods = in_order(from_year, to_year)
+    # Starting Prefect would take longer than the work, so the stages are called as they are.
+    state, periods = StateFolder(db), in_order(from_year, to_year)
     with open_for_reading(db) as con:
         items_to_compare(con, items, periods)
-    from krafty_lib.flows.commands import run_compare
-
-    drawn = run_compare(from_year, to_year, db=db, items=list(items), reports=reports, wait=wait)
-    for change in drawn:
-        click.echo(f"{change.item}, {earlier} to {later}")
-        for finding in change.findings:
-            click.echo(f"  {finding}")
-        click.echo(f"Report: {change.html}\n")
+    with state.write_lock():
+        for analysis in cluster_jointly(state, items, periods, wait):
+            change = publish_comparison(state.db, reports, analysis.item_code, *periods)
+            click.echo(change.title)
+            for line in (*change.findings, *change.warnings):
+                click.echo(click.wrap_text(line, initial_indent="  - ", subsequent_indent="    "))
+            click.echo(f"Report: {change.html}\n")
 
 
 @click.command()
@@ -50,7 +51,7 @@ def compare(
 def shocks(
     items: tuple[str, ...], year: str | None, country: str | None, limit: int, style: str, db: Path
 ) -> None:
-    """List the largest surges, collapses and switches of partner.
+    """List the largest rises, falls and switches of partner in countries' trade.
 
     \b
     krafty shocks --year 2023
@@ -67,9 +68,10 @@ def shocks(
         if style != "text":
             print_rows(found, style)
             return
-        listed = found.select("item, year, is_provisional, kind, description").fetchall()
+        label = "krafty_internal.shock_label(kind, side)"
+        listed = found.select(f"item, year, is_provisional, {label}, description").fetchall()
     for place, (item, when, is_provisional, kind, description) in enumerate(listed, start=1):
-        click.echo(f"{place:>2}. {item}, {when}{' (provisional)' * is_provisional}: {kind}")
+        click.echo(f"{place:>2}. {item}, {when}{' (provisional)' * is_provisional}: {kind.lower()}")
         click.echo(click.wrap_text(description, initial_indent="    ", subsequent_indent="    "))
     if not listed:
-        click.echo("No shocks: no change was both large and unusual.")
+        click.echo("No shocks: no change was large enough.")

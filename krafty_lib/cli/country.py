@@ -16,7 +16,7 @@ from krafty_lib.errors import KraftyError
 def country(
     name: tuple[str, ...], year: int | None, style: str, items: tuple[str, ...], db: Path
 ) -> None:
-    """Give a brief on a country: its main trade, clusters, shocks and moves.
+    """Give a brief on a country: what it depends on, its main trade, shocks and moves.
 
     NAME is a name, an ISO3 code or a FAO code.
 
@@ -27,7 +27,8 @@ def country(
     """
     from krafty_lib.cli import brief_text
     from krafty_lib.cli.printing import print_rows
-    from krafty_lib.report.queries.country import brief_year, read_briefs
+    from krafty_lib.report.findings.wording import Wording
+    from krafty_lib.report.queries.country import brief_year, read_brief
     from krafty_lib.warehouse.connection import open_for_reading
     from krafty_lib.warehouse.lookup import find_analysed_item, find_country
     from krafty_lib.warehouse.sql_files import read_sql
@@ -36,21 +37,21 @@ def country(
     with open_for_reading(db) as con:
         code, year = find_country(con, typed), brief_year(con, year)
         item_codes = [find_analysed_item(con, text) for text in items]
-        briefs = read_briefs(con, code, year, item_codes)
-        if not briefs:
+        brief = read_brief(con, code, year, item_codes)
+        if brief is None:
             raise KraftyError(
                 f"{typed} has no trade in {year} in the items that are clustered. "
                 "--year chooses another year."
             )
         if style == "csv":
             chosen = {"country": code, "year": year, "items": item_codes or None}
-            print_rows(con.sql(read_sql("countries/trade"), params=chosen), style)
+            rows = con.sql(read_sql("report/briefs/trade"), params=chosen)
+            print_rows(rows.select("* exclude (is_short, is_trivial)"), style)
         elif style == "json":
-            click.echo(brief_text.as_json(briefs[0]))
+            click.echo(brief_text.as_json(Wording(con), brief))
         elif style == "html":
-            from krafty_lib.report.pages.brief_page import briefs_page
-            from krafty_lib.report.pages.drawings import Links
+            from krafty_lib.report.pages.brief_page import one_brief_page
 
-            click.echo(briefs_page(con, briefs, Links(icon="", briefs=None), pages={}))
+            click.echo(one_brief_page(con, brief, item_codes))
         else:
-            click.echo(brief_text.as_text(con, briefs[0]))
+            click.echo(brief_text.as_text(con, brief))

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from krafty_lib.cli import options
+from krafty_lib.errors import KraftyError
 
 
 @click.command()
@@ -21,3 +22,5 @@ def report(db: Path, items: tuple[str, ...], reports: Path) -> None:
     with StateFolder(db).write_lock():
         drawn = publish_reports(db, reports, item_codes=codes, force=True)
     click.echo(f"Drew {drawn.n_drawn} files. Start at {drawn.index}")
+    if drawn.failures:
+        raise KraftyError("\n".join(drawn.failures))

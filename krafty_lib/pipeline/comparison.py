@@ -6,10 +6,15 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.periods import Period
+from krafty_lib.pipeline.check import Checked, check
+from krafty_lib.pipeline.publish import Run, publish
+from krafty_lib.pipeline.reconcile import reconcile
 from krafty_lib.warehouse import fits
-from krafty_lib.warehouse.analyses import Analysis, stored_analyses
+from krafty_lib.warehouse.analyses import Analysis, next_run_id, stored_analyses
 from krafty_lib.warehouse.lookup import MOST_CANDIDATES_LISTED, find_analysed_item, list_candidates
 from krafty_lib.warehouse.matrices import read_matrices
+from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.swap import editing
 
 
 def in_order(one: int | str, other: int | str) -> tuple[Period, Period]:
@@ -31,10 +36,45 @@ def items_to_compare(
     return ready
 
 
-def cluster_across_years(
+def cluster_jointly(
+    state: StateFolder,
+    items: Sequence[str],
+    periods: tuple[Period, Period],
+    wait: float,
+    flow_run_id: str | None = None,
+) -> list[Analysis]:
+    """Cluster the periods' last years jointly, and give the items. Needs the write lock.
+
+    A refit deletes its item's joint clusters, so those that are stored are current, and if all are
+    the warehouse isn't written.
+    """
+    with editing(state, wait) as edit:
+        chosen = items_to_compare(edit.con, items, periods)
+        due = [each for each in chosen if not _is_stored(edit.con, each, periods)]
+        if due or edit.is_upgrade:
+            con = edit.begin()
+            if edit.is_upgrade:
+                reconcile(con)
+            for analysis in due:
+                _cluster_across_years(con, analysis, periods)
+            run = Run(next_run_id(con), "compare", n_items=len(due), flow_run_id=flow_run_id)
+            # Only an upgrade changes what the data checks read.
+            publish(edit, run, check(con) if edit.is_upgrade else Checked({}))
+    return chosen
+
+
+def _is_stored(con: DuckDBPyConnection, analysis: Analysis, periods: tuple[Period, Period]) -> bool:
+    query = (
+        "from krafty_internal.fit_cross_years where item_code = ? and from_year = ? and to_year = ?"
+    )
+    return bool(
+        con.execute(query, [analysis.item_code, periods[0].last, periods[1].last]).fetchall()
+    )
+
+
+def _cluster_across_years(
     con: DuckDBPyConnection, analysis: Analysis, periods: tuple[Period, Period]
 ) -> None:
-    """Cluster the two periods' last years jointly, by exports and by imports."""
     from krafty_lib.method.arrays import one_thread
     from krafty_lib.trade.across_years import fit_across_years
 

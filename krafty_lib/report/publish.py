@@ -18,11 +18,12 @@ MOST_TRADED = 5
 
 @dataclass(frozen=True)
 class PublishedReports:
-    """`change_reports` are those drawn just now."""
+    """`change_reports` are those drawn just now, and `failures` say which reports could not be."""
 
     index: Path
     n_drawn: int
     change_reports: tuple[ChangeReport, ...]
+    failures: tuple[str, ...]
 
 
 def publish_reports(
@@ -44,7 +45,8 @@ def publish_reports(
             if item.item_code in featured:
                 site.feature(item, standing_changes(item))
         reports = site.draw(items, force=force, is_whole=not is_partial)
-    return PublishedReports(site.folder.path / INDEX, site.folder.n_written, tuple(reports))
+    index, failures = site.folder.path / INDEX, tuple(site.failures)
+    return PublishedReports(index, site.folder.n_written, tuple(reports), failures)
 
 
 def publish_comparison(

@@ -2,32 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from krafty_lib.errors import explain, is_interrupt
 from krafty_lib.periods import Period
 from krafty_lib.progress import progress
+from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.folder import ReportFolder, Stamp
 from krafty_lib.report.pages import assets
 from krafty_lib.report.pages.brief_page import briefs_page
-from krafty_lib.report.pages.change_page import change_markdown, change_page
+from krafty_lib.report.pages.change_page import draw_change
 from krafty_lib.report.pages.drawings import BRIEFS, INDEX, ChangeDrawing, Links, page_name
 from krafty_lib.report.pages.index_page import index_page
 from krafty_lib.report.pages.item_page import ItemData, item_page
-from krafty_lib.report.pages.picture import change_picture
-from krafty_lib.report.pages.stories import Story, reading_ahead
-from krafty_lib.report.queries.columns import read_columns, read_item_tables
-from krafty_lib.report.queries.country import read_briefs
+from krafty_lib.report.pages.shared import SharedData
+from krafty_lib.report.queries.change import Comparison, read_comparison
+from krafty_lib.report.queries.columns import read_item_tables
+from krafty_lib.report.queries.country import brief_year
 from krafty_lib.report.queries.site import Item, read_items, read_source
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.connection import another_connection, open_for_reading
+
+# Comparisons take long to plan, which DuckDB does on one core, so they are read ahead in threads.
+N_READERS = 2
 
 
 @dataclass(frozen=True)
 class ChangeReport:
-    """The years are each period's last, and `findings` are paragraphs of plain text."""
+    """The years are each period's last. `title` is the item, the years and the `headline`."""
 
     item_code: int
     item: str
@@ -35,13 +41,16 @@ class ChangeReport:
     to_year: int
     html: Path
     markdown: Path
+    title: str
     headline: str
     findings: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 class Site:
     """`standalone` has the codes of the items whose page is one file, and `changes` each item's
-    change reports by their page's name. Both start as what the folder holds."""
+    change reports by their page's name. Both start as what the folder holds. `failures` says
+    which reports could not be drawn, and why."""
 
     def __init__(self, con: DuckDBPyConnection, folder: ReportFolder, *, with_briefs: bool) -> None:
         self.con, self.folder, self.source = con, folder, read_source(con)
@@ -52,6 +61,8 @@ class Site:
         self.links = Links(
             f"krafty-{self.folder.warehouse[:8]}.svg", BRIEFS if has_briefs else None
         )
+        self.shared = SharedData(con, self.source, self.links)
+        self.failures: list[str] = []
         self.standalone: set[int] = set()
         self.changes: dict[int, dict[str, ChangeDrawing]] = defaultdict(dict)
         for stamp in self.folder.stamps.values():
@@ -81,16 +92,23 @@ class Site:
         ]
         reports = self._draw_items(due, drawings) if due else []
         if is_whole:
-            self._draw_briefs(force=force)
+            with self._on_its_own(BRIEFS):
+                self._draw_briefs(force=force)
             self._remove_obsolete()
         self._draw_index(force=force)
         return reports
 
     def draw_comparison(self, drawing: ChangeDrawing) -> ChangeReport:
-        """Its item's page is redrawn too, since each links to the other."""
-        self.feature(drawing.item, [drawing])
-        self._prepare([drawing.item])
-        (report,) = self._draw_items([drawing.item], [drawing])
+        """The index lists it at once, and an existing page of its item from the next refresh."""
+        item = drawing.item
+        self.feature(item, [drawing])
+        self._prepare([item])
+        with self._reading([drawing]) as comparisons:
+            ((_, tables),) = read_item_tables(self.con, [item.item_code])
+            data = ItemData(item, tables, self.shared)
+            report = self._draw_change(data, drawing, comparisons[drawing.names].result())
+        if page_name(item) not in self.folder.stamps:
+            self._draw_item_page(data)
         self._draw_index(force=False)
         return report
 
@@ -117,43 +135,81 @@ class Site:
     def _draw_items(
         self, items: Sequence[Item], drawings: Sequence[ChangeDrawing]
     ) -> list[ChangeReport]:
-        areas, reports = read_columns(self.con, "areas"), []
+        reports = []
         with (
             progress("Drawing reports", total=len(items)) as advance,
-            reading_ahead(self.con, self.source, drawings) as stories,
+            self._reading(drawings) as comparisons,
         ):
             for code, tables in read_item_tables(self.con, [item.item_code for item in items]):
-                item = self.items[code]
-                data = ItemData(self.source.behind(item), item, tables, areas, self.links)
-                reports += [self._draw_change(data, story.result()) for story in stories[code]]
-                stamp, changes = self._page_stamp(item), self._drawn_changes(code)
-                page = item_page(data, changes, is_standalone=stamp.is_standalone)
-                self.folder.write(stamp, page)
+                data = ItemData(self.items[code], tables, self.shared)
+                for drawing in (each for each in drawings if each.item.item_code == code):
+                    with self._on_its_own(drawing.names[0]):
+                        comparison = comparisons.pop(drawing.names).result()
+                        reports.append(self._draw_change(data, drawing, comparison))
+                with self._on_its_own(page_name(data.item)):
+                    self._draw_item_page(data)
                 advance(1)
         return reports
 
-    def _draw_change(self, data: ItemData, story: Story) -> ChangeReport:
-        item, drawing, findings = data.item, story.drawing, story.findings
+    @contextmanager
+    def _on_its_own(self, name: str) -> Iterator[None]:
+        """One report's failure blocks no other. A full disk would fail them all, and so stops."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, OSError) or is_interrupt(error):
+                raise
+            self.failures.append(f"{name} could not be drawn: {explain(error)}")
+
+    @contextmanager
+    def _reading(
+        self, drawings: Sequence[ChangeDrawing]
+    ) -> Iterator[dict[tuple[str, ...], Future[Comparison]]]:
+        """Each drawing's comparison by its names, begun in the order in which items are drawn."""
+
+        def read(con: DuckDBPyConnection, drawing: ChangeDrawing) -> Comparison:
+            with con:
+                return read_comparison(con, drawing.item.item_code, drawing.earlier, drawing.later)
+
+        readers = ThreadPoolExecutor(N_READERS)
+        try:
+            yield {
+                drawing.names: readers.submit(read, another_connection(self.con), drawing)
+                for drawing in sorted(drawings, key=lambda drawing: drawing.item.item_code)
+            }
+        finally:
+            readers.shutdown(cancel_futures=True)
+
+    def _draw_item_page(self, data: ItemData) -> None:
+        stamp, changes = self._page_stamp(data.item), self._drawn_changes(data.item.item_code)
+        self.folder.write(stamp, item_page(data, changes, is_standalone=stamp.is_standalone))
+
+    def _draw_change(
+        self, data: ItemData, drawing: ChangeDrawing, comparison: Comparison
+    ) -> ChangeReport:
+        """No file is written until all are drawn, since any one of them asks for the others."""
+        drawn = draw_change(data, drawing, comparison, Wording(self.con))
         page, markdown, picture = self._change_stamps(drawing)
-        self.folder.write(picture, change_picture(data, story.change))
-        self.folder.write(markdown, change_markdown(data, story))
-        self.folder.write(page, change_page(data, story))
+        for stamp in (picture, markdown, page):
+            self.folder.write(stamp, drawn.files[stamp.name])
         return ChangeReport(
-            item_code=item.item_code,
-            item=item.name,
+            item_code=data.item.item_code,
+            item=data.item.name,
             from_year=drawing.earlier.last,
             to_year=drawing.later.last,
             html=self.folder.path / page.name,
             markdown=self.folder.path / markdown.name,
-            headline=findings.headline,
-            findings=tuple(section.text for section in findings.sections),
+            title=drawn.title,
+            headline=drawn.story.headline,
+            findings=tuple(drawn.story.findings),
+            warnings=tuple(drawn.warnings),
         )
 
     def _draw_briefs(self, *, force: bool) -> None:
         items, pages = list(self.items.values()), self._drawn_pages()
         stamp = self._stamp(BRIEFS, self.source, [_shown(item) for item in items], pages)
         if self.links.briefs and (force or not self._is_current(stamp)):
-            text = briefs_page(self.con, read_briefs(self.con), self.links, pages)
+            text = briefs_page(self.shared, items, brief_year(self.con, None), pages)
             self.folder.write(stamp, text)
 
     def _draw_index(self, *, force: bool) -> None:
@@ -161,7 +217,7 @@ class Site:
         changes = {code: self._drawn_changes(code) for code in self.items}
         stamp = self._stamp(INDEX, self.source, items, self.links, pages, changes)
         if force or not self._is_current(stamp):
-            text = index_page(self.con, self.source, items, self.links, pages, changes)
+            text = index_page(self.shared, items, pages, changes)
             self.folder.write(stamp, text)
 
     def _remove_obsolete(self) -> None:

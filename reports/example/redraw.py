@@ -18,7 +18,7 @@ EXAMPLE = Path(__file__).with_name("chicken-2010-2023")
 
 
 def take_screenshot(report: Path, picture: Path) -> None:
-    """The top of the page, down to the second map."""
+    """The top of the page, down to the end of the shocks."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(
@@ -26,7 +26,7 @@ def take_screenshot(report: Path, picture: Path) -> None:
         )
         page.goto(report.as_uri())
         page.wait_for_selector("body[aria-busy=false]")
-        top = page.locator("#moves").evaluate("section => section.getBoundingClientRect().top")
+        top = page.locator("#lasting").evaluate("section => section.getBoundingClientRect().top - 24")
         clip = {"x": 0, "y": 0, "width": 1180, "height": top}
         page.screenshot(path=picture, full_page=True, clip=clip)
     Image.open(picture).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(picture)

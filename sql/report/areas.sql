@@ -5,6 +5,7 @@ select
     iso3,
     coalesce(m49, iso3) as m49,  -- Kosovo has none, and the map knows it as XKX
     coalesce(successor_codes, []) as successors,
+    last_year,
     list_sort(list_distinct(coalesce(spellings, []) || [country])) as other_names
 from krafty_internal.areas
 order by country_code;

@@ -46,7 +46,7 @@ releases as (
 ),
 
 main_changes as (
-    select changes.item_code, redirected_share, n_confirmed, n_stayed + n_moved as n_countries
+    select changes.item_code, redirected_share, n_stayed + n_moved as n_countries
     from year_changes as changes
     join fitted on fitted.item_code = changes.item_code and to_year = main_year
 )
@@ -60,6 +60,7 @@ select
     k,
     seed,
     stale_reason,
+    is_retired,
     source,
     release_date,
     checksum,
@@ -72,7 +73,6 @@ select
     main_year,
     world_amount,
     redirected_share,
-    n_confirmed,
     md5(concat(fits, ' ', inputs_digest)) as fits_digest
 from analyses
 join (

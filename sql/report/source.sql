@@ -6,5 +6,7 @@ select
     is_release or kind = 'sample' as is_whole_world,
     release_date,
     case when kind = 'fao' then loaded_at::date end as accessed_on,
-    checksum
+    checksum,
+    (select source from krafty_internal.production_source) as production,
+    (select checksum from krafty_internal.production_source) as production_checksum
 from krafty_internal.current_source;

@@ -15,10 +15,19 @@ def db(refreshed_sample):
     return refreshed_sample / "krafty.duckdb"
 
 
-def test_egypt_leads_with_wheat_and_says_what_russias_silence_hides(krafty, db):
+def test_egypt_leads_with_its_dependence_and_says_what_russias_silence_hides(krafty, db):
     brief = " ".join(krafty("country", "Egypt", "--db", db).split())
-    assert brief.startswith("Egypt, 2022 Imports Wheat: at least 4.33 million t")
-    assert "Russia* 57%" in brief
+    ((dependence,),) = query(
+        db,
+        """select krafty_internal.percent(import_dependence) from domestic_supply
+        where item_code = 15 and year = 2022 and iso3 = 'EGY'""",
+    )
+    assert brief.startswith(
+        f"Egypt, 2022 What it depends on Wheat: Net imports are {dependence} of its supply. "
+        "Its main supplier is Russia"
+    )
+    assert "Imports Wheat: at least 4.33 million t" in brief
+    assert "5.61 t" not in brief
     assert "chiefly those from Russia" in brief
 
 

@@ -1,28 +1,25 @@
-"""A change report's sentences, against the flows."""
+"""A change report's headline, findings and chart, against the flows."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 
 from krafty_lib.periods import Period
-from krafty_lib.report.findings.comparison import comparison_findings
-from krafty_lib.report.findings.structure import regrouping
-from krafty_lib.report.queries.news import read_news
+from krafty_lib.report.findings.comparison import tell
+from krafty_lib.report.findings.story import Facts
+from krafty_lib.report.findings.wording import Wording
+from krafty_lib.report.pages.change_page import draw_change
+from krafty_lib.report.pages.drawings import ChangeDrawing
+from krafty_lib.report.pages.item_page import ItemData
+from krafty_lib.report.queries.change import RouteChange, read_comparison, shares_by
+from krafty_lib.report.queries.columns import read_item_tables
 from krafty_lib.report.queries.site import read_items, read_source
-from krafty_lib.report.queries.verdicts import Link, Verdicts
+from krafty_lib.report.site import open_site
 from krafty_lib.warehouse.connection import open_for_reading
-from tests.trade_tables import query, write_table
+from tests.report.drawing import compare, text_of
 
 WHEAT, CHICKEN = 15, 1058
-
-
-def findings_of(db, item, earlier, later):
-    periods = Period.parse(earlier), Period.parse(later)
-    with open_for_reading(db) as con:
-        (analysed,) = (each for each in read_items(con) if each.item_code == item)
-        found = comparison_findings(read_news(con, read_source(con), analysed, *periods))
-    return {"headline": found.headline} | {each.title: each.text for each in found.sections}
+NAMES = ["Brazil", "United States", "China", "Japan", "Netherlands", "Poland"]
 
 
 @pytest.fixture
@@ -30,77 +27,142 @@ def db(refreshed_sample):
     return refreshed_sample / "krafty.duckdb"
 
 
-def test_a_silent_giant_is_compared_up_to_its_last_report(db):
-    told = findings_of(db, WHEAT, 2010, 2023)
-    assert "Russia (14% of exports in 2021) gave no usable report for 2023" in told["Trade"]
-    assert "2023 is provisional" in told["Trade"]
-    assert told["Shares"].startswith("Russia's share of exports rose from 8.6% in 2010 to 14% in")
-    assert "It was 19% in 2020 and peaked at 23% in 2018." in told["Shares"]
-    assert "Russia lost" not in told["Shares"]
-    assert "Egypt's imports" in told["Shares"].partition("Missing reports hide")[2]
+@pytest.fixture
+def con(db):
+    with open_for_reading(db) as con:
+        yield con
 
 
-def test_trade_without_a_giant_that_is_silent_in_both_years_is_not_called_the_worlds(db):
-    told = findings_of(db, WHEAT, 2022, 2023)
-    assert told["Trade"].startswith("Recorded world trade")
-    assert "Russia (14% of exports in 2021) gave no usable report for 2022 or 2023" in told["Trade"]
-    assert "stand in" not in told["Trade"]
+@pytest.fixture
+def story_of(con):
+    """The story of made-up routes, {(seller, buyer): (before, after)}, each country a cluster."""
+
+    def told(amounts, earlier=2010, shocks=()):
+        routes = []
+        for (seller, buyer), (before, after) in amounts.items():
+            ends, pair = [NAMES.index(seller), NAMES.index(buyer)], [before, after]
+            routes.append(RouteChange(*ends * 3, *pair, 0, 0, *pair * 2, after - before))
+        names, periods = dict(enumerate(NAMES)), map(Period.parse, (earlier, 2023))
+        source, item = read_source(con), read_items(con)[0]
+        return tell(Facts(source, item, *periods, routes, shocks, names, names, Wording(con)))
+
+    return told
 
 
-def test_periods_are_compared_by_their_means(db):
-    told = findings_of(db, CHICKEN, "2008-2010", "2018-2020")
-    ((mean,),) = query(
-        db,
-        "select sum(tonnes) / 3e6 from trade_flows "
-        "where item_code = 1058 and year between 2018 and 2020",
-    )
-    (said,) = re.findall(r"to (\S+) million t a year in 2018-2020", told["Trade"])
-    assert float(said) == pytest.approx(mean, rel=0.01)  # silent years are left out of a mean
-    assert told["headline"].partition(";")[0].lower() in told["Trade"]
-    assert "three largest exporters' share fell" in told["Structure"]
+@pytest.mark.parametrize(
+    ("amounts", "headline", "finding"),
+    [
+        (
+            {
+                ("Brazil", "China"): (20, 70),
+                ("United States", "China"): (40, 25),
+                ("United States", "Japan"): (10, 10),
+            },
+            "Brazil took China's market from the United States",
+            "Brazil's share of China's imports rose from 33% to 74%",
+        ),
+        (
+            {
+                ("Brazil", "China"): (30, 40),
+                ("Brazil", "Japan"): (10, 20),
+                ("United States", "Poland"): (30, 20),
+                ("United States", "Netherlands"): (30, 20),
+            },
+            "Brazil overtook the United States as the largest exporter",
+            "The share of Brazil in world exports rose from 40% to 60%",
+        ),
+        (
+            {
+                ("Brazil", "China"): (60, 60),
+                ("Brazil", "Japan"): (30, 10),
+                ("Brazil", "Poland"): (10, 30),
+            },
+            "Demand shifted from Japan to Poland",
+            "that of Japan fell from 30% to 10%",
+        ),
+        (
+            {("Brazil", "China"): (60, 121), ("Poland", "Japan"): (40, 79)},
+            "The shares of sellers and buyers changed little",
+            "rose by 100%, from 100 t to 200 t",
+        ),
+    ],
+)
+def test_the_headline_says_what_happened(story_of, amounts, headline, finding):
+    story = story_of(amounts)
+    assert story.headline == headline
+    assert finding in " ".join(story.findings)
+    assert len(story.findings) <= 3
 
 
-def test_a_name_that_passed_to_another_cluster_is_told_apart():
-    def link(event, old_id, old, n_before):
-        return Link(event, old_id, 1, old, "Europe", 7, n_before, 24)
-
-    links = [link("continued", 1, "Buyers from Poland", 7), link("merged", 2, "Europe", 15)]
-    ends = {"earlier": Period.parse(2010), "later": Period.parse(2023)}
-    assert regrouping(SimpleNamespace(verdicts=Verdicts([], links), **ends))[1:3] == [
-        "“Europe”, called “Buyers from Poland” in 2010, grew most, from 7 to 24 countries.",
-        "“Europe” took in the 2010 cluster of that name.",
-    ]
-
-
-def test_counts_agree_with_the_tables(db):
-    told = findings_of(db, WHEAT, 2021, 2022)
-    ((stayed, moved, confirmed, gaps),) = query(
-        db,
-        "select n_stayed, n_moved, n_confirmed, n_reporting_gap from year_changes "
-        "where item_code = 15 and to_year = 2022",
-    )
-    assert (
-        f"Of the {stayed + moved} countries that traded in both years, {moved} " in told["Clusters"]
-    )
-    assert f"{confirmed or 'no'} confirmed mover" in told["headline"]
-    assert (f"account for {gaps} move" in told["Clusters"]) == bool(gaps)
-    assert told["Shocks"].startswith("Ukraine's exports fell from 19.4 million t to 11.2 million t")
-    assert "Ukraine's exports" not in told.get("Partners", "")
+def test_successive_years_lead_with_their_shock_or_say_that_little_changed(story_of):
+    amounts = {("United States", "China"): (50, 10), ("Brazil", "China"): (50, 90)}
+    shock = {"year": 2023, "country": 2, "partner": 1, "side": "import", "kind": "switch"}
+    shock |= {"from_amount": 100, "to_amount": 100, "world_share": 0.4}
+    mirror = shock | {"country": 1, "partner": 2, "side": "export", "kind": "collapse"}
+    story = story_of(amounts, 2022, [shock, mirror])
+    assert story.headline == "China's imports shifted from the United States to Brazil"
+    assert len(story.chart.groups) == 1
+    assert story_of(amounts, 2022, [shock | {"world_share": 0.01}]).headline == "Little changed"
+    assert story_of(amounts, 2022).headline == "Little changed"
 
 
-def test_errors_of_the_source_make_no_news(db):
-    told = findings_of(db, WHEAT, 1991, 1992)
-    assert "Australia (10% of exports in 1991)" in told["Trade"]
-    assert "Australia lost" not in told["Shares"]
-    assert "Australia's exports fell" not in told.get("Shocks", "")
+@pytest.mark.parametrize(
+    ("item", "earlier", "later"), [(WHEAT, "1990", "2023"), (CHICKEN, "2008-2010", "2021-2023")]
+)
+def test_a_report_adds_up_to_the_warehouses_own_comparisons(con, item, earlier, later):
+    asked = [item, earlier, later]
+    routes = read_comparison(con, item, Period.parse(earlier), Period.parse(later)).routes
+    shares = shares_by(routes, lambda route: (route.exporter_cluster, route.importer_cluster))
+    blocks = con.execute(
+        """select exporter_cluster_id, importer_cluster_id, from_world_share, to_world_share
+        from compare_cluster_flows(?, ?, ?)""",
+        asked,
+    ).fetchall()
+    assert len(blocks) > 50
+    for seller, buyer, *expected in blocks:
+        found = shares[seller, buyer]
+        assert [found.before, found.after] == pytest.approx(expected, abs=1e-9)
+    columns = ["from_amount", "to_amount", "from_comparable", "to_comparable"]
+    totals = """select from_amount, to_amount, from_comparable_amount, to_comparable_amount
+        from compare_totals(?, ?, ?)"""
+    sums = [sum(getattr(route, column) for route in routes) for column in columns]
+    assert sums == pytest.approx(con.execute(totals, asked).fetchall()[0])
 
 
-@pytest.mark.usefixtures("prefect_api", "in_bare_schema")
-def test_a_country_that_stops_in_a_users_table_has_stopped(krafty, tmp_path):
-    rows = [("BRA", "CHN", 2020, 22), ("USA", "JPN", 2020, 78), ("USA", "JPN", 2021, 86)]
-    table = write_table(tmp_path / "nuts.csv", [(*row, "nuts") for row in rows])
-    krafty("refresh", "--source", table, "--no-reports")
-    ((item,),) = query(tmp_path / "krafty.duckdb", "select item_code from analyses")
-    told = findings_of(tmp_path / "krafty.duckdb", item, 2020, 2021)
-    assert told["Trade"] == "Trade in this source fell by 14%, from 100 t in 2020 to 86 t in 2021."
-    assert "Brazil lost most (22% to 0%)" in told["Shares"]
+def test_a_silent_giant_is_named_and_is_no_loser(refreshed_sample):
+    page = text_of(refreshed_sample / "reports" / "wheat_15_2010-2023.html")
+    assert "Not reported for 2023. Russia gave no usable figures" in page
+    assert "2023 is provisional" in page
+    assert not re.search(r"shifted from [^.]*Russia[^.]* to", page.split("share of")[0])
+
+
+def test_the_markdown_is_short_and_has_the_pages_title(refreshed_sample):
+    reports = list((refreshed_sample / "reports").glob("*.md"))
+    assert len(reports) == 6
+    for path in reports:
+        text = path.read_text(encoding="utf-8")
+        assert len(text.split()) < 800
+        subject, headline = re.search("^# (.*): (.*)", text, re.MULTILINE).groups()
+        assert f"{subject} {headline}" in text_of(path.with_suffix(".html"))
+
+
+def test_a_top_trader_that_did_not_exist_in_the_earlier_year(db, tmp_path):
+    report = compare(db, tmp_path, WHEAT, 1990, 2023)
+    assert "Russia" in report.headline
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("earlier", range(1986, 2023))
+def test_every_pair_of_years_draws(db, tmp_path, earlier):
+    item = WHEAT  # It has the states that ended, and the silent giants.
+    with open_site(db, tmp_path, with_briefs=False) as site:
+        ((_, tables),) = read_item_tables(site.con, [item])
+        data = ItemData(site.items[item], tables, site.shared)
+        for years in ((earlier, later) for later in range(earlier + 1, 2024)):
+            periods = [Period.parse(year) for year in years]
+            comparison = read_comparison(site.con, item, *periods)
+            drawing = ChangeDrawing(data.item, *periods)
+            drawn = draw_change(data, drawing, comparison, Wording(site.con))
+            markdown = drawn.files[drawing.names[1]]
+            assert len(markdown.split()) < 800, years
+            assert not re.search(r"\b(None|nan|inf)\b", markdown + drawn.files[drawing.names[2]])

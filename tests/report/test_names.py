@@ -34,7 +34,7 @@ def test_file_names_are_plain_and_stay_in_the_folder(hostile, published):
 def test_pages_show_names_as_written(published):
     folder = published.index.parent
     (picture,) = folder.glob("*2021.svg")
-    assert HOSTILE in "".join(ElementTree.parse(picture).getroot().itertext())
+    assert HOSTILE in " ".join("".join(ElementTree.parse(picture).getroot().itertext()).split())
     for path in folder.glob("*_*.html"):
         assert HOSTILE in text_of(path)
         assert HOSTILE_UNIT in text_of(path)
@@ -45,7 +45,8 @@ def test_pages_show_names_as_written(published):
 def test_markdown_shows_names_as_written(published):
     report = published.change_reports[0]
     shown = MARKDOWN.render(report.markdown.read_text(encoding="utf-8"))
-    assert html.unescape(re.search("<h1>(.*)</h1>", shown)[1]) == f"{HOSTILE}, 2020 to 2021"
+    assert html.unescape(re.search("<h1>(.*)</h1>", shown)[1]) == report.title
+    assert report.title.startswith(f"{HOSTILE}, 2020 to 2021: ")
     assert not {"a", "b", "i", "code", "script"} & set(re.findall(r"<(\w+)", shown))
     assert re.findall('<img src="(.*?)"', shown) == [report.markdown.with_suffix(".svg").name]
 

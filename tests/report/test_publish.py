@@ -7,6 +7,8 @@ import pytest
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.report import publish as publishing
+from krafty_lib.report import site
+from krafty_lib.report.pages import change_page
 from krafty_lib.report.publish import publish_reports
 from krafty_lib.report.queries.site import largest_first
 from tests.report.drawing import alter, compare, contents, data_of, text_of
@@ -53,10 +55,26 @@ def test_the_sample_gets_its_standing_reports(refreshed_sample):
 def test_the_markdown_has_its_picture_and_says_what_was_not_reported(refreshed_sample):
     folder = refreshed_sample / "reports"
     text = (folder / "wheat_15_2021-2022.md").read_text(encoding="utf-8")
-    assert "| Russia | exports | 27.3 million t | not reported |" in text
+    assert "**Not reported for 2022.** Russia gave no usable figures" in text
     picture = ElementTree.parse(folder / re.search(r"!\[.*\]\((.*)\)", text)[1])
-    russia = [use.get("fill") for use in picture.iterfind(".//{*}use[@href='#p643']")]
-    assert russia == [russia[0], russia[0], "url(#stripes)"]
+    assert "Source: FAO" in "".join(picture.getroot().itertext())
+
+
+def test_one_reports_failure_blocks_no_other_and_leaves_no_file(small, folder, monkeypatch):
+    def draw_change(data, *rest):
+        if data.item.name == "nuts":
+            raise ZeroDivisionError
+        return change_page.draw_change(data, *rest)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(site, "draw_change", draw_change)
+        published = publish_reports(small, folder)
+    (failure,) = published.failures
+    assert re.match(r"nuts_\S+_2020-2021.html could not be drawn: ZeroDivisionError", failure)
+    assert [report.item for report in published.change_reports] == ["pods"]
+    assert all(links_of(published.index).values())
+    assert not list(folder.glob("nuts*2021*"))
+    assert [report.item for report in publish_reports(small, folder).change_reports] == ["nuts"]
 
 
 def test_a_second_run_draws_nothing_and_a_forced_one_the_same_bytes(small, drawn, codes):
@@ -115,12 +133,11 @@ def test_new_data_redraws_requested_comparisons_and_marks_revisions(
     small, folder, codes, analyse, tmp_path
 ):
     report = compare(small, folder, codes["pods"], 2019, 2021)
-    assert data_of(report.html)["revisions"]["year"] == []
+    assert "Revised" not in text_of(report.html)
     rows = trade_rows(["nuts", "pods"], switched=[2021]) + trade_rows(["one year"], years=[2020])
     analyse(write_table(tmp_path / "trade.csv", rows), replace=True)
     publish_reports(small, folder)
-    assert data_of(report.html)["revisions"] == {"year": [2021], "country": [138]}
-    revised = "The latest release changed the 2021 cluster of 1 country"
+    revised = "The latest release changed the 2021 cluster of Mexico"
     assert revised in report.markdown.read_text(encoding="utf-8")
 
 

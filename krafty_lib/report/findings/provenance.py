@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from krafty_lib.report.findings.wording import percent
-from krafty_lib.report.queries.columns import Columns, rows_of
 from krafty_lib.report.queries.site import Item, Source
 from krafty_lib.words import counted, listed
 
@@ -19,15 +17,7 @@ _REPORTS = {
 Statement = tuple[str, str]
 
 
-def item_provenance(
-    source: Source, item: Item, coverage: Columns, years: Sequence[int]
-) -> list[Statement]:
-    seen = [
-        f"In {item.label(row['year'])}, {counted(row['n_reporters'], 'country', 'countries')} "
-        f"reported this item{_seen_by_both(item, row['both_sides_share'])}."
-        for row in rows_of(coverage)
-        if row["year"] in years and source.lists_reports
-    ]
+def item_provenance(source: Source, item: Item) -> list[Statement]:
     merged = (
         f"{listed(item.merged)}: one trader, with the same members in every year, so that "
         "joining or leaving is no change in trade. Trade between members is left out."
@@ -35,7 +25,7 @@ def item_provenance(
     statements = [
         ("Items", f"The sum of: {'; '.join(item.parts)}." if len(item.parts) > 1 else ""),
         ("Merged", merged if item.merged else ""),
-        *_provenance(source, [item], " ".join([f"Clusters of {_span(item.years)}.", *seen])),
+        *_provenance(source, [item], f"Clusters of {_span(item.years)}."),
     ]
     return [(term, text) for term, text in statements if text]
 
@@ -61,6 +51,7 @@ def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[St
     statements = [
         ("Source", f"From {source.description}."),
         ("Release", f"{release}; checksum {source.checksum[:12]}."),
+        ("Production", f"From {source.production}." if source.production else ""),
         ("Measure", _distinct(_measure(source, item) for item in items)),
         ("Coverage", coverage),
         ("Settings", _distinct(map(_settings, items))),
@@ -71,11 +62,6 @@ def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[St
 
 def _span(years: Sequence[int]) -> str:
     return " to ".join(dict.fromkeys(map(str, [*years[:1], *years[-1:]]))) or "no year"
-
-
-def _seen_by_both(item: Item, share: float | None) -> str:
-    is_two_sided = len(item.reporting_sides) > 1
-    return f", and both sides saw {percent(share)} of its trade" if is_two_sided and share else ""
 
 
 def _measure(source: Source, item: Item) -> str:

@@ -1,12 +1,10 @@
 """The script, style sheet and map that pages hold or share."""
 
 import hashlib
-import json
 import re
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
 
 from krafty_lib.warehouse.sql_files import sql_digest
 
@@ -19,13 +17,6 @@ _EXPORT_OR_INDENT = re.compile(r"^(export | +)", re.MULTILINE)
 @cache
 def read_asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
-
-
-@cache
-def world() -> dict[str, Any]:
-    """The projected map; scripts/make_outlines.py says what it holds."""
-    outlines: dict[str, Any] = json.loads(read_asset("world.json"))
-    return outlines
 
 
 @cache

@@ -1,53 +1,106 @@
-"""A change report, as a page and as Markdown."""
+"""A change report: its page, its Markdown, and the Markdown's picture."""
 
-from krafty_lib.report.pages.drawings import page_name
+from dataclasses import dataclass
+
+from krafty_lib.report.findings.comparison import tell
+from krafty_lib.report.findings.provenance import credit
+from krafty_lib.report.findings.shocks import distinct_shocks
+from krafty_lib.report.findings.story import Facts, Row, Story
+from krafty_lib.report.findings.wording import Wording
+from krafty_lib.report.pages.drawings import ChangeDrawing, page_name
 from krafty_lib.report.pages.item_page import ItemData
-from krafty_lib.report.pages.picture import paired_clusters
+from krafty_lib.report.pages.picture import NARROW, WIDE, chart_picture
 from krafty_lib.report.pages.rendering import pack, render
-from krafty_lib.report.pages.stories import Story
+from krafty_lib.report.queries.change import Comparison
 from krafty_lib.report.queries.columns import rows_of
 
-
-def change_page(data: ItemData, story: Story) -> str:
-    change = story.change
-    told = [move for move in change.verdicts.moves if move.change != "stayed" or move.trade_change]
-    compared = {
-        "periods": [[period.first, period.last] for period in change.periods],
-        "compared_moves": list(map(vars, told)),
-        "compared_events": list(map(vars, change.verdicts.links)),
-        "cross_years": change.cross_years,
-    }
-    return render(
-        "change.html",
-        **_common(data, story),
-        links=data.links,
-        item_page=page_name(data.item),
-        blocks=[data.packed, pack(compared)],
-        is_standalone=True,
-    )
+# A row of cards on a wide screen; with as many moves, the Markdown stays short enough to paste.
+MOST_SHOCKS = MOST_MOVES = 3
+_ROUTE_FIELDS = (
+    *("exporter", "importer", "change"),
+    *("from_amount", "to_amount", "from_missing", "to_missing"),
+)
 
 
-def change_markdown(data: ItemData, story: Story) -> str:
-    change = story.change
-    years = [period.last for period in change.periods]
-    shocks = rows_of(data.tables["shocks"])
-    return render(
-        "change.md",
-        **_common(data, story),
-        change=change,
-        names=dict(zip(data.areas["code"], data.areas["name"], strict=True)),
-        clusters=paired_clusters(data, change),
-        moves=[move for move in change.verdicts.moves if move.change == "moved"],
-        shocks=[shock for shock in shocks if years[0] < shock["year"] <= years[1]],
-        n_revised={year: data.tables["revisions"]["year"].count(year) for year in years},
-    )
+@dataclass(frozen=True)
+class DrawnChange:
+    """`files` has the text of each of the drawing's names."""
+
+    title: str
+    story: Story
+    warnings: list[str]
+    files: dict[str, str]
 
 
-def _common(data: ItemData, story: Story) -> dict[str, object]:
-    return {
+def draw_change(
+    data: ItemData, drawing: ChangeDrawing, comparison: Comparison, words: Wording
+) -> DrawnChange:
+    facts, periods = _facts(data, drawing, comparison, words), (drawing.earlier, drawing.later)
+    warnings = _warnings(data, drawing)
+    story, years = tell(facts), [period.last for period in periods]
+    shocks = distinct_shocks(facts.shocks, MOST_SHOCKS)
+    moves = rows_of(comparison.moves)
+    lasting = [move for move in moves if move["verdict"] in {"confirmed", "pending"}][:MOST_MOVES]
+    is_pending = any(move["verdict"] == "pending" for move in lasting)
+    title = f"{data.item.title}, {drawing.label}: {story.headline}"
+    common = {
         "source": data.source,
         "item": data.item,
-        "drawing": story.drawing,
-        "findings": story.findings,
-        "statements": data.statements(story.drawing.earlier.last, story.drawing.later.last),
+        "drawing": drawing,
+        "title": title,
+        "story": story,
+        "warnings": warnings,
+        "moves_title": "Moves that may last" if is_pending else "The moves that lasted",
+        "statements": data.statements(),
+        "coverage": data.coverage(*years),
     }
+    change = {
+        "periods": [
+            {"first": each.first, "last": each.last, "label": each.label, "end": end, "gaps": gaps}
+            for each, end, gaps in zip(periods, ("from", "to"), comparison.gaps, strict=True)
+        ],
+        "routes": {
+            name: [getattr(route, name) for route in comparison.routes] for name in _ROUTE_FIELDS
+        },
+        "moves": comparison.moves,
+        "joint": comparison.joint,
+        "shocks": shocks,
+        "lasting": lasting,
+        "lasting_title": common["moves_title"],
+    }
+    page, markdown, picture = drawing.names
+    chart = (story.chart, periods, data.colours)
+    files = {picture: str(chart_picture(*chart, WIDE, title, credit(data.source)))}
+    files[markdown] = render("change.md", **common, shocks=shocks, moves=lasting, names=facts.names)
+    files[page] = render(
+        "change.html",
+        **common,
+        pictures=[chart_picture(*chart, width) for width in (WIDE, NARROW)],
+        links=data.links,
+        item_page=page_name(data.item),
+        blocks=[*data.blocks, pack({"change": change})],
+        is_standalone=True,
+    )
+    return DrawnChange(title, story, [f"{row['title']}. {row['text']}" for row in warnings], files)
+
+
+def _warnings(data: ItemData, drawing: ChangeDrawing) -> list[Row]:
+    years = {*drawing.earlier.years, *drawing.later.years}
+    return [row for row in rows_of(data.tables["warnings"]) if row["year"] in years]
+
+
+def _facts(data: ItemData, drawing: ChangeDrawing, comparison: Comparison, words: Wording) -> Facts:
+    earlier, later = drawing.earlier, drawing.later
+    shocks, clusters = (rows_of(data.tables[name]) for name in ("shocks", "clusters"))
+    return Facts(
+        data.source,
+        data.item,
+        earlier,
+        later,
+        routes=comparison.routes,
+        shocks=[shock for shock in shocks if earlier.last < shock["year"] <= later.last],
+        names=data.shared.names,
+        clusters={row["id"]: row["name"] for row in clusters if row["year"] == later.last},
+        words=words,
+        has_silent_giant=any(row["is_silence"] for row in _warnings(data, drawing)),
+    )

@@ -1,4 +1,4 @@
-"""One lasting colour per cluster id."""
+"""One lasting colour for each cluster that carries much of the trade in some year."""
 
 from collections import defaultdict
 
@@ -7,26 +7,33 @@ from krafty_lib.report.queries.columns import Columns
 # Mid tones, which show on a light page and a dark one. The first differ most from each other.
 PALETTE = (
     *("#3b75c4", "#e8833a", "#2f9e77", "#d1495b", "#8e6bbf", "#e9c046", "#56bcd9", "#96643a"),
-    *("#9cc95a", "#ee9fc0", "#17727f", "#b5388f", "#8a8f2a", "#b9a8ec", "#f6c39b", "#86d8bd"),
-    *("#4a4f9e", "#9c3424", "#a9c6f0", "#44753a", "#d17fd6", "#c4ad7a", "#f2867c", "#6f8696"),
+    *("#9cc95a", "#ee9fc0", "#17727f", "#b5388f", "#8a8f2a", "#4a4f9e", "#f6c39b", "#86d8bd"),
+    *("#9c3424", "#b9a8ec", "#44753a", "#d17fd6", "#f2867c"),
 )
 
 
 def cluster_colours(clusters: Columns) -> dict[int, str]:
-    """Colours in order of appearance, so that a later year never recolours an earlier one.
+    """Colours by id. The latest year's clusters choose first, and so get the most distinct.
 
-    A new cluster takes the colour that has rested longest, so that it isn't taken for an old one.
-    Clusters of one year differ while the palette lasts.
+    A colour is used again only when all are taken, and then by the cluster furthest away in time.
     """
-    ids_by_year: dict[int, list[int]] = defaultdict(list)
-    for year, cluster_id in zip(clusters["year"], clusters["id"], strict=True):
-        ids_by_year[year].append(cluster_id)
+    years_of: dict[int, list[int]] = defaultdict(list)
+    for year, cluster_id, is_main in zip(
+        *(clusters[c] for c in ("year", "id", "is_main")), strict=True
+    ):
+        if is_main:
+            years_of[cluster_id].append(year)
 
-    colours: dict[int, str] = {}
-    longest_rested = list(PALETTE)
-    for _, ids in sorted(ids_by_year.items()):
-        for cluster_id in sorted(ids, key=lambda one: one not in colours):
-            colour = colours.setdefault(cluster_id, longest_rested[0])
-            longest_rested.remove(colour)
-            longest_rested.append(colour)
+    in_use: dict[str, set[int]] = {colour: set() for colour in PALETTE}
+    colours = {}
+    for cluster_id, years in sorted(years_of.items(), key=lambda pair: (-max(pair[1]), pair[0])):
+        colours[cluster_id] = _furthest(in_use, years)
+        in_use[colours[cluster_id]].update(years)
     return colours
+
+
+def _furthest(in_use: dict[str, set[int]], years: list[int]) -> str:
+    def distance(colour: str) -> float:
+        return min((abs(a - b) for a in in_use[colour] for b in years), default=float("inf"))
+
+    return max(in_use, key=distance)

@@ -31,7 +31,7 @@ class ChangeDrawing:
 
     @property
     def label(self) -> str:
-        return f"{self.earlier} to {self.later}".replace("-", "\N{EN DASH}")
+        return f"{self.earlier.label} to {self.later.label}"
 
     @property
     def names(self) -> tuple[str, str, str]:

@@ -2,29 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from duckdb import DuckDBPyConnection
-
 from krafty_lib.report.findings.provenance import site_provenance
-from krafty_lib.report.pages.drawings import ChangeDrawing, Links
+from krafty_lib.report.pages.drawings import ChangeDrawing
 from krafty_lib.report.pages.rendering import pack, render
+from krafty_lib.report.pages.shared import SharedData
 from krafty_lib.report.queries.columns import read_columns, rows_of
-from krafty_lib.report.queries.site import Item, Source, largest_first
+from krafty_lib.report.queries.site import Item, largest_first, year_labels
 
-_SCRIPT_FIELDS = (
-    *("unit", "stale_reason", "main_year"),
-    *("world_amount", "redirected_share", "n_confirmed"),
-)
+_SCRIPT_FIELDS = ("unit", "stale_reason", "main_year", "redirected_share")
 
 
 def index_page(
-    con: DuckDBPyConnection,
-    source: Source,
+    shared: SharedData,
     items: Sequence[Item],
-    links: Links,
     pages: Mapping[int, str],
     changes: Mapping[int, Sequence[ChangeDrawing]],
 ) -> str:
     """`pages` and `changes` are the files in the folder, by item code."""
+    con, source = shared.con, shared.source
     codes, main_years = [item.item_code for item in items], [item.main_year for item in items]
     rows = rows_of(read_columns(con, "index/items", items=codes, years=main_years))
     figures = {row["item_code"]: row for row in rows}
@@ -41,20 +36,16 @@ def index_page(
         ],
         "shocks": read_columns(con, "index/shocks"),
         "moves": read_columns(con, "index/moves"),
-        "areas": read_columns(con, "areas"),
-        "years": sorted({year for item in items for year in item.years[1:]}),
-        "provisional_years": sorted({year for item in items for year in item.provisional_years}),
+        "years": year_labels(items),
         "main_year": max(filter(None, main_years), default=None),
-        "links": vars(links),
-        "scope": source.scope,
     }
     return render(
         "index.html",
         source=source,
         items=largest_first(items),
         pages=pages,
-        links=links,
+        links=shared.links,
         statements=site_provenance(source, items),
-        blocks=[pack(data)],
+        blocks=[pack(data), *shared.blocks(item.unit for item in items)],
         is_standalone=True,
     )

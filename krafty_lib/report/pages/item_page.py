@@ -7,53 +7,61 @@ from functools import cached_property
 from markupsafe import Markup
 
 from krafty_lib.report.findings.provenance import Statement, item_provenance
-from krafty_lib.report.pages.colours import PALETTE, cluster_colours
+from krafty_lib.report.pages.colours import cluster_colours
 from krafty_lib.report.pages.drawings import ChangeDrawing, Links
 from krafty_lib.report.pages.rendering import pack, render
-from krafty_lib.report.queries.columns import Columns, Tables
+from krafty_lib.report.pages.shared import SharedData
+from krafty_lib.report.queries.columns import Tables, rows_of
+from krafty_lib.report.queries.exposure import read_exposure
 from krafty_lib.report.queries.site import Item, Source
 
-_SCRIPT_FIELDS = ("unit", "years", "provisional_years", "main_year", "reporting_sides")
+_SCRIPT_FIELDS = ("unit", "years", "main_year")
 
 
 @dataclass(frozen=True)
 class ItemData:
-    source: Source
     item: Item
     tables: Tables
-    areas: Columns
-    links: Links
+    shared: SharedData
+
+    @property
+    def source(self) -> Source:
+        return self.shared.source.behind(self.item)
+
+    @property
+    def links(self) -> Links:
+        return self.shared.links
 
     @cached_property
     def colours(self) -> dict[int, str]:
         return cluster_colours(self.tables["clusters"])
 
     @cached_property
-    def packed(self) -> Markup:
-        return pack(
-            {
-                **self.tables,
-                "areas": self.areas,
-                "item": {name: getattr(self.item, name) for name in _SCRIPT_FIELDS},
-                "links": vars(self.links),
-                "scope": self.source.scope,
-                "palette": PALETTE,
-                "colours": self.colours,
-            }
-        )
+    def blocks(self) -> list[Markup]:
+        item = {name: getattr(self.item, name) for name in _SCRIPT_FIELDS}
+        own = pack({**self.tables, "item": item, "colours": self.colours})
+        return [own, *self.shared.blocks([self.item.unit])]
 
-    def statements(self, *years: int) -> list[Statement]:
-        return item_provenance(self.source, self.item, self.tables["coverage"], years)
+    def statements(self) -> list[Statement]:
+        return item_provenance(self.source, self.item)
+
+    def coverage(self, *years: int) -> str:
+        rows = rows_of(self.tables["calendar"])
+        return " ".join(row["coverage"] for row in rows if row["year"] in years)
 
 
 def item_page(data: ItemData, changes: Sequence[ChangeDrawing], *, is_standalone: bool) -> str:
+    # Tracing a year's supply takes longer than drawing a page, so of hundreds only a few get it.
+    is_traced = is_standalone and data.source.production is not None
+    exposure = read_exposure(data.shared.con, data.item) if is_traced else {}
     return render(
         "item.html",
         source=data.source,
         item=data.item,
         links=data.links,
         changes=changes,
-        statements=data.statements(data.item.main_year),
-        blocks=[data.packed],
+        statements=data.statements(),
+        coverage=data.coverage(data.item.main_year),
+        blocks=[*data.blocks, pack({"traced": exposure})],
         is_standalone=is_standalone,
     )

@@ -1,69 +1,66 @@
-"""The picture of a Markdown report: both years' maps, which need no script."""
+"""A change report's first chart. It needs no script, so the page and the Markdown share it."""
 
-from collections import defaultdict
+import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
-from krafty_lib.report.pages.assets import world
-from krafty_lib.report.pages.colours import PALETTE
-from krafty_lib.report.pages.item_page import ItemData
+from markupsafe import Markup
+
+from krafty_lib.periods import Period
+from krafty_lib.report.findings.story import BarPair, Chart
 from krafty_lib.report.pages.rendering import render
-from krafty_lib.report.queries.change import Change
-from krafty_lib.report.queries.columns import rows_of
+
+WIDE, NARROW = 600, 350
+GREY = "#8a94a3"
+# Without a browser to measure text, a line is taken to hold letters of this mean width, in pixels.
+LETTER_WIDTH = 6.9
+
+wrap = partial(textwrap.wrap, break_on_hyphens=False)
 
 
 @dataclass(frozen=True)
-class Label:
-    name: str
+class DrawnRow:
+    """`lengths` are the two bars', in pixels."""
+
+    lines: list[str]
+    figures: str
+    remarks: list[str]
+    lengths: tuple[float, float]
     colour: str
+    is_total: bool
 
 
-def paired_clusters(data: ItemData, change: Change) -> tuple[dict[int, Label], dict[int, Label]]:
-    """Each period's clusters by id, so that one name and one colour mean one cluster in both."""
-    rows, heirs = rows_of(data.tables["clusters"]), change.verdicts.heirs
-    earlier, later = (
-        {r["id"]: Label(r["name"], data.colours[r["id"]]) for r in rows if r["year"] == period.last}
-        for period in change.periods
+def chart_picture(
+    chart: Chart,
+    periods: tuple[Period, Period],
+    colours: Mapping[int, str],
+    width: int,
+    heading: str = "",
+    credit: str = "",
+) -> Markup:
+    """With a `heading` and `credit` it stands alone, as a file."""
+    sizes = [bars.shift.size for group in chart.groups for bars in (group.total, *group.parts)]
+    scale, n_letters = (width - 16) / (max(sizes, default=0) or 1), int(width / LETTER_WIDTH)
+
+    def drawn(bars: BarPair, colour: str, remark: str = "", *, is_total: bool) -> DrawnRow:
+        lines = wrap(bars.label, max(n_letters - len(bars.figures) - 4, 12))
+        lengths = round(scale * bars.shift.before, 1), round(scale * bars.shift.after, 1)
+        return DrawnRow(lines, bars.figures, wrap(remark, n_letters + 6), lengths, colour, is_total)
+
+    rows = []
+    for group in chart.groups:
+        colour = GREY if group.cluster_id is None else colours.get(group.cluster_id, GREY)
+        rows.append(drawn(group.total, colour, group.remark, is_total=True))
+        rows += [drawn(bars, colour, is_total=False) for bars in group.parts]
+    return Markup(
+        render(
+            "chart.svg",
+            rows=rows,
+            width=width,
+            periods=periods,
+            heading=wrap(heading, int(0.72 * n_letters)),
+            subheading=wrap(chart.title, n_letters) if heading else [],
+            footing=wrap(f"{chart.explanation} {credit}", n_letters + 20) if credit else [],
+        )
     )
-    names, colours = ({getattr(new, key) for new in later.values()} for key in ("name", "colour"))
-    in_use = colours | {old.colour for old_id, old in earlier.items() if old_id not in heirs}
-    spare = (colour for colour in PALETTE if colour not in in_use)
-
-    def ended(old: Label) -> Label:
-        name = f"{old.name} ({change.periods[0].last})" if old.name in names else old.name
-        return Label(name, next(spare, old.colour) if old.colour in colours else old.colour)
-
-    return {n: later[heirs[n]] if n in heirs else ended(old) for n, old in earlier.items()}, later
-
-
-def change_picture(data: ItemData, change: Change) -> str:
-    areas = {area["code"]: area for area in rows_of(data.areas)}
-    members = defaultdict(list)
-    for row in rows_of(data.tables["merged"]):
-        members[row["country"]].append(row["member"])
-
-    @cache
-    def territory(code: int) -> list[str]:
-        if code not in areas:
-            return []
-        if areas[code]["m49"] in world()["places"]:
-            return [areas[code]["m49"]]
-        return [
-            m49 for part in members[code] + areas[code]["successors"] for m49 in territory(part)
-        ]
-
-    maps, assigned = [], data.tables["members"]
-    paired = paired_clusters(data, change)
-    for period, labels in zip(change.periods, paired, strict=True):
-        rows = zip(assigned["year"], assigned["country"], assigned["cluster"], strict=True)
-        colours = {code: labels[n].colour for year, code, n in rows if year == period.last}
-        silent = change.silent(period)
-        # A former state or a group comes first, so that a part with its own trade paints over it.
-        codes = sorted({*colours, *silent}, key=lambda code: (-len(territory(code)), code))
-        painted = {
-            m: (colours.get(code), code in silent) for code in codes for m in territory(code)
-        }
-        maps.append((data.item.label(period.last), painted))
-
-    legend = list(dict.fromkeys([*paired[1].values(), *paired[0].values()]))
-    return render("change.svg", source=data.source, item=data.item, maps=maps, legend=legend)

@@ -13,9 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 from pydantic_core import from_json, to_json
 
-from krafty_lib.report.findings import provenance, wording
+from krafty_lib.report.findings import provenance
 from krafty_lib.report.pages import assets
-from krafty_lib.words import counted, listed
+from krafty_lib.words import counted
 
 # What would start emphasis, code, a link, a table cell or a formula, and GitHub's bare links.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.")
@@ -54,7 +54,7 @@ def _environment(*, is_markdown: bool) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {"amount": wording.amount, "counted": counted, "listed": listed}
+    environment.filters |= {"counted": counted}
     environment.globals |= {
         "assets": assets,
         "credit": provenance.credit,

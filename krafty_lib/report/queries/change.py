@@ -1,78 +1,101 @@
 """What a change report reads beside its item's own tables."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.periods import Period
 from krafty_lib.report.queries.columns import Columns, read_columns
-from krafty_lib.report.queries.news import News
-from krafty_lib.report.queries.verdicts import Verdicts
 from krafty_lib.warehouse.rows import fetch
 
-# Less unreported trade than this share of a total is within the noise of the figures.
-SHORT_SHARE = 0.05
-# A silence is marked when that side holds this share of the country's trade, or of the world's.
-MARKED_OWN_SHARE = 0.1
-MARKED_WORLD_SHARE = 0.005
+Key = TypeVar("Key", bound=Hashable)
+
+OTHER_SIDE = {"export": "import", "import": "export"}
 
 
 @dataclass(frozen=True)
-class Total:
-    """A country's yearly exports or imports; `missing` is what nobody reported."""
+class RouteChange:
+    """A route in both periods; sql/report/change/routes.sql tells its three amounts apart."""
 
-    side: str
-    country_code: int
-    amount: float
-    missing: float
-    is_silent: bool
+    exporter: int
+    importer: int
+    exporter_heir: int
+    importer_heir: int
+    exporter_cluster: int | None
+    importer_cluster: int | None
+    from_amount: float
+    to_amount: float
+    from_missing: float
+    to_missing: float
+    from_counted: float
+    to_counted: float
+    from_comparable: float
+    to_comparable: float
+    change: float | None
 
-    @property
-    def whole(self) -> float:
-        return self.amount + self.missing
+    def country(self, side: str) -> int:
+        """The country at one end; a state that has ended goes with its largest successor."""
+        return self.exporter_heir if side == "export" else self.importer_heir
 
-    @property
-    def is_unknown(self) -> bool:
-        return not self.amount and (self.missing > 0 or self.is_silent)
-
-    @property
-    def is_short(self) -> bool:
-        return self.missing > SHORT_SHARE * self.whole
+    def cluster(self, side: str) -> int | None:
+        return self.exporter_cluster if side == "export" else self.importer_cluster
 
 
 @dataclass(frozen=True)
-class Change:
-    """`totals` has the rows of each period, the largest of each side first."""
+class Shift:
+    """A share or an amount in the earlier period and in the later."""
 
-    periods: tuple[Period, Period]
-    verdicts: Verdicts
-    cross_years: Columns
-    totals: dict[Period, list[Total]]
+    before: float = 0
+    after: float = 0
 
-    def silent(self, period: Period) -> set[int]:
-        """The countries whose silence matters enough to be marked."""
-        sizes: dict[int, float] = defaultdict(float)
-        for total in self.totals[period]:
-            sizes[total.country_code] += total.whole
-        of_world = MARKED_WORLD_SHARE * sum(sizes.values()) / 2
-        return {
-            total.country_code
-            for total in self.totals[period]
-            if total.is_silent
-            and total.whole > min(MARKED_OWN_SHARE * sizes[total.country_code], of_world)
-        }
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+    @property
+    def size(self) -> float:
+        return max(self.before, self.after)
 
 
-def read_change(con: DuckDBPyConnection, news: News) -> Change:
-    code, earlier, later = news.item.item_code, news.earlier, news.later
-    years = {"item": code, "from_year": earlier.last, "to_year": later.last}
-    return Change(
-        (earlier, later),
-        verdicts=news.verdicts,
-        cross_years=read_columns(con, "change/cross_years", **years),
-        totals={
-            p: fetch(con, Total, "report/change/traders", item=code, first=p.first, last=p.last)
-            for p in (earlier, later)
-        },
+@dataclass(frozen=True)
+class Comparison:
+    """`gaps` has, for each period, what its reports leave out."""
+
+    routes: Sequence[RouteChange]
+    moves: Columns
+    joint: Columns
+    gaps: Sequence[Columns]
+
+
+def read_comparison(
+    con: DuckDBPyConnection, item_code: int, earlier: Period, later: Period
+) -> Comparison:
+    pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
+    years = {"item": item_code, "from_year": earlier.last, "to_year": later.last}
+    return Comparison(
+        routes=fetch(con, RouteChange, "report/change/routes", **pair),
+        moves=read_columns(con, "change/moves", **pair),
+        joint=read_columns(con, "change/joint", **years),
+        gaps=[
+            read_columns(con, "change/gaps", item=item_code, first=each.first, last=each.last)
+            for each in (earlier, later)
+        ],
     )
+
+
+def shares_by(routes: Sequence[RouteChange], key: Callable[[RouteChange], Key]) -> dict[Key, Shift]:
+    """Each group's share of these routes' trade, as compare_cluster_flows counts it."""
+    before: dict[Key, float] = defaultdict(float)
+    after: dict[Key, float] = defaultdict(float)
+    for route in routes:
+        before[key(route)] += route.from_counted
+        after[key(route)] += route.to_counted
+    totals = sum(before.values()) or 1, sum(after.values()) or 1
+    return {name: Shift(before[name] / totals[0], after[name] / totals[1]) for name in before}
+
+
+def country_shares(routes: Sequence[RouteChange], side: str) -> dict[int, Shift]:
+    return shares_by(routes, lambda route: route.country(side))

@@ -17,9 +17,8 @@ ITEMS_PER_QUERY = 40
 
 
 def read_columns(con: DuckDBPyConnection, query: str, **parameters: object) -> Columns:
-    result = con.execute(read_sql(f"report/{query}"), parameters)
-    rows = result.fetchall()
-    return {name: [row[n] for row in rows] for n, (name, *_) in enumerate(result.description)}
+    result = con.execute(read_sql(f"report/{query}"), parameters).fetchnumpy()
+    return {name: _plain(column) for name, column in result.items()}
 
 
 def rows_of(columns: Columns) -> list[dict[str, Any]]:
@@ -47,6 +46,6 @@ def _of_item(result: dict[str, Any], code: int) -> Columns:
 
 def _plain(column: Any) -> list[Any]:
     values: list[Any] = column.tolist()
-    if values and isinstance(values[0], np.ndarray):
+    if values and isinstance(values[0], np.ndarray):  # a column of lists, which are never null
         return [value.tolist() for value in values]
     return values

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.rows import fetch, grouped
+from krafty_lib.warehouse.rows import fetch
 from krafty_lib.warehouse.sql_files import read_sql
 
-MOST_NEWS = 6
+MOST_NEWS_A_YEAR = 2
+N_NEWS_YEARS = 5
 MOST_SIMILAR = 5
 
 
 @dataclass(frozen=True)
 class Trade:
-    """A row of `country_brief`."""
+    """A row of `country_brief`, and how a brief shows it."""
 
     country_code: int
     short_name: str
@@ -36,6 +37,15 @@ class Trade:
     unobserved_share: float
     top_unobserved_partner: str | None
     is_provisional: bool
+    is_short: bool
+    is_trivial: bool
+
+
+@dataclass(frozen=True)
+class Dependence:
+    item_code: int
+    item: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -59,11 +69,10 @@ class Similar:
 
 
 @dataclass(frozen=True)
-class Spell:
-    """Unbroken years in one cluster, and the change with which they began."""
+class Arrival:
+    """A year in which the country joined a cluster."""
 
-    first_year: int
-    last_year: int
+    year: int
     cluster_name: str
     verdict: str | None
     reason: str | None
@@ -77,6 +86,7 @@ class Brief:
     country: str
     year: int
     is_provisional: bool
+    dependences: tuple[Dependence, ...]
     imports: tuple[Trade, ...]
     exports: tuple[Trade, ...]
     shocks: tuple[Incident, ...]
@@ -84,34 +94,29 @@ class Brief:
     similar: tuple[Similar, ...]
 
 
-def read_briefs(
-    con: DuckDBPyConnection,
-    country_code: int | None = None,
-    year: int | None = None,
-    item_codes: Sequence[int] = (),
-) -> list[Brief]:
-    """By default of every country that trades, in the last complete year, over all items."""
-    year = brief_year(con, year)
-    chosen, items = {"country": country_code, "year": year}, list(item_codes) or None
-    trade = fetch(con, Trade, "countries/trade", items=items, **chosen)
-    news = fetch(con, Incident, "countries/news", items=items, most=MOST_NEWS, **chosen)
-    similar = fetch(con, Similar, "countries/similar", most=MOST_SIMILAR, **chosen)
-    news_of = grouped(news, lambda row: (row.country_code, row.kind == "move"))
-    similar_to = grouped(similar, lambda row: row.country_code)
-    return [
-        Brief(
-            country_code=code,
-            country=rows[0].short_name,
-            year=year,
-            is_provisional=any(row.is_provisional for row in rows),
-            imports=tuple(row for row in rows if row.side == "import"),
-            exports=tuple(row for row in rows if row.side == "export"),
-            shocks=tuple(news_of[code, False]),
-            moves=tuple(news_of[code, True]),
-            similar=tuple(similar_to[code]),
-        )
-        for code, rows in grouped(trade, lambda row: row.country_code).items()
-    ]
+def read_brief(
+    con: DuckDBPyConnection, country_code: int, year: int, item_codes: Sequence[int]
+) -> Brief | None:
+    """Over all items unless some are named; None if the country trades none of them that year."""
+    chosen = {"country": country_code, "items": list(item_codes) or None}
+    trade = fetch(con, Trade, "report/briefs/trade", **chosen, year=year)
+    if not trade:
+        return None
+    news = fetch(con, Incident, "report/briefs/news", **chosen, most=MOST_NEWS_A_YEAR)
+    news = [row for row in news if year - N_NEWS_YEARS < row.year <= year]
+    alike = {"country": country_code, "year": year, "most": MOST_SIMILAR}
+    return Brief(
+        country_code=country_code,
+        country=trade[0].short_name,
+        year=year,
+        is_provisional=any(row.is_provisional for row in trade),
+        dependences=tuple(fetch(con, Dependence, "report/briefs/dependence", **chosen, year=year)),
+        imports=tuple(row for row in trade if row.side == "import"),
+        exports=tuple(row for row in trade if row.side == "export"),
+        shocks=tuple(row for row in news if row.kind != "move"),
+        moves=tuple(row for row in news if row.kind == "move"),
+        similar=tuple(fetch(con, Similar, "report/briefs/similar", **alike)),
+    )
 
 
 def brief_year(con: DuckDBPyConnection, year: int | None) -> int:
@@ -120,8 +125,8 @@ def brief_year(con: DuckDBPyConnection, year: int | None) -> int:
 
 def read_peers(con: DuckDBPyConnection, brief: Brief, item_code: int) -> list[str]:
     keys = {"country": brief.country_code, "year": brief.year, "item": item_code}
-    return [name for (name,) in con.execute(read_sql("countries/peers"), keys).fetchall()]
+    return [name for (name,) in con.execute(read_sql("report/briefs/peers"), keys).fetchall()]
 
 
-def read_spells(con: DuckDBPyConnection, brief: Brief, item_code: int) -> list[Spell]:
-    return fetch(con, Spell, "countries/spells", country=brief.country_code, item=item_code)
+def read_arrivals(con: DuckDBPyConnection, brief: Brief, item_code: int) -> list[Arrival]:
+    return fetch(con, Arrival, "report/briefs/arrivals", country=brief.country_code, item=item_code)

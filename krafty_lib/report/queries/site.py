@@ -29,6 +29,7 @@ class Item:
     k: int | None
     seed: int
     stale_reason: str | None
+    is_retired: bool
     source: str | None
     release_date: date | None
     checksum: str | None
@@ -41,19 +42,17 @@ class Item:
     main_year: int
     world_amount: float | None
     redirected_share: float | None
-    n_confirmed: int | None
     fits_digest: str
 
     @property
     def title(self) -> str:
         return _CLEARER_NAMES.get((self.item_code, self.name), self.name)
 
-    def label(self, year: int) -> str:
-        return f"{year} (provisional)" if year in self.provisional_years else str(year)
-
 
 @dataclass(frozen=True)
 class Source:
+    """`production` words the source of production figures, if there are any."""
+
     description: str
     is_fao_data: bool
     lists_reports: bool
@@ -61,6 +60,8 @@ class Source:
     release_date: date | None
     accessed_on: date | None
     checksum: str
+    production: str | None
+    production_checksum: str | None
 
     @property
     def scope(self) -> str:
@@ -94,6 +95,12 @@ def largest_first(items: Sequence[Item]) -> list[Item]:
         items,
         key=lambda i: (latest not in i.years, i.unit != "t", i.unit, -(i.world_amount or 0)),
     )
+
+
+def year_labels(items: Sequence[Item]) -> list[tuple[int, str]]:
+    provisional = {year for item in items for year in item.provisional_years}
+    years = sorted({year for item in items for year in item.years})
+    return [(year, f"{year}{' (provisional)' * (year in provisional)}") for year in years]
 
 
 def read_items(con: DuckDBPyConnection) -> list[Item]:

@@ -1,2 +1,11 @@
--- One row per country between two periods, the most redirected first.
-from compare_years($item, $earlier, $later) order by amount_redirected desc, country_code;
+-- One row per country that is in another cluster in the later period, ordered as item/moves.sql.
+select
+    country_code as country,
+    verdict,
+    reason,
+    amount_changed as amount,
+    side,
+    partner_code as partner
+from compare_years($item, $earlier, $later)
+where change = 'moved'
+order by verdict <> 'confirmed', verdict <> 'pending', amount desc, country;

@@ -17,15 +17,22 @@ counts as (
     select item_code, year, count(*) as n_clusters from krafty_internal.fit_clusters group by all
 ),
 
+-- FAO's names lack everyday words, so an item also answers to its groups' names, such as beef.
 names as (
     select item_code, list(name order by name) as other_names
-    from krafty_internal.item_names
+    from (
+        from krafty_internal.item_names
+        union
+        select unnest(member_codes), lower(name) from krafty_internal.bundled_item_groups
+    )
     group by item_code
 )
 
 select
     item_code,
+    world_amount as amount,
     unobserved_amount as missing,
+    krafty_internal.is_short(amount, missing) as is_short,
     n_clusters,
     coalesce(trend, []) as trend,
     coalesce(other_names, []) as other_names

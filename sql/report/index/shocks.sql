@@ -8,7 +8,13 @@ with once as (
     ) = 1
 )
 
-select year, item_code, country_code as country, side, kind, description
+select
+    year,
+    item_code,
+    country_code as country,
+    kind,
+    krafty_internal.shock_label(kind, side) as label,
+    description as text
 from once
 qualify row_number() over (partition by year order by size desc, item_code, rank) <= 40
 order by year, size desc, item_code, rank;

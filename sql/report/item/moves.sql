@@ -1,17 +1,13 @@
--- One row per item, year and country that changed cluster or trade since the year before.
+-- One row per item, year and country that is in another cluster than the year before.
+-- Within a year, the confirmed come first, and then the largest.
 select
     item_code,
     to_year as year,
-    country_code,
-    change,
+    country_code as country,
     verdict,
     reason,
-    trade_change,
-    round(amount_redirected, 3) as amount_redirected,
-    is_large,
-    is_lasting
+    round(amount_changed, 3) as amount
 from country_changes
-where item_code in (select unnest($items))
-    -- Small traders change partners all the time: their sentences would be a quarter of the site.
-    and (change <> 'stayed' or (trade_change is not null and world_share >= 0.005))
-order by item_code, to_year, country_code;
+where item_code in (select unnest($items)) and change = 'moved'
+order by
+    item_code, to_year, verdict <> 'confirmed', verdict <> 'pending', amount desc, country_code;

@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 PATIENCE_SECONDS = 60
-_KEYS = {"Enter": "\ue007", "ArrowDown": "\ue015", "Escape": "\ue00c"}
+_KEYS = {"Enter": "\ue007", "ArrowDown": "\ue015", "Escape": "\ue00c", "Tab": "\ue004"}
 
 
 class FirefoxError(Exception):

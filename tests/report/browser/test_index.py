@@ -37,45 +37,44 @@ def test_the_index_lists_the_largest_moves_of_any_year(reader, site, sample_db):
     (year, reason), *_ = query(
         sample_db,
         """select to_year, reason from country_changes
-        where change = 'moved' and verdict = 'confirmed' order by amount_redirected desc""",
+        where change = 'moved' and verdict = 'confirmed' order by amount_changed desc""",
     )
     reader.open(site / "index.html")
     reader.select("#choose-year", year)
     assert reason in reader.texts("#movers tbody tr")[0]
 
 
-def test_items_can_be_searched_and_sorted(reader, site):
-    def items():
-        return reader.texts("#items td:first-child > a")
-
-    reader.open(site / "index.html")
-    wheat, chicken = items()
-    assert wheat == "Wheat"
-    reader.click("#items-sort-0")
-    assert items() == [chicken, wheat]
-    reader.click("#find")
-    reader.type("chick")
-    assert items() == [chicken]
-    reader.reload()
-    reader.wait_for("#items")
-    assert items() == [chicken]
+@pytest.mark.parametrize(
+    ("typed", "heading"),
+    [("poultry", "Meat of chickens"), ("whe", "Wheat"), ("egypt", "Egypt, 2015")],
+)
+def test_one_box_finds_items_and_countries_in_the_chosen_year(reader, site, typed, heading):
+    reader.open(site / "index.html", "year=2015")
+    reader.look_up(typed)
+    reader.wait_for("#map, #brief")
+    assert heading in reader.text("h1, #brief h2")
+    assert reader.each("#choose-year", "node.value") == ["2015"]
 
 
-def test_the_index_leads_to_a_brief_and_the_brief_to_an_item(reader, site, sample_db):
-    reader.open(site / "index.html")
+def test_the_year_carries_from_the_index_to_an_item_to_a_brief_and_back(reader, site, sample_db):
+    reader.open(site / "index.html", "year=2021")
+    reader.click("#items td a")
+    reader.wait_for("#map-2021")
     reader.look_up("egypt")
+    reader.click("#country .site a")
     reader.wait_for("#brief")
-    assert reader.text("#brief h2") == "Egypt, 2022"
-    assert "Russia" in reader.text("#brief .warning")
-    ((amount,),) = query(
+    assert reader.text("#brief h2") == "Egypt, 2021"
+    assert reader.evaluate("document.title").startswith("Egypt")
+    ((amount, supplier),) = query(
         sample_db,
-        """select krafty_internal.quantity(sum(amount), 't') from import_view
-        where item_code = 15 and year = 2022 and iso3 = 'EGY'""",
+        """select krafty_internal.quantity(imports, 't'), top_supplier_short_name
+        from country_exposure where item_code = 15 and year = 2021 and iso3 = 'EGY'""",
     )
-    assert reader.texts("#imports tbody tr")[0].startswith(f"Wheat at least {amount}")
+    assert f"{amount} " in reader.texts("#imports tbody tr")[0]
+    assert f"Its main supplier is {supplier}" in reader.texts("#brief .card")[0]
     reader.click("#imports a")
     reader.wait_for("#country")
-    assert (reader.text("h1"), reader.text("#country h2")) == ("Wheat", "Egypt")
+    assert reader.text("h1, #country h2, #map h3") == "Wheat Countries by cluster, 2021 Egypt"
 
 
 def test_one_countrys_brief_stands_alone(reader, sample_db, tmp_path, krafty):
@@ -92,7 +91,7 @@ def test_an_unnamed_items_page_works_on_shared_files(reader, sample_db, tmp_path
     monkeypatch.setattr(publishing, "MOST_TRADED", 0)
     reader.open(publish_reports(sample_db, tmp_path).index)
     reader.click("#items td a")
-    reader.wait_for("#cluster-map [data-country]")
+    reader.wait_for("#map [data-country]")
     assert reader.count("script[src], link[rel=stylesheet]") == 2
     assert reader.each(".toolbar", "getComputedStyle(node).position") == ["sticky"]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.report.browser.test_saving import read_csv
 from tests.trade_tables import query
 
 pytestmark = pytest.mark.slow
@@ -13,7 +14,7 @@ def wheat(site):
 
 
 def on_map(country):
-    return f'#cluster-map [data-country="{country}"]'
+    return f'#map [data-country="{country}"]'
 
 
 def test_the_search_knows_everyday_names(reader, wheat):
@@ -43,7 +44,7 @@ def test_the_search_suggests_as_one_types(reader, wheat):
     reader.press("Enter")
     assert reader.address() == {"country": "GBR"}
     reader.look_up("atlantis")
-    assert "No country of that name" in reader.text("#suggestions")
+    assert "Nothing of that name" in reader.text("#suggestions")
 
 
 def test_a_country_that_did_not_exist_yet_gets_its_predecessors_figures(reader, wheat, sample_db):
@@ -64,26 +65,26 @@ def test_a_move_comes_with_its_reason_and_partners_in_one_view(reader, wheat, sa
         sample_db,
         """select to_year, iso3, reason from country_changes
         where item_code = 15 and change = 'moved' and verdict = 'confirmed' and to_year > 2012
-        order by amount_redirected desc""",
+        order by amount_changed desc""",
     )
     reader.open(wheat, f"year={year}")
     reader.look_up(iso3)
-    assert reader.text("#country .verdict").startswith("Moved from")
+    assert reader.text("#country .verdict").startswith("Moved. From")
     assert f"Confirmed {reason}" in reader.text("#country")
     assert reader.texts("#import-partners th") == ["From", str(year - 1), str(year)]
-    tops = reader.each("#country h2, #country thead", "node.getBoundingClientRect().top")
+    tops = reader.each("#country h2, #country .pair thead", "node.getBoundingClientRect().top")
     assert all(0 < top < 800 for top in tops)
 
 
 def test_the_address_holds_every_choice_through_reload_and_back(reader, wheat):
     def shown():
-        pressed = reader.texts("#cluster-map [aria-pressed=true]")
+        pressed = reader.texts("#map [aria-pressed=true]")
         return reader.each("#choose-year, #choose-zoom", "node.value"), pressed
 
     reader.open(wheat)
     reader.select("#choose-year", 2010)
     reader.select("#choose-zoom", "Africa")
-    reader.click("#cluster-map .legend button")
+    reader.click("#map .legend button")
     reader.click(on_map("Algeria"))
     assert reader.address().keys() == {"year", "zoom", "cluster", "country"}
     chosen = shown()
@@ -99,13 +100,23 @@ def test_the_address_holds_every_choice_through_reload_and_back(reader, wheat):
 
 
 def test_a_mangled_address_opens_the_page_as_usual(reader, wheat):
-    reader.open(wheat, "year=1066&country=%3Cb%3E&zoom=constructor&cluster=x&against=2022")
-    assert reader.text("#cluster-map h3") == "Countries by cluster, 2022"
+    reader.open(
+        wheat,
+        "year=1066&country=%3Cb%3E&zoom=constructor&cluster=x&against=2022&sort-routes=x&lose=,%3C",
+    )
+    assert reader.text("#map h3") == "Countries by cluster, 2022"
 
 
-def test_enter_on_a_years_chip_keeps_the_focus(reader, wheat):
+def test_a_years_chip_names_its_cluster_on_focus_and_keeps_the_focus(reader, wheat, sample_db):
     reader.open(wheat, "country=EGY")
-    reader.each("#chip-1999", "node.focus()")
+    reader.each("#chip-1998", "node.focus()")
+    reader.press("Tab")
+    ((name,),) = query(
+        sample_db,
+        """select cluster_name from cluster_assignments
+        where item_code = 15 and year = 1999 and iso3 = 'EGY'""",
+    )
+    assert reader.text("#tooltip") == f"1999 {name}"
     reader.press("Enter")
     assert reader.address()["year"] == "1999"
     assert reader.evaluate("document.activeElement.id") == "chip-1999"
@@ -114,13 +125,12 @@ def test_enter_on_a_years_chip_keeps_the_focus(reader, wheat):
 def test_any_two_years_compare_as_the_warehouse_compares_them(reader, wheat, sample_db):
     reader.open(wheat, "year=2019")
     reader.select("#choose-against", 2003)
-    assert reader.each("#cluster-map [data-period]", "node.dataset.period") == ["2003", "2019"]
+    assert reader.each("#map figure", "node.id") == ["map-2003", "map-2019"]
     reader.click("#movers-more")
     moved = query(
         sample_db, "select short_name from compare_years(15, 2003, 2019) where change = 'moved'"
     )
     assert sorted(reader.texts("#movers td:first-child")) == sorted(name for (name,) in moved)
-    assert {"In both years", "Joined", "Left"} <= set(reader.texts("#clusters dt"))
     ((before, after),) = query(
         sample_db,
         """select krafty_internal.quantity(columns('^(from|to)_amount$'), 't')
@@ -133,15 +143,13 @@ def test_any_two_years_compare_as_the_warehouse_compares_them(reader, wheat, sam
 def test_trade_over_time_comes_in_tonnes_and_shares_with_shocks_marked(reader, wheat, sample_db):
     reader.open(wheat)
     assert reader.texts("#trends h3") == [
-        "Exports (t) by country, 1986 to 2023",
-        "Exports (t) by cluster, 1986 to 2023",
+        "Exports by country, 1986 to 2023",
     ]
     told = {text for (text,) in query(sample_db, "select description from trade_shocks")}
     assert reader.tooltip("#by-country .shock").split(" ", 3)[3] in told
     reader.click("#choose-side-import")
     reader.click("#choose-scale-share")
-    assert reader.text("#by-cluster h3").startswith("Share of recorded imports by cluster")
-    assert "100%" in reader.texts("#by-cluster text")
+    assert reader.text("#by-country h3").startswith("Share of recorded imports")
     assert "Egypt" in reader.texts("#by-country text")
 
 
@@ -157,13 +165,14 @@ def test_a_silent_country_without_a_cluster_is_hatched_too(reader, wheat, sample
     )
     reader.open(wheat, f"year={year}")
     assert reader.count(f"{on_map(name)} .hatched")
-    assert "Not reported" in reader.text("#cluster-map .legend")
+    assert "Not reported" in reader.text("#map .legend")
     reader.look_up(name)
-    assert "Its trade is not reported" in reader.text("#country .verdict")
+    assert f"Not reported in {year}" in reader.text("#country .verdict")
 
 
-def test_the_footer_says_whose_reports_the_sample_has(reader, wheat):
-    reader.open(wheat)
+def test_the_footer_is_about_the_year_on_show(reader, wheat):
+    reader.open(wheat, "year=2010")
+    assert reader.text("#coverage").startswith("In 2010, ")
     assert "from exporters' reports only" in reader.text("#about")
     assert "both sides" not in reader.text("#about")
 
@@ -180,11 +189,108 @@ def test_on_a_phone_the_chosen_year_shows_and_a_tap_gives_details(reader, wheat)
     assert reader.text("#country h2") == "Australia"
 
 
-def test_every_year_draws(reader, wheat):
-    reader.open(wheat, "country=RUS&method=shown")
-    for year in range(1986, 2024):
-        reader.select("#choose-year", year)
-        assert (
-            reader.evaluate("document.body.querySelector('main').innerHTML.match(/NaN|undefined/)")
-            is None
+def test_every_country_in_every_year_is_shown_as_the_warehouse_has_it(reader, site, sample_db):
+    for item in (15, 1058):
+        (page,) = site.glob(f"*_{item}.html")
+        reader.open(page, "country=RUS&open-method=1&all-members=1")
+        expected = query(
+            sample_db,
+            f"""select year, short_name, cluster_name,
+                krafty_internal.percent(floor(1000 * confidence) / 1000),
+                krafty_internal.quantity(nullif(exports, 0), 't'),
+                krafty_internal.quantity(nullif(imports, 0), 't')
+            from cluster_assignments
+            join (select item_code, year, country_code, exports, imports from country_exposure)
+                using (item_code, year, country_code)
+            where item_code = {item}""",
         )
+        shown = []
+        for year in range(1986, 2024):
+            reader.select("#choose-year", year)
+            assert not reader.evaluate(
+                "/NaN|undefined/.test(document.querySelector('main').innerHTML)"
+            )
+            cells = "[...node.cells].map((cell) => cell.firstChild.textContent)"
+            for name, cluster, *amounts, confidence in reader.each("#members tbody tr", cells):
+                amounts = [" ".join(text.split()).removeprefix("at least ") for text in amounts]
+                amounts = [None if text in {"none", "not reported"} else text for text in amounts]
+                shown.append((year, name, cluster, confidence, *amounts))
+        assert set(shown) ^ set(expected) == set()
+
+
+def test_a_link_opens_at_its_country_and_reload_keeps_the_place_and_the_tables(reader, wheat):
+    def top(selector):
+        return reader.each(selector, "Math.round(node.getBoundingClientRect().top)")[0]
+
+    reader.open(wheat, "year=2022&country=EGY")
+    assert 0 <= top("#country") < 200
+    assert reader.evaluate("document.title") == "Egypt · Wheat · 2022"
+    reader.click("#importers-more")
+    reader.click("#importers-sort-0")
+    left = top("#importers"), reader.texts("#importers td:first-child")
+    assert len(left[1]) > 100
+    reader.reload()
+    reader.wait_for("body[aria-busy=false]")
+    assert (top("#importers"), reader.texts("#importers td:first-child")) == left
+    reader.each(
+        "#importers td button",
+        "node === document.querySelector('#importers td button') && node.click()",
+    )
+    assert reader.text("#country h2") == left[1][0]
+    reader.back()
+    assert top("#importers") == left[0]
+
+
+def test_a_state_that_ended_has_no_later_years_and_points_to_its_successors(reader, wheat):
+    reader.open(wheat, "country=USSR")
+    assert reader.text("#country-trend h3") == "Trade of USSR, 1986 to 1991"
+    assert "Ukraine" in reader.texts("#country .successors button")
+    reader.open(wheat, "year=1990&side=import")
+    assert "until 1991" in reader.texts("#by-country text")
+
+
+def test_a_cluster_that_has_ended_fades_nothing(reader, wheat, sample_db):
+    (cluster, last), *_ = query(
+        sample_db,
+        "select cluster_id, max(year) from clusters where item_code = 15 group by 1 order by 2, 1",
+    )
+    reader.open(wheat, f"year={last}&cluster={cluster}")
+    assert reader.count("#map [data-country][opacity]")
+    reader.click("#year-after")
+    assert not reader.count("#map [data-country][opacity]")
+
+
+def test_go_to_and_close_keep_the_keyboards_place(reader, wheat):
+    focused = "[document.activeElement.closest('[id]').id, document.activeElement.textContent]"
+    reader.open(wheat)
+    reader.each("#go-to", "node.focus()")
+    for key in ("Enter", "Tab", "Enter"):
+        reader.press(key)
+    assert reader.evaluate(focused)[0] == "map"
+    reader.click("#importers td button")
+    name = reader.text("#country h2")
+    reader.click("#close")
+    assert reader.evaluate(focused) == ["importers", name]
+
+
+@pytest.mark.parametrize(
+    ("year", "column", "figure"),
+    [(2021, "Share of supply", "share_of_supply"), (2010, "Share of imports", "share_of_imports")],
+)
+def test_ticked_suppliers_show_the_warehouses_losses(
+    reader, wheat, sample_db, year, column, figure
+):
+    reader.open(wheat, f"year={year}")
+    for code in (185, 230):
+        reader.click(f"#lose-{code}")
+    assert reader.address()["lose"] == "RUS,UKR"
+    assert reader.count('#loss-map [data-country="Egypt"]')
+    saved = {row["Importer"]: row[column] for row in read_csv(reader.save("#losses .save button"))}
+    losses = query(
+        sample_db,
+        f"""select short_name, {figure} from supply_loss(15, {year}, ['Russia', 'Ukraine'])
+        where {figure} > 0.01""",
+    )
+    assert len(losses) > 30
+    for name, share in losses:
+        assert float(saved[name]) == pytest.approx(share, abs=0.003), name

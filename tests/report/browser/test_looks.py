@@ -11,8 +11,8 @@ pytestmark = pytest.mark.slow
 PAGES = [
     ("index.html", ""),
     ("countries.html", "country=EGY"),
-    ("wheat_15.html", "country=EGY&method=shown"),
-    ("wheat_15_2010-2023.html", "country=RUS"),
+    ("wheat_15.html", "country=EGY&open-method=1&lose=UKR"),
+    ("wheat_15_2010-2023.html", "country=RUS&open-flows=1&open-moves=1&open-trends=1"),
 ]
 A4_WIDTH = 688  # in CSS pixels, between the margins
 IS_CUT = """(() => {
@@ -63,7 +63,7 @@ def test_a_dark_page_is_legible(reader, emulate, site, name, address, contrast):
     reader.open(site / name, address)
     (paper,) = map(luminance, reader.each("body", "getComputedStyle(node).backgroundColor"))
     inks = reader.each("p, td, th, small, a, button", "getComputedStyle(node).color")
-    inks += reader.each(".plot text:not(#sides text)", "getComputedStyle(node).fill")
+    inks += reader.each(".plot text", "getComputedStyle(node).fill")
     assert paper < 0.05
     # WCAG's least ratio for small text.
     assert min((luminance(ink) + 0.05) / (paper + 0.05) for ink in set(inks)) >= 4.5

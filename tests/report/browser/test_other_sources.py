@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from krafty_lib.report.findings import wording
-from krafty_lib.report.pages.assets import read_asset
 from krafty_lib.report.publish import publish_reports
 from tests.report.browser.test_saving import read_csv
 from tests.report.drawing import HOSTILE, HOSTILE_UNIT
@@ -20,11 +18,11 @@ def pages_of(db, folder):
 
 def test_partners_reports_stand_in_for_a_silent_country(reader, two_sided, tmp_path):
     publish_reports(two_sided, tmp_path)
-    reader.open(tmp_path / "wheat_15_2020-2021.html", "country=RUS")
-    assert "Partners' reports stand in" in reader.text("#lead")
-    assert "its own exports are not reported for 2021" in reader.text("#country")
+    reader.open(tmp_path / "wheat_15_2020-2021.html", "country=RUS&open-flows=1")
+    assert "partners' reports stand in" in reader.text("#story")
+    assert "Its own exports are not reported for 2021" in reader.text("#country")
     assert reader.texts("#export-partners tbody tr")[1] == "Egypt 1,000 t 100% 1,000 t 100%"
-    assert reader.count('[data-period^="2021"] [data-country="Russia"] .hatched')
+    assert reader.count('#map-2021 [data-country="Russia"] .hatched')
     assert "the exporter reports 30,000 t, and the importer 3,000 t" in reader.text("#routes")
     assert "the more reliable one's figure" in reader.text("#about")
     assert "both sides saw 100%" in reader.text("#about")
@@ -35,7 +33,7 @@ def test_a_table_in_euros_is_told_in_its_own_terms(reader, analyse, tmp_path):
     table = tmp_path / "sales.csv"
     table.write_text("exporter,importer,year,amount,unit\n" + "".join(rows))
     for page in pages_of(analyse(table), tmp_path / "reports"):
-        reader.open(page, "country=MEX&method=shown")
+        reader.open(page, "country=MEX&open-method=1")
         assert "Amounts in EUR" in reader.text("#about")
         text = reader.text("header, main, #about").replace("world-atlas", "")
         assert re.findall(r"world \w+|[Qq]uantity|[Tt]onnes|FAO|[Nn]ot reported", text) == []
@@ -43,11 +41,11 @@ def test_a_table_in_euros_is_told_in_its_own_terms(reader, analyse, tmp_path):
 
 def test_names_from_a_users_file_stay_text(reader, hostile, tmp_path):
     for page in pages_of(hostile, tmp_path):
-        reader.open(page, "country=MEX&method=shown")
+        reader.open(page, "country=MEX&open-method=1")
         assert HOSTILE in reader.text()
         assert HOSTILE_UNIT in reader.text("main")
         assert not reader.count("img, i")
-    assert reader.save("#cluster-map [aria-label^='Save as PNG']").parent == reader.downloads
+    assert reader.save("#map [aria-label^='Save as PNG']").parent == reader.downloads
     reader.open(tmp_path / "index.html")
     assert read_csv(reader.save("#items .save button"))[0]["Item"] == HOSTILE
 
@@ -62,7 +60,7 @@ def test_a_saved_name_is_no_formula(reader, analyse, tmp_path):
 
 def test_every_page_of_a_small_table_draws_even_with_one_year(reader, small, tmp_path):
     for page in pages_of(small, tmp_path / "reports"):
-        reader.open(page, "country=MEX&method=shown")
+        reader.open(page, "country=MEX&open-method=1")
         assert not re.search("NaN|undefined|null", reader.each("main", "node.innerHTML")[0])
         assert "2020 to 2020" not in reader.text("main")
 
@@ -74,19 +72,5 @@ def test_a_merged_trader_colours_its_members(reader, merged, tmp_path):
     reader.open(page)
     reader.look_up("France")
     assert "the group that it is merged into" in reader.text("#country")
-    assert reader.count('#cluster-map [data-country^="E"]') >= 27
+    assert reader.count('#map [data-country^="E"]') >= 27
     assert "the same members in every year" in reader.text("#about")
-
-
-def test_the_script_writes_numbers_as_the_findings_do(reader, site):
-    amounts = [m * 10.0**e for e in range(-2, 13) for m in (1, 1.234, 2.5, 9.994, 9.996)]
-    shares = [0, 0.0004, 0.0006, 0.012, 0.0994, 0.0996, 0.125, 0.5, 0.994, 0.996, 1, 12.3]
-    module = read_asset("scripts/parts/wording.js").replace("export ", "")
-    reader.open(site / "index.html")
-    written = reader.evaluate(f"""(() => {{ {module}
-        return [{amounts}.map((a) => amountText(a, "USD")), {shares}.map((s) => percent(s))];
-    }})()""")
-    assert written == [
-        [wording.amount(a, "USD") for a in amounts],
-        list(map(wording.percent, shares)),
-    ]

@@ -1,13 +1,12 @@
-// The world by cluster. scripts/make_outlines.py projects the outlines.
+// The world, coloured by country. scripts/make_outlines.py projects the outlines.
 
 import { svg } from "../parts/dom.js";
 import { largestFirst } from "../parts/lists.js";
 import { theme } from "../parts/theme.js";
 import { withTooltip } from "../parts/tooltip.js";
-import { canvas, hatching, label, namePlacer, textWidth } from "./marks.js";
+import { canvas, hatching, namePlacer, textWidth } from "./marks.js";
 
 const TALLEST_MAP = 620;
-const MAP_TITLE_HEIGHT = 26;
 
 /** Names for the countries that have room for one, clear of each other. */
 function placeNames(world, painted, project, scale, [width, height]) {
@@ -24,7 +23,11 @@ function placeNames(world, painted, project, scale, [width, height]) {
   });
 }
 
-function oneMap(world, zoom, painted, width) {
+/**
+ * `painted` has, by M49 code, a place's `name`, `colour`, `isHatched`, `isFaded`, `isChosen`, and
+ * `details` and `action` for its tooltip.
+ */
+export function mapChart(world, zoom, painted, width) {
   const [left, top, across, down] = world.zooms[zoom];
   const height = Math.min((width * down) / across, TALLEST_MAP);
   const scale = height / down;
@@ -74,25 +77,4 @@ function oneMap(world, zoom, painted, width) {
     svg("g", { transform, ...borders }, lands, dots, outlines),
     placeNames(world, painted, project, scale, [width, height]),
   );
-}
-
-/**
- * One map for each of `panels`, which have a `title` and `painted`: by M49 code, a place's `name`,
- * `colour`, `isHatched`, `isFaded`, `isChosen`, and `details` and `action` for its tooltip.
- */
-export function mapChart(world, zoom, panels, width) {
-  if (panels.length === 1) return oneMap(world, zoom, panels[0].painted, width);
-  // Two worlds side by side would be too small to read.
-  const isAbreast = zoom !== "World" && width >= 700;
-  const each = isAbreast ? (width - 16) / 2 : width;
-  let height = 0;
-  const maps = panels.map(({ title, painted }, place) => {
-    const map = oneMap(world, zoom, painted, each);
-    const [x, y] = isAbreast ? [place * (each + 16), 0] : [0, height];
-    map.setAttribute("y", MAP_TITLE_HEIGHT);
-    height = y + MAP_TITLE_HEIGHT + Number(map.getAttribute("height"));
-    const heading = label(title, 0, 13, { "font-size": 17, "font-weight": 700 });
-    return svg("g", { transform: `translate(${x} ${y})`, "data-period": title }, heading, map);
-  });
-  return canvas(width, height, maps);
 }

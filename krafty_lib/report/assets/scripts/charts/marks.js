@@ -108,9 +108,9 @@ export function hatching(scale = 1) {
   return { definition: svg("defs", pattern), fill: `url(#${id})` };
 }
 
-/** Round values from zero to at least `most`. */
-export function ticks(most) {
-  const rough = (most || 1) / 5;
+/** Round values from zero to at least `most`, in no more than `nSteps`. */
+export function ticks(most, nSteps) {
+  const rough = (most || 1) / nSteps;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   return Array.from(

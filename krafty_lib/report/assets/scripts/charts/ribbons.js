@@ -1,4 +1,4 @@
-// Columns of bars joined by ribbons: trade from sellers to buyers, or countries from year to year.
+// Two columns of bars joined by ribbons: trade from sellers to buyers, or countries from year to year.
 
 import { svg } from "../parts/dom.js";
 import { sum } from "../parts/lists.js";
@@ -61,17 +61,17 @@ function layOut(columns, names, xOf) {
 }
 
 /**
- * `columns` have a `title` and `bars`, and `links` go `from` a bar `to` one in the next column.
+ * Both `columns` have a `title` and `bars`, and `links` go `from` a bar of one `to` one of the other.
  * Both have a `value`, `colour`, `isHatched`, `isFaded` and `details`; bars a `name` and `action`.
  */
 export function ribbonChart({ columns, links, hasNames = true }, width) {
-  const outer = [columns[0], columns.at(-1)];
   const names = new Map(
-    hasNames ? outer.map((column) => [column, nameLines(column, Math.min(width * 0.27, 260))]) : [],
+    hasNames
+      ? columns.map((column) => [column, nameLines(column, Math.min(width * 0.27, 260))])
+      : [],
   );
-  const [left, right] = outer.map((column) => Math.max(names.get(column)?.width ?? 0, 24));
-  const xOf = (place) =>
-    left + (place * (width - left - right - BAR_WIDTH)) / (columns.length - 1 || 1);
+  const [left, right] = columns.map((column) => Math.max(names.get(column)?.width ?? 0, 24));
+  const xOf = (place) => (place ? width - right - BAR_WIDTH : left);
   const { places, scale, height } = layOut(columns, names, xOf);
 
   const stripes = hatching();
@@ -110,12 +110,8 @@ export function ribbonChart({ columns, links, hasNames = true }, width) {
       bar.action,
     );
   });
-  const headings = columns.map(({ title, isChosen }, place) =>
-    label(title, xOf(place) + BAR_WIDTH / 2, 10, {
-      "text-anchor": "middle",
-      "font-weight": isChosen ? 700 : null,
-      fill: isChosen ? theme.ink : theme.soft,
-    }),
+  const headings = columns.map(({ title }, place) =>
+    label(title, xOf(place) + BAR_WIDTH / 2, 10, { "text-anchor": "middle", fill: theme.soft }),
   );
   const sides = [...names].map(([column, lines], place) =>
     sideNames(column, lines, places, place === 0),

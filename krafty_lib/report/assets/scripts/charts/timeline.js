@@ -18,9 +18,10 @@ import {
 } from "./marks.js";
 
 /** The scales and axes. `format` writes a tick, and the years in `marked` get a band. */
-function timeFrame({ years, marked = [], format, details, action }, most, width, rightMargin) {
-  const height = width < 500 ? 250 : 320;
-  const levels = ticks(most);
+function timeFrame(spec, most, width, rightMargin) {
+  const { years, marked = [], format, details, action, isSmall } = spec;
+  const height = isSmall ? 120 : width < 500 ? 250 : 320;
+  const levels = ticks(most, isSmall ? 2 : 5);
   const [left, bottom] = [
     Math.max(...levels.map((level) => textWidth(format(level)))) + 10,
     height - 24,
@@ -48,8 +49,13 @@ function timeFrame({ years, marked = [], format, details, action }, most, width,
   return { x, y, step, height, bottom, axes, targets };
 }
 
+/** Why a line stops short of its name. */
+const endRemark = ({ year, value }, lastYear) =>
+  year < lastYear ? `until ${year}` : value == null && "not reported";
+
 /**
- * Each of `series` has a `name`, a `colour`, and `points` with a `year`, a `value` (null if it is
+ * Each of `series` has a `name`, a `colour`, and `points` for the years in which it exists,
+ * with a `year`, a `value` (null if it is
  * unknown), `isShort`, perhaps the `whole` that it is short of, and that year's `shock`, in words.
  */
 export function lineChart(spec, width) {
@@ -115,23 +121,24 @@ export function lineChart(spec, width) {
   );
 
   const ends = series
+    .filter(({ points }) => points.length)
     .map((one) => ({
       ...one,
       end: y(one.points.findLast(({ value }) => value != null)?.value ?? 0),
+      remark: endRemark(one.points.at(-1), spec.years.at(-1)),
     }))
-    .map((one) => ({ ...one, isUnknown: one.points.at(-1).value == null }))
     .sort((a, b) => a.end - b.end);
   const heights = spread(
     ends.map(({ end }) => end),
-    ends.map(({ isUnknown }) => (isUnknown ? 32 : 14)),
+    ends.map(({ remark }) => (remark ? 32 : 14)),
     10,
     bottom,
   );
-  const names = ends.map(({ name, colour, isUnknown }, place) => [
+  const names = ends.map(({ name, colour, remark }, place) => [
     svg("circle", { cx: width - margin + 7, cy: heights[place], r: 4, fill: colour }),
     label(name, width - margin + 15, heights[place]),
-    isUnknown &&
-      label("not reported", width - margin + 15, heights[place] + 12, {
+    remark &&
+      label(remark, width - margin + 15, heights[place] + 12, {
         fill: theme.soft,
         "font-size": 10,
       }),
@@ -148,9 +155,9 @@ export function barChart(spec, width) {
   const thickness = Math.min(0.82 * step, 70);
   const bars = stacks.map((parts, place) => {
     let level = 0;
-    return parts.map(({ value, colour, isHatched, isFaded }) => {
+    return parts.map(({ value, colour, isHatched }) => {
       level += value;
-      const look = { fill: isHatched ? stripes.fill : colour, opacity: isFaded ? 0.18 : null };
+      const look = { fill: isHatched ? stripes.fill : colour };
       return (
         value &&
         box(

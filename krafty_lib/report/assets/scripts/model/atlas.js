@@ -1,7 +1,7 @@
 // The countries: their names, and the land that stands for each.
 
 import { keyed, rowsOf } from "../parts/lists.js";
-import { wordsOf } from "../parts/wording.js";
+import { wordsOf } from "../parts/words.js";
 
 /** Equal for "St. Kitts & Nevis" and "Saint Kitts and Nevis", or "Vietnam" and "Viet Nam". */
 function spelling(name) {
@@ -72,6 +72,15 @@ export class Atlas {
       (area) => area.members.includes(code) || area.successors.includes(code),
     );
     return holders.flatMap((area) => [area.code, ...this.wholes(area.code)]);
+  }
+
+  /** The states that followed one that has ended. */
+  successors(code) {
+    return this.areas.get(code).successors.filter((other) => this.areas.has(other));
+  }
+
+  existsIn(code, year) {
+    return year <= (this.areas.get(code).last_year ?? year);
   }
 
   /** The M49 codes of today's places that stand for a country, a former state or a group. */

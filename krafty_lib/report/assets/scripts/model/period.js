@@ -5,104 +5,69 @@ import { Quantity } from "./quantity.js";
 
 export const SIDES = ["export", "import"];
 export const OTHER_SIDE = { export: "import", import: "export" };
-// A side of a country's trade matters when it holds this share of its trade, or of the world's.
-const MAIN_OWN_SHARE = 0.1;
-const MAIN_WORLD_SHARE = 0.005;
 
 /** The country at one end of a route. */
 export const endOf = (route, side) => route[`${side}er`];
-const routeKey = (route) => `${route.exporter} ${route.importer}`;
-const sideKey = (code, side) => `${code} ${side}`;
+export const routeKey = (route) => `${route.exporter} ${route.importer}`;
+const sideKey = ({ country, side }) => `${country} ${side}`;
 
 export class Period {
   #totals = new Map();
 
-  constructor(trade, first, last) {
-    const years = trade.sourceYears.filter((year) => year >= first && year <= last);
-    const rows = (table) => years.flatMap((year) => table.get(year) ?? []);
-    const mean = (group, column) => sum(group, (row) => row[column]) / years.length;
-    Object.assign(this, {
-      trade,
-      first,
-      year: last,
-      label: first === last ? `${last}` : `${first}–${last}`,
-    });
-
-    this.routes = [...grouped(rows(trade.routes), routeKey).values()].map((group) => ({
-      ...group[0],
-      amount: mean(group, "amount"),
-      held: mean(group, "held"),
-    }));
+  /** The `routes` and `gaps` are the year's own, unless `means` brings those of several years. */
+  constructor(trade, year, means = {}) {
+    const rows = (table) => means[table] ?? trade[table].get(year) ?? [];
+    Object.assign(this, { trade, year, first: means.first ?? year, routes: rows("routes") });
+    this.label = means.label ?? `${year}`;
+    this.facts = trade.calendar.get(year);
+    this.world = this.quantity(this.facts);
     this.routeAt = keyed(this.routes, routeKey);
     this.routesOf = Object.fromEntries(
       SIDES.map((side) => [side, grouped(this.routes, (route) => endOf(route, side))]),
     );
-    this.gaps = new Map();
-    for (const [key, group] of grouped(rows(trade.gaps), (row) => sideKey(row.country, row.side))) {
-      this.gaps.set(key, {
-        ...group[0],
-        missing: mean(group, "missing"),
-        is_silent: group.some((row) => row.is_silent),
-      });
-    }
-    const missing = sum(
-      [...this.gaps.values()].filter((gap) => gap.side === "export"),
-      (gap) => gap.missing,
-    );
-    this.world = new Quantity(
-      trade.item.unit,
-      sum(this.routes, (route) => route.amount),
-      missing,
+    this.recorded = sum(this.routes, (route) => route.amount);
+    this.gaps = keyed(rows("gaps"), sideKey);
+    this.silences = grouped(
+      (trade.gaps.get(year) ?? []).filter((gap) => gap.is_marked),
+      (gap) => gap.country,
     );
 
-    const members = largestFirst(trade.members.get(last) ?? [], (member) =>
-      this.size(member.country),
-    );
+    const members = largestFirst(rows("members"), (member) => this.size(member.country));
     this.members = keyed(members, (member) => member.country);
     const byCluster = grouped(members, (member) => member.cluster);
-    const clusters = (trade.clusters.get(last) ?? []).map((cluster) => ({
+    this.clusters = rows("clusters").map((cluster) => ({
       ...cluster,
       codes: byCluster.get(cluster.id).map((member) => member.country),
     }));
-    this.clusters = largestFirst(clusters, (cluster) =>
-      sum(cluster.codes, (code) => this.size(code)),
-    );
+  }
+
+  quantity(figures) {
+    return new Quantity(this.trade.item.unit, figures);
   }
 
   clusterOf(code) {
     return this.clusters.find((cluster) => cluster.id === this.members.get(code)?.cluster);
   }
 
-  isSilent(code, side) {
-    return this.gaps.get(sideKey(code, side))?.is_silent ?? false;
+  clusterTotal(cluster, side) {
+    const [amount, missing, isShort] = ["amount", "missing", "is_short"].map(
+      (column) => cluster[`${side}_${column}`],
+    );
+    return this.quantity({ amount, missing, is_short: isShort });
   }
 
-  isSuspect(code, side) {
-    return this.gaps.get(sideKey(code, side))?.is_suspect ?? false;
-  }
-
-  total(code, side) {
-    const key = sideKey(code, side);
+  total(country, side) {
+    const key = sideKey({ country, side });
     if (!this.#totals.has(key)) {
-      const amount = sum(this.routesOf[side].get(code) ?? [], (route) => route.amount);
-      const { missing, is_silent: isSilent } = this.gaps.get(key) ?? {};
-      this.#totals.set(key, new Quantity(this.trade.item.unit, amount, missing, isSilent));
+      const amount = sum(this.routesOf[side].get(country) ?? [], (route) => route.amount);
+      this.#totals.set(key, this.quantity({ ...this.gaps.get(key), amount }));
     }
     return this.#totals.get(key);
   }
 
-  totalOfAll(codes, side) {
-    const totals = codes.map((code) => this.total(code, side));
-    return new Quantity(
-      this.trade.item.unit,
-      sum(totals, (total) => total.amount),
-      sum(totals, (total) => total.missing),
-    );
-  }
-
   /** A quantity's share of all recorded trade; null if it is unknown. */
   share(quantity) {
-    return quantity.isUnknown || !this.world.amount ? null : quantity.amount / this.world.amount;
+    return quantity.isUnknown || !this.recorded ? null : quantity.amount / this.recorded;
   }
 
   /** Exports plus imports, reported or not. */
@@ -116,10 +81,16 @@ export class Period {
   }
 
   route(exporter, importer) {
-    const { amount, held } = this.routeAt.get(routeKey({ exporter, importer })) ?? {};
-    // The end that still reports may never have seen this route, so its nothing proves little.
-    const isUnseen = this.isSilent(exporter, "export") || this.isSilent(importer, "import");
-    return new Quantity(this.trade.item.unit, amount, held, isUnseen);
+    const ends = { exporter, importer };
+    const { amount, missing } = this.routeAt.get(routeKey(ends)) ?? {};
+    // A route without a row was seen by nobody, which proves little while one end is silent.
+    const isSilent = (side) =>
+      this.gaps.get(sideKey({ country: endOf(ends, side), side }))?.is_silent;
+    return this.quantity({
+      amount,
+      missing,
+      is_short: missing > 0 || (!amount && SIDES.some(isSilent)),
+    });
   }
 
   /** A country's trade with one partner. */
@@ -129,28 +100,6 @@ export class Period {
 
   partners(code, side) {
     return (this.routesOf[side].get(code) ?? []).map((route) => endOf(route, OTHER_SIDE[side]));
-  }
-
-  mainSides(code) {
-    const least = Math.min(MAIN_OWN_SHARE * this.size(code), MAIN_WORLD_SHARE * this.world.whole);
-    return SIDES.filter((side) => this.total(code, side).whole > least);
-  }
-
-  /** The sides on which a country's own report is missing, where that matters. */
-  silentSides(code) {
-    return this.mainSides(code).filter((side) => this.isSilent(code, side));
-  }
-
-  /** Whether its cluster rests on its last known trade. */
-  isCarried(code) {
-    return Boolean(this.members.get(code)?.is_carried) && this.silentSides(code).length > 0;
-  }
-
-  /** The countries that count as silent, the largest silence first. */
-  get silent() {
-    const codes = new Set([...this.gaps.values()].map((gap) => gap.country));
-    const hidden = (code) => sum(this.silentSides(code), (side) => this.total(code, side).whole);
-    return largestFirst([...codes].filter(hidden), hidden);
   }
 
   /** The country itself, or the former state or group under which its trade is recorded. */

@@ -1,30 +1,21 @@
 // An amount of trade that may be short of what nobody reported. Unknown is never shown as zero.
 
-import { amountText, compact } from "../parts/wording.js";
+import { amountText } from "../parts/words.js";
 
-// Less unreported trade than this share of the whole is within the noise of the figures.
-const SHORT_SHARE = 0.05;
-export const NOT_REPORTED = "not reported";
+const NOT_REPORTED = "not reported";
 
 export class Quantity {
-  /** `missing` is the last known amount of what was not reported. */
-  constructor(unit, amount = 0, missing = 0, isSilent = false) {
-    Object.assign(this, { unit, amount, missing, isSilent });
-    this.whole = amount + missing;
-    this.isUnknown = !amount && (missing > 0 || isSilent);
-    this.isShort = this.isUnknown || missing > SHORT_SHARE * this.whole;
-    this.value = this.isUnknown ? null : amount;
+  /** `missing` is the last known amount of what was not reported; the warehouse sets `is_short`. */
+  constructor(unit, { amount, missing, is_short: isShort = false }) {
+    Object.assign(this, { unit, amount: amount ?? 0, missing: missing ?? 0, isShort });
+    this.whole = this.amount + this.missing;
+    this.isUnknown = isShort && !amount;
+    this.value = this.isUnknown ? null : this.amount;
   }
 
   get text() {
-    if (this.isUnknown) return NOT_REPORTED;
-    if (!this.amount) return "none";
+    if (!this.amount) return this.isShort ? NOT_REPORTED : "none";
     return (this.isShort ? "at least " : "") + amountText(this.amount, this.unit);
-  }
-
-  /** For a chart with little room, whose title gives the unit. */
-  get shortText() {
-    return this.isUnknown ? NOT_REPORTED : (this.isShort ? "≥" : "") + compact(this.amount);
   }
 
   /** What is missing, in words; empty if nothing much is. */
@@ -36,10 +27,5 @@ export class Quantity {
 
   get fullText() {
     return this.caveat ? `${this.text} (${this.caveat})` : this.text;
-  }
-
-  /** The rise since an earlier quantity, or null if silence hides it. */
-  since(earlier) {
-    return this.isShort || earlier.isShort ? null : this.amount - earlier.amount;
   }
 }

@@ -1,36 +1,29 @@
-// All that a page knows of its item.
+// All that a page knows of its item: one table for each query in sql/report/item/.
 
-import { grouped, rowsOf } from "../parts/lists.js";
-import { amountText, labelOfYear } from "../parts/wording.js";
+import { grouped, keyed, rowsOf } from "../parts/lists.js";
+import { amountText } from "../parts/words.js";
 import { Atlas } from "./atlas.js";
 import { Period } from "./period.js";
 
-const YEARLY_TABLES =
-  "routes gaps members clusters views doubts moves events screes revisions".split(" ");
+const YEARLY_TABLES = "routes gaps members clusters doubts moves screes warnings held".split(" ");
 
 export class Trade {
   #periods = new Map();
 
   constructor(data) {
     for (const name of YEARLY_TABLES) this[name] = grouped(rowsOf(data[name]), (row) => row.year);
-    this.item = data.item;
+    const { item, links, palette, colours, scope, traced } = data;
+    Object.assign(this, { item, links, palette, colours, scope, traced, years: item.years });
+    this.calendar = keyed(rowsOf(data.calendar), (row) => row.year);
+    this.sourceYears = [...this.calendar.keys()];
     this.hasGaps = this.gaps.size > 0;
-    this.links = data.links;
-    this.palette = data.palette;
-    // "world" or "total": a user's own table may hold only a part of the world.
-    this.scope = data.scope;
     this.atlas = new Atlas(data.areas, rowsOf(data.merged));
     this.shocks = rowsOf(data.shocks);
-    this.years = data.item.years;
-    this.sourceYears = [...this.routes.keys()].sort((a, b) => a - b);
-    for (const cluster of [...this.clusters.values()].flat())
-      cluster.colour = data.colours[cluster.id];
   }
 
-  period(first, last = first) {
-    const key = `${first} ${last}`;
-    if (!this.#periods.has(key)) this.#periods.set(key, new Period(this, first, last));
-    return this.#periods.get(key);
+  period(year) {
+    if (!this.#periods.has(year)) this.#periods.set(year, new Period(this, year));
+    return this.#periods.get(year);
   }
 
   /** The analysed year before this one, if there is one. */
@@ -39,11 +32,15 @@ export class Trade {
   }
 
   yearLabel(year) {
-    return labelOfYear(year, this.item.provisional_years);
+    return this.calendar.get(year).label;
   }
 
   name(code) {
     return this.atlas.name(code);
+  }
+
+  names(codes) {
+    return codes.map((code) => this.name(code));
   }
 
   amount(value) {

@@ -1,27 +1,30 @@
 // What an item's sections show: its periods, and the country, cluster and zoom in the address.
 
 import { chosen, chosenOf } from "../parts/address.js";
+import { theme } from "../parts/theme.js";
 
 /**
- * `periods` are the one or two on show. `comparison` ends in the last of them; beside a single
- * year, it starts from the year before. `isFixed` says that the reader can't choose other years.
+ * `periods` are the one or two on show, and `before` is what the last of them is compared with.
+ * `moves` are the warehouse's rows for those two, if it has any. `isFixed` says that the reader
+ * can't choose other years.
  */
-export function viewOf({ trade, world, periods, comparison, isFixed = false }) {
-  const now = periods.at(-1);
-  const clusters = periods.length > 1 ? [...now.clusters, ...comparison.ended] : now.clusters;
-  const everyId = [...clusters, ...[...trade.clusters.values()].flat()].map(({ id }) => id);
+export function viewOf({ trade, world, periods, before, moves, isFixed = false }) {
+  // A cluster that was chosen in another year waits in the address until it is on show again.
+  const cluster = chosenOf(
+    "cluster",
+    periods.flatMap((period) => period.clusters.map(({ id }) => id)),
+  );
+  const [now, country] = [periods.at(-1), trade.atlas.withToken(chosen("country"))];
   return {
-    trade,
-    world,
-    periods,
-    now,
-    comparison,
-    isFixed,
-    clusters,
-    country: trade.atlas.withToken(chosen("country")),
-    cluster: chosenOf("cluster", everyId),
+    ...{ trade, world, periods, now, before, moves, isFixed, cluster, country },
+    // A chart of the largest traders adds the chosen country, on the larger side of its trade.
+    isSingledOut: (code, side) =>
+      code === country && 2 * now.total(code, side).whole >= now.size(code),
     zoom: chosenOf("zoom", Object.keys(world.zooms), "World"),
-    clusterIn: (period, code) =>
-      period === now ? now.clusterOf(code) : comparison.earlierClusterOf(code),
+    isFaded: (other) => cluster != null && cluster !== other?.id,
+    colourOf: (other) =>
+      other?.is_main || (other && other.id === cluster)
+        ? (trade.colours[other.id] ?? theme.accent)
+        : theme.other,
   };
 }

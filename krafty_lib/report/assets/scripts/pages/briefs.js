@@ -1,14 +1,15 @@
-// Country briefs: one country's trade over all items.
+// Country briefs: one country's trade over all items, in any year.
 
 import { rankedBars } from "../charts/bars.js";
-import { choose, chosen } from "../parts/address.js";
+import { choose, chosen, chosenOf } from "../parts/address.js";
+import { yearMenu } from "../parts/controls.js";
 import { button, html, note, section } from "../parts/dom.js";
 import { figure } from "../parts/figure.js";
-import { keyed, rowsOf } from "../parts/lists.js";
-import { runPage } from "../parts/page.js";
-import { countrySearch } from "../parts/search.js";
+import { grouped, rowsOf } from "../parts/lists.js";
+import { goTo, runPage } from "../parts/page.js";
+import { countrySuggestions, searchBox } from "../parts/search.js";
 import { table } from "../parts/table.js";
-import { capital, growth } from "../parts/wording.js";
+import { capital } from "../parts/words.js";
 import { Atlas } from "../model/atlas.js";
 import { Quantity } from "../model/quantity.js";
 import {
@@ -16,191 +17,160 @@ import {
   badge,
   newsCard,
   quantityColumn,
-  shareText,
+  shareColumn,
   siteLink,
 } from "../sections/cells.js";
 
 const BRIEF_SIDES = ["import", "export"];
 const MOST_RANKED_BARS = 8;
 
-const quantityOf = (row) =>
-  new Quantity(row.unit, row.amount ?? 0, row.unobserved_amount, row.amount == null);
-
-function openCountry(atlas, code) {
+function openBrief({ atlas }, code) {
   choose({ country: atlas.token(code) });
-  scrollTo(0, 0);
+  goTo("brief");
 }
 
-const briefButton = ({ atlas, briefs }, code) =>
-  briefs.has(code)
-    ? button(atlas.name(code), () => openCountry(atlas, code), { class: "name" })
-    : atlas.name(code);
+const briefButton = (site, code) =>
+  site.trade.has(code) && !site.only
+    ? button(site.atlas.name(code), () => openBrief(site, code), { class: "name" })
+    : site.atlas.name(code);
 
-const itemLink = ({ atlas, pages }, brief, row) =>
-  siteLink(
-    pages[row.item_code],
-    { year: row.year ?? brief.year, country: atlas.token(brief.country) },
-    row.item,
-  );
+function itemLink({ atlas, items }, country, { item_code: code, year }) {
+  const { name, page } = items[code];
+  return siteLink(page, { year, country: atlas.token(country) }, name);
+}
 
-function mainTrade(brief, side, bothSides) {
-  const rows = bothSides[side];
+function mainTrade(rows, side, title) {
+  const own = rows.filter((row) => row.side === side);
   // Both sides share a scale, so that slight exports look slight beside large imports.
-  const alike = Object.values(bothSides)
-    .flat()
-    .filter(({ unit }) => unit === rows[0]?.unit);
-  const most = Math.max(...alike.map((row) => quantityOf(row).whole));
-  const bars = rows
-    .filter(({ unit }) => unit === rows[0].unit)
-    .slice(0, MOST_RANKED_BARS)
-    .map((row) => ({ name: row.item, quantity: quantityOf(row) }));
+  const alike = rows.filter(({ unit }) => unit === own[0]?.unit);
+  const most = Math.max(...alike.map(({ quantity }) => quantity.whole));
+  const bars = alike.filter((row) => row.side === side).slice(0, MOST_RANKED_BARS);
   const legend = [bars.some(({ quantity }) => quantity.isShort) && HATCHED_ENTRY];
   return (
-    rows.length &&
+    bars.length &&
     figure({
       id: `main-${side}s`,
-      title: `Main ${side}s: ${brief.title}`,
+      title: `Main ${side}s: ${title}`,
       draw: (width) => ({ chart: rankedBars(bars, most, width), legend }),
     })
   );
 }
 
-function tradeTable(site, brief, side, rows) {
+function tradeTable(site, rows, side, title) {
   const plain = (label, key) => [label, (row) => row[key]];
-  const trend = (row) =>
-    row.trend == null
-      ? html("span.absent", "not known")
-      : [growth(row.trend), html("small", `since\u00a0${row.trend_since}`)];
-  const share = `Share of ${site.scope} ${side}s`;
   return table({
     id: `${side}s`,
-    title: `${capital(side)}s: ${brief.title}`,
-    rows,
+    title: `${capital(side)}s: ${title}`,
+    rows: rows.filter((row) => row.side === side),
     mostPrinted: 25,
-    empty: "None recorded.",
+    empty: "None to speak of.",
     columns: [
-      { label: "Item", value: (row) => row.item, show: (row) => itemLink(site, brief, row) },
+      { label: "Item", value: (row) => row.name, show: (row) => itemLink(site, row.country, row) },
       {
-        ...quantityColumn("Amount", "", quantityOf),
+        ...quantityColumn("Amount", "", (row) => row.quantity),
         csv: [
-          plain("Amount", "amount"),
-          plain("Not reported", "unobserved_amount"),
+          ["Amount", (row) => row.quantity.value],
+          plain("Not reported", "missing"),
           plain("Unit", "unit"),
         ],
       },
-      {
-        label: share,
-        kind: "number",
-        value: (row) => row.world_share,
-        show: (row) => shareText(row.world_share),
-      },
-      {
-        label: "Trend",
-        kind: "number",
-        value: (row) => row.trend,
-        show: trend,
-        csv: [plain("Trend", "trend"), plain("Since", "trend_since")],
-      },
-      { label: "Main partners", value: (row) => row.main_partners },
-      {
-        label: "Concentration",
-        kind: "number",
-        value: (row) => row.concentration,
-        show: (row) => row.concentration?.toFixed(2),
-      },
-      { label: "Cluster", value: (row) => row.cluster_name },
+      shareColumn(`Share of ${site.scope} ${side}s`, (row) => row.world_share),
+      { label: "Main partner", value: (row) => row.partner && site.atlas.name(row.partner) },
+      shareColumn("Its share, with unreported routes as last known", (row) => row.partner_share),
+      { label: "Cluster", value: (row) => row.cluster },
     ],
   });
 }
 
-function briefSections(site, brief) {
-  const rows = Object.fromEntries(
-    BRIEF_SIDES.map((side) => [side, rowsOf(brief.trade).filter((row) => row.side === side)]),
-  );
-  const card = (news) =>
+function briefSections(site, country, year, title) {
+  const own = (table) => site[table].get(country) ?? [];
+  const rows = own("trade")
+    .filter((row) => row.year === year)
+    .map((row) => ({ ...row, ...site.items[row.item_code] }))
+    .map((row) => ({ ...row, quantity: new Quantity(row.unit, row) }));
+  const card = (row) =>
     newsCard(
-      [badge(news.kind, capital(news.kind)), `${news.year}`],
-      itemLink(site, brief, news),
-      news.text,
+      row.label && [badge(row.kind, row.label), `${row.year}`],
+      itemLink(site, country, row),
+      row.text,
     );
-  const news = (id, title, list) =>
-    list.length && section(id, title, html("div.cards", list.map(card)));
+  const cards = (some) => html("div.cards", some.map(card));
+  const dependences = own("dependence").filter((row) => row.year === year);
+  const news = own("news").filter((row) => row.year <= year && row.year > year - site.n_news_years);
+  const lead = section(
+    "brief",
+    title,
+    !rows.length && html("p.warning", "It has no recorded trade in this year."),
+    dependences.length && [html("h3", "What it depends on"), cards(dependences)],
+    html(
+      "div.pair",
+      BRIEF_SIDES.map((side) => mainTrade(rows, side, title)),
+    ),
+  );
   return [
-    section(
-      "brief",
-      brief.title,
-      brief.silences.map((text) => html("p.warning", html("b", "Not reported. "), text)),
-      html(
-        "div.pair",
-        BRIEF_SIDES.map((side) => mainTrade(brief, side, rows)),
+    lead,
+    news.length && section("news", `Its shocks and moves, up to ${year}`, cards(news)),
+    rows.length &&
+      section(
+        "trade",
+        "Item by item",
+        note(
+          year === site.main_year
+            ? "Trifles are left out. "
+            : `The ${site.most_items} largest of each side. `,
+          "The command “krafty country” has every item, with its trend and concentration.",
+        ),
+        BRIEF_SIDES.map((side) => tradeTable(site, rows, side, title)),
       ),
-    ),
-    news("shocks", "Its shocks", brief.shocks),
-    news("moves", "Its moves between clusters", brief.moves),
-    section(
-      "trade",
-      "Item by item",
-      note(
-        "Concentration is 1 when all trade is with one partner, and 0.1 when it is spread evenly over ten.",
-        rowsOf(brief.trade).some((row) => row.main_partners?.includes("*")) &&
-          " A partner with a star is not reported for this year; its share is that of its last known amount.",
+    year === site.main_year &&
+      own("similar").length &&
+      section(
+        "similar",
+        "Countries that trade like it",
+        table({
+          id: "similar-countries",
+          title: `Likeness across items and partners, ${year}`,
+          rows: own("similar"),
+          columns: [
+            {
+              label: "Country",
+              value: (row) => row.similar_country,
+              show: (row) => briefButton(site, row.similar_code),
+            },
+            shareColumn("Likeness", (row) => row.similarity),
+          ],
+        }),
       ),
-      BRIEF_SIDES.map((side) => tradeTable(site, brief, side, rows[side])),
-    ),
-    section(
-      "similar",
-      "Countries that trade like it",
-      table({
-        id: "similar-countries",
-        title: `Likeness across items and partners, ${brief.year}`,
-        rows: brief.similar,
-        columns: [
-          {
-            label: "Country",
-            value: (row) => row.similar_country,
-            show: (row) => briefButton(site, row.similar_code),
-          },
-          {
-            label: "Likeness (1 is the same)",
-            kind: "number",
-            value: (row) => row.similarity,
-            show: (row) => row.similarity.toFixed(2),
-          },
-        ],
-      }),
-    ),
   ];
 }
 
-function countryList(site, missing) {
-  const codes = [...site.briefs.keys()].sort((a, b) =>
-    site.atlas.name(a).localeCompare(site.atlas.name(b), "en"),
-  );
-  return section(
-    "countries",
-    "Choose a country",
-    missing != null &&
-      html(
-        "p.warning",
-        `${site.atlas.name(missing)} has no recorded trade in the year of these briefs.`,
-      ),
-    html(
-      "ul.names",
-      codes.map((code) => html("li", briefButton(site, code))),
-    ),
-  );
+function countryList(site, year) {
+  const codes = [...site.trade.keys()]
+    .filter((code) => site.trade.get(code).some((row) => row.year === year))
+    .sort((a, b) => site.atlas.name(a).localeCompare(site.atlas.name(b), "en"));
+  const names = codes.map((code) => html("li", briefButton(site, code)));
+  return section("countries", "Choose a country", html("ul.names", names));
 }
 
 export function showBriefs(data) {
-  const site = {
-    ...data,
-    atlas: new Atlas(data.areas),
-    briefs: keyed(data.briefs, (brief) => brief.country),
-  };
-  const only = data.briefs.length === 1 && data.briefs[0];
-  runPage(only ? "" : countrySearch(site.atlas, (code) => openCountry(site.atlas, code)), () => {
-    const code = site.atlas.withToken(chosen("country"));
-    const brief = only || site.briefs.get(code);
-    return { sections: brief ? briefSections(site, brief) : [countryList(site, code)] };
+  const site = { ...data, atlas: new Atlas(data.areas) };
+  for (const name of ["trade", "dependence", "news", "similar"])
+    site[name] = grouped(rowsOf(data[name]), (row) => row.country ?? row.country_code);
+  const labels = new Map(data.years);
+  const search = searchBox("a country", (text) =>
+    countrySuggestions(site.atlas, text, (code) => openBrief(site, code)),
+  );
+  runPage(site.only ? "" : search, () => {
+    const year = chosenOf("year", [...labels.keys()], site.main_year);
+    const code = site.only ?? site.atlas.withToken(chosen("country"));
+    const country = code && site.atlas.name(code);
+    return {
+      year,
+      country,
+      controls: yearMenu([...labels.keys()], year, (one) => labels.get(one)),
+      sections: code
+        ? briefSections(site, code, year, `${country}, ${labels.get(year)}`)
+        : [countryList(site, year)],
+    };
   });
 }

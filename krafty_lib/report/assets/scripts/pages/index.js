@@ -1,18 +1,25 @@
 // The index: what happened across commodities, and a way to every item and country.
 
 import { sparkline } from "../charts/timeline.js";
-import { addressOf, chosen, chosenOf, remember } from "../parts/address.js";
+import { addressOf, chosenOf } from "../parts/address.js";
 import { yearMenu } from "../parts/controls.js";
 import { html, note, section } from "../parts/dom.js";
 import { grouped, keyed, rowsOf } from "../parts/lists.js";
 import { isInSite, runPage } from "../parts/page.js";
-import { countrySearch } from "../parts/search.js";
+import { countrySuggestions, searchBox } from "../parts/search.js";
 import { table } from "../parts/table.js";
-import { amountText, capital, counted, labelOfYear, percent, wordsOf } from "../parts/wording.js";
+import { capital, counted, wordsOf } from "../parts/words.js";
 import { Atlas } from "../model/atlas.js";
 import { Quantity } from "../model/quantity.js";
-import { badge, newsCard, siteLink } from "../sections/cells.js";
-import { SHOCK_EXPLANATION, shockBadge } from "../sections/shocks.js";
+import {
+  VERDICT_COLUMN,
+  amountColumn,
+  badge,
+  newsCard,
+  shareColumn,
+  siteLink,
+} from "../sections/cells.js";
+import { shockBadge } from "../sections/shocks.js";
 
 const LEADING_SHOCKS = 6;
 
@@ -34,15 +41,14 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
     newsCard(
       shockBadge(shock),
       link(shock, `${itemOf(shock).name}: ${atlas.name(shock.country)}`),
-      shock.description,
+      shock.text,
     ),
   );
-  const redirected = (move) => amountText(move.redirected, itemOf(move).unit);
   return [
     section(
       "shocks",
       `What happened in ${yearLabel}`,
-      note(SHOCK_EXPLANATION),
+      note("The largest shocks: changes in a country's trade from the year before, like for like."),
       cards.length ? html("div.cards", cards) : html("p", "No item had a shock in this year."),
       further.length &&
         table({
@@ -52,7 +58,7 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
           most: 3,
           columns: [
             subject,
-            { label: "What happened", kind: "prose", value: (shock) => shock.description },
+            { label: "What happened", kind: "prose", value: (shock) => shock.text },
           ],
         }),
     ),
@@ -60,37 +66,28 @@ function newsSections({ atlas, items, shocks, moves }, year, yearLabel) {
       "moves",
       "Who moved",
       note(
-        "Countries are grouped into clusters that sell to the same buyers and buy from the same sellers. These changed cluster, and a real change in their own trade explains it.",
+        "Countries are grouped into clusters that sell to the same buyers and buy from the same sellers. These changed cluster, and a real change in their own trade explains it. A move is pending until later years show that it lasted.",
       ),
       table({
         id: "movers",
-        title: `The largest confirmed moves, ${year}`,
+        title: `The largest moves, ${year}`,
         rows: ofYear(moves),
         most: 5,
         columns: [
           subject,
-          { label: "Move", value: (move) => `${move.from_name} → ${move.to_name}` },
-          { label: "Why", kind: "prose", value: (move) => move.reason },
-          {
-            label: "Changed partner",
-            kind: "number",
-            value: (move) => move.redirected,
-            show: redirected,
-            csv: [
-              ["Changed partner", (move) => move.redirected],
-              ["Unit", (move) => itemOf(move).unit],
-            ],
-          },
+          { label: `Cluster before ${year}`, value: (move) => move.from_name },
+          { label: `Cluster in ${year}`, value: (move) => move.to_name },
+          VERDICT_COLUMN,
+          amountColumn("Trade that changed", "amount", (move) => itemOf(move).unit),
         ],
       }),
     ),
   ];
 }
 
-function itemColumns({ scope, mainYear }) {
-  const total = (item) => new Quantity(item.unit, item.world_amount ?? 0, item.missing ?? 0);
+function itemSection({ items, scope, mainYear }, year) {
   const name = (item) => [
-    siteLink(item.page, {}, item.name),
+    siteLink(item.page, { year }, item.name),
     item.stale_reason && [" ", badge("uncertain", "stale")],
     html(
       "small",
@@ -99,24 +96,20 @@ function itemColumns({ scope, mainYear }) {
         : item.reports.map(([file, label]) => [siteLink(file, {}, label), " "]),
     ),
   ];
-  const number = (label, key, format, kind = "number") => ({
-    label,
-    kind,
-    value: (item) => item[key],
-    show: (item) => item[key] != null && format(item[key]),
-  });
-  return [
+  const columns = [
     { label: "Item", value: (item) => item.name, show: name },
     {
-      ...number(`${capital(scope)} trade`, "world_amount"),
+      label: `${capital(scope)} trade`,
+      kind: "number",
+      value: (item) => item.amount,
       show: (item) =>
         item.main_year && [
-          total(item).text,
+          new Quantity(item.unit, item).text,
           item.main_year !== mainYear && html("small", `in ${item.main_year}`),
         ],
       csv: [
         ["Year", (item) => item.main_year],
-        ["Trade", (item) => item.world_amount],
+        ["Trade", (item) => item.amount],
         ["Not reported", (item) => item.missing],
         ["Unit", (item) => item.unit],
       ],
@@ -128,51 +121,45 @@ function itemColumns({ scope, mainYear }) {
       show: (item) => sparkline(item.trend),
       csv: [],
     },
-    number("Clusters", "n_clusters", String),
-    number("Confirmed moves", "n_confirmed", String),
-    number("Changed partner", "redirected_share", percent),
+    { label: "Clusters", kind: "number", value: (item) => item.n_clusters },
+    shareColumn("Share that changed partner", (item) => item.redirected_share),
   ];
-}
-
-function itemSection(site) {
-  const results = html("div");
-  const fill = (text) => {
-    const fits = (item) =>
-      wordsOf(text).every((start) => item.words.some((word) => word.startsWith(start)));
-    const rows = [...site.items.values()].filter(fits);
-    const title = `${counted(rows.length, "item")}${site.mainYear ? `, up to ${site.mainYear}` : ""}`;
-    results.replaceChildren(
-      table({
-        id: "items",
-        title,
-        rows,
-        columns: itemColumns(site),
-        most: Infinity,
-        empty: "No item has that name.",
-      }),
-    );
-  };
-  const oninput = ({ target }) => {
-    remember({ find: target.value });
-    fill(target.value);
-  };
-  fill(chosen("find") ?? "");
   return section(
     "all-items",
     "Every item",
     note(
-      "“Changed partner” is the share of trade that went to other partners than the year before, on routes that are known in both years. Figures are those of an item's last complete year. The trend covers up to 20 years, with any unknown trade at its last known size.",
+      "Figures are those of an item's last complete year, against the year before. The trend covers up to 20 years, with any unknown trade at its last known size.",
     ),
-    html("input.control", {
-      id: "find",
-      type: "search",
-      placeholder: "Find an item",
-      "aria-label": "Find an item",
-      value: chosen("find"),
-      oninput,
+    table({
+      id: "items",
+      title: `${counted(items.size, "item")}${mainYear ? `, up to ${mainYear}` : ""}`,
+      rows: [...items.values()],
+      columns,
+      most: 25,
     }),
-    results,
   );
+}
+
+/** Items and countries in one list: whole names first, and then the starts of words. */
+function suggestions({ atlas, items, links }, text, year) {
+  const open = (file, choices) => location.assign(file + addressOf({ year, ...choices }));
+  const typed = wordsOf(text);
+  const found = [...items.values()].filter(
+    ({ page, words }) =>
+      page && typed.every((start) => words.some((word) => word.startsWith(start))),
+  );
+  const isNamed = (item) => item.other_names.some((name) => `${wordsOf(name)}` === `${typed}`);
+  const entry = ({ name, page }) => ({ name, hint: "item", open: () => open(page) });
+  const places = countrySuggestions(atlas, links.briefs ? text : "", (code) =>
+    open(links.briefs, { country: atlas.token(code) }),
+  );
+  const others = found.filter((item) => !isNamed(item)).map(entry);
+  return [
+    ...found.filter(isNamed).map(entry),
+    ...places.slice(0, 3),
+    ...others,
+    ...places.slice(3),
+  ];
 }
 
 export function showIndex(data) {
@@ -181,22 +168,27 @@ export function showIndex(data) {
     words: wordsOf([item.name, item.item_code, ...item.other_names].join(" ")),
   }));
   const site = {
+    ...data,
     atlas: new Atlas(data.areas),
     items: keyed(items, (item) => item.item_code),
     shocks: rowsOf(data.shocks),
     moves: rowsOf(data.moves),
-    scope: data.scope,
     mainYear: data.main_year,
   };
-  const { years } = data;
-  const labelOf = (year) => labelOfYear(year, data.provisional_years);
-  const openBrief = (code) =>
-    location.assign(data.links.briefs + addressOf({ country: site.atlas.token(code) }));
-  runPage(data.links.briefs && isInSite() ? countrySearch(site.atlas, openBrief) : "", () => {
-    const year = chosenOf("year", years, data.main_year);
+  // The first year has none before it to differ from.
+  const labels = new Map(data.years.slice(1));
+  const years = [...labels.keys()];
+  const chosenYear = () => chosenOf("year", years, data.main_year);
+  const search = searchBox("an item or a country", (text) => suggestions(site, text, chosenYear()));
+  runPage(isInSite() ? search : "", () => {
+    const year = chosenYear();
     return {
-      controls: years.length && yearMenu(years, year, labelOf),
-      sections: [years.length && newsSections(site, year, labelOf(year)), itemSection(site)],
+      year,
+      controls: years.length && yearMenu(years, year, (one) => labels.get(one)),
+      sections: [
+        labels.has(year) && newsSections(site, year, labels.get(year)),
+        itemSection(site, year),
+      ],
     };
   });
 }

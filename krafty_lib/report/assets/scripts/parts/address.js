@@ -16,12 +16,19 @@ export function addressOf(choices) {
 
 const addressWith = (changes) => addressOf({ ...Object.fromEntries(allChoices()), ...changes });
 
+/** Note how far the page is scrolled, for reload and Back to return to. */
+export const rememberPlace = () => history.replaceState({ scrolled: scrollY }, "");
+
 /** Change some choices, and redraw. Null takes a choice back. */
 export function choose(changes) {
   const address = addressWith(changes);
-  if (address !== location.hash) history.pushState(null, "", address);
+  rememberPlace();
+  if (address !== location.hash) history.pushState(history.state, "", address);
   dispatchEvent(new Event("choice"));
 }
 
-/** Note a choice that is already shown, without a step for Back. */
-export const remember = (changes) => history.replaceState(null, "", addressWith(changes));
+/** The same without a step for Back, as for sorting a table. */
+export function adjust(changes) {
+  history.replaceState(history.state, "", addressWith(changes));
+  dispatchEvent(new Event("choice"));
+}

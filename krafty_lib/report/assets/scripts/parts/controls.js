@@ -1,6 +1,6 @@
 // Controls that write their choice into the address. Each has an id, by which it keeps the focus.
 
-import { choose } from "./address.js";
+import { adjust, choose, chosen } from "./address.js";
 import { button, html } from "./dom.js";
 
 /** `options` are pairs of a value and its label. */
@@ -42,5 +42,20 @@ export function yearMenu(years, current, labelOf) {
     menu("year", "Year", options, current),
     step(-1, "‹", "before"),
     step(1, "›", "after"),
+  );
+}
+
+/** A section that shows its title alone until it is opened; only then is `contents()` called. */
+export function fold(id, title, contents) {
+  const isOpen = chosen(`open-${id}`) != null;
+  const opener = button(title, () => adjust({ [`open-${id}`]: isOpen ? null : 1 }), {
+    id: `open-${id}`,
+    "aria-expanded": String(isOpen),
+  });
+  return html(
+    isOpen ? "section.fold" : "section.fold.control",
+    { id, tabindex: -1 },
+    html("h2", opener),
+    isOpen && contents(),
   );
 }

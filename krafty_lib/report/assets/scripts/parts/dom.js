@@ -24,7 +24,7 @@ export const svg = (name, ...contents) =>
   build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), name, contents);
 
 export const section = (id, title, ...contents) =>
-  html("section", { id }, html("h2", title), contents);
+  html("section", { id, tabindex: -1 }, html("h2", title), contents);
 
 export const note = (...contents) => html("p.note", contents);
 

@@ -20,39 +20,40 @@ function legendEntry(figureId, entry) {
   return html("li", button(contents, entry.onclick, attributes));
 }
 
-/**
- * `draw(width)` gives the `chart` and its `legend`: entries with a `label`, a `colour` or `shape`,
- * and for those that can be chosen a `key`, `onclick` and `isChosen`.
- */
-export function figure(spec) {
-  const { id, title, controls, explanation } = spec;
-  const plot = html("div.plot", { role: "img", "aria-label": title });
-  const entries = html("ul.legend");
-  unpainted.push({ plot, entries, spec });
+export function saveButtons(spec) {
   const saver = (format, save) =>
-    button(format, () => save(spec), { "aria-label": `Save as ${format}: ${title}` });
-  return html(
-    "figure",
-    { id },
-    html(
-      "figcaption.caption",
-      html("h3", title),
-      controls,
-      html("div.save.control", saver("PNG", savePng), saver("SVG", saveSvg)),
-    ),
-    explanation && html("p.note", explanation),
-    plot,
-    entries,
-  );
+    button(format, () => save(spec), { "aria-label": `Save as ${format}: ${spec.title}` });
+  return html("div.save.control", saver("PNG", savePng), saver("SVG", saveSvg));
 }
 
-/** `width` stands in for each figure's own where the page is not laid out yet, as for printing. */
-export function paintFigures(width) {
+/**
+ * A chart with its legend. `draw(width)` gives the `chart` and its `legend`: entries with a `label`,
+ * a `colour` or `shape`, and for those that can be chosen a `key`, `onclick` and `isChosen`.
+ */
+export function plot(spec) {
+  const area = html("div.plot", { role: "img", "aria-label": spec.title });
+  const entries = html("ul.legend");
+  unpainted.push({ area, entries, spec });
+  return [area, entries];
+}
+
+/** A plot under its title and explanation. */
+export const figure = (spec) =>
+  html(
+    "figure",
+    { id: spec.id },
+    html("figcaption.caption", html("h3", spec.title), saveButtons(spec)),
+    spec.explanation && html("p.note", spec.explanation),
+    plot(spec),
+  );
+
+/** `share` scales each chart to paper, for which the page is not laid out yet. */
+export function paintFigures(share = 1) {
   const figures = unpainted.splice(0);
-  const widths = figures.map(({ plot }) => width ?? plot.clientWidth);
-  figures.forEach(({ plot, entries, spec }, place) => {
-    const { chart, legend = [] } = spec.draw(Math.max(widths[place], 280));
-    plot.replaceChildren(chart);
+  const widths = figures.map(({ area }) => share * area.clientWidth);
+  figures.forEach(({ area, entries, spec }, place) => {
+    const { chart, legend = [] } = spec.draw(Math.max(widths[place], 240));
+    area.replaceChildren(chart);
     entries.replaceChildren(...present(legend).map((entry) => legendEntry(spec.id, entry)));
   });
 }

@@ -3,7 +3,10 @@
 export const sum = (values, of = (value) => value) =>
   values.reduce((total, value) => total + of(value), 0);
 
-export const largestFirst = (values, size) => [...values].sort((a, b) => size(b) - size(a));
+export const largestFirst = (values, size) =>
+  Array.from(values, (value) => [size(value), value])
+    .sort(([a], [b]) => b - a)
+    .map(([, value]) => value);
 
 export const distinct = (values) => [...new Set(values)];
 

@@ -1,9 +1,11 @@
 // Runs a page: reads its data, and redraws it whenever a choice, the width or the theme changes.
 
-import { html, present } from "./dom.js";
+import { addressOf, rememberPlace } from "./address.js";
+import { button, html, present } from "./dom.js";
 import { paintFigures } from "./figure.js";
 import { useTheme } from "./theme.js";
 import { hideTooltip, listenForTooltips } from "./tooltip.js";
+import { joinNumbersToUnits } from "./words.js";
 
 const PAPER_WIDTH = 760;
 
@@ -46,45 +48,61 @@ function keepingPlace(change) {
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+export function goTo(id) {
+  const node = document.getElementById(id);
+  node?.scrollIntoView();
+  node?.focus({ preventScroll: true });
+  rememberPlace();
+}
+
 /** A menu that leads to each section of a long page. */
 function contentsMenu(sections) {
   const titled = sections.filter((node) => node.querySelector("h2"));
-  const onchange = ({ target }) => {
-    document.getElementById(target.value).scrollIntoView();
-    target.value = "";
-  };
-  const options = titled.map((node) =>
-    html("option", { value: node.id }, node.querySelector("h2").textContent),
+  const entry = (node) =>
+    button(node.querySelector("h2").textContent, () => {
+      contents.open = false;
+      goTo(node.id);
+    });
+  const contents = html(
+    "details",
+    { id: "contents" },
+    html("summary", { id: "go-to" }, "Go to"),
+    html("div", titled.map(entry)),
   );
-  return (
-    titled.length > 2 &&
-    html(
-      "select",
-      { id: "contents", "aria-label": "Go to a section", onchange },
-      html("option", { value: "", hidden: "" }, "Go to …"),
-      options,
-    )
-  );
+  return titled.length > 2 && contents;
 }
 
-/** `draw()` gives the `controls` of the toolbar and the `sections`, for the address as it is now. */
+/** Where the reader left this address, or else the country that a link to it names. */
+function returnToPlace() {
+  if (history.state) scrollTo(0, history.state.scrolled);
+  else goTo("country");
+}
+
+/**
+ * `draw()` gives the `controls` of the toolbar and the `sections`, for the address as it is now,
+ * and perhaps the `year` and the name of the `country` on show.
+ */
 export function runPage(search, draw) {
   const printing = matchMedia("print");
+  const { title } = document;
   let width = innerWidth;
 
   function paint(isPrint) {
     useTheme({ isPrint });
     hideTooltip();
-    const { controls = [], sections } = draw();
+    const { controls = [], sections, year, country } = draw();
+    document.title = present([country, title, year]).join(" · ");
+    for (const link of document.querySelectorAll("a.in-year")) link.hash = addressOf({ year });
     document
       .getElementById("controls")
       .replaceChildren(...present([controls, contentsMenu(present(sections))]));
     document.getElementById("drawn").replaceChildren(...present(sections));
-    paintFigures(isPrint ? PAPER_WIDTH : undefined);
+    paintFigures(isPrint ? PAPER_WIDTH / document.getElementById("drawn").clientWidth : 1);
+    joinNumbersToUnits(document.querySelector("main"));
   }
 
   const redraw = () => keepingPlace(() => paint(printing.matches));
-  for (const event of ["choice", "popstate", "afterprint"]) addEventListener(event, redraw);
+  for (const event of ["choice", "afterprint"]) addEventListener(event, redraw);
   for (const query of ["(prefers-color-scheme: dark)", "(forced-colors: active)"]) {
     matchMedia(query).addEventListener("change", redraw);
   }
@@ -95,8 +113,23 @@ export function runPage(search, draw) {
     width = innerWidth;
   });
 
+  // The browser would restore the place before there is anything to scroll to.
+  history.scrollRestoration = "manual";
+  let resting;
+  addEventListener("scroll", () => {
+    clearTimeout(resting);
+    resting = setTimeout(rememberPlace, 100);
+  });
+  // A link may leave the page before the scrolling has come to rest.
+  addEventListener("click", rememberPlace, { capture: true });
+  addEventListener("popstate", () => {
+    redraw();
+    returnToPlace();
+  });
+
   document.getElementById("controls").after(search);
   listenForTooltips();
   paint(printing.matches);
+  returnToPlace();
   document.body.setAttribute("aria-busy", "false");
 }

@@ -1,9 +1,9 @@
-// Saves a chart as a file that can stand alone: with its title, legend and source.
+// Saves a chart as a file that can stand alone: with its title, explanation, legend and source.
 
 import { box, canvas, label, symbol, textWidth, wrapped } from "../charts/marks.js";
 import { download, present, svg } from "./dom.js";
 import { theme, useTheme } from "./theme.js";
-import { wordsOf } from "./wording.js";
+import { wordsOf } from "./words.js";
 
 const SAVED_WIDTH = 1100;
 const SAVED_MARGIN = 24;
@@ -13,7 +13,7 @@ const subject = () => document.body.dataset.subject;
 export const fileName = (title, ending) =>
   `${wordsOf(`${subject()} ${title}`).join("-").slice(0, 120)}.${ending}`;
 
-function standalone({ title, draw }) {
+function standalone({ title, explanation, draw }) {
   const { chart, legend = [] } = draw(SAVED_WIDTH);
   const parts = [];
   let y = 0;
@@ -25,6 +25,7 @@ function standalone({ title, draw }) {
   };
   write(subject(), 14, { fill: theme.soft });
   write(title, 20, { "font-weight": 700 });
+  if (explanation) write(explanation, 13, { fill: theme.soft });
   chart.setAttribute("y", y + 8);
   y += Number(chart.getAttribute("height")) + 20;
   let x = 0;

@@ -1,17 +1,22 @@
-// The box that looks up a country, with suggestions as one types.
+// The box that looks something up, with suggestions as one types.
 
 import { html } from "./dom.js";
 
-export function countrySearch(atlas, onFound) {
+/** The countries that a text may mean, as suggestions. */
+export const countrySuggestions = (atlas, text, open) =>
+  atlas.search(text).map(({ name, iso3, code }) => ({ name, hint: iso3, open: () => open(code) }));
+
+/** `find(text)` gives suggestions, which have a `name`, a `hint` and `open()`. */
+export function searchBox(what, find) {
   let suggestions = [];
   let active = 0;
-  const list = html("ul", { id: "suggestions", role: "listbox", "aria-label": "Countries" });
+  const list = html("ul", { id: "suggestions", role: "listbox", "aria-label": "Suggestions" });
   const input = html("input", {
     id: "search",
     type: "search",
     role: "combobox",
-    placeholder: "Look up a country",
-    "aria-label": "Look up a country",
+    placeholder: `Look up ${what}`,
+    "aria-label": `Look up ${what}`,
     "aria-controls": "suggestions",
     "aria-autocomplete": "list",
     autocomplete: "off",
@@ -35,13 +40,13 @@ export function countrySearch(atlas, onFound) {
   }
 
   function suggest() {
-    suggestions = atlas.search(input.value).slice(0, 8);
+    suggestions = find(input.value).slice(0, 8);
     active = 0;
     showSuggestions();
   }
 
   function showSuggestions() {
-    const options = suggestions.map((area, place) =>
+    const options = suggestions.map((suggestion, place) =>
       html(
         "li",
         {
@@ -50,23 +55,23 @@ export function countrySearch(atlas, onFound) {
           "aria-selected": String(place === active),
           // Before the click, the box would lose the focus and close the list.
           onmousedown: (event) => event.preventDefault(),
-          onclick: () => accept(area),
+          onclick: () => accept(suggestion),
         },
-        area.name,
-        html("small", area.iso3),
+        suggestion.name,
+        html("small", suggestion.hint),
       ),
     );
     list.replaceChildren(
-      ...(options.length ? options : [html("li", "No country of that name is in this data.")]),
+      ...(options.length ? options : [html("li", "Nothing of that name is in this data.")]),
     );
     input.setAttribute("aria-activedescendant", options[active]?.id ?? "");
     setOpen(input.value.trim() !== "");
   }
 
-  function accept(area) {
+  function accept(suggestion) {
     input.value = "";
     suggest();
-    onFound(area.code);
+    suggestion.open();
   }
 
   setOpen(false);

@@ -1,11 +1,11 @@
 // Tables that sort, and save as CSV.
 
-import { button, download, html, present } from "./dom.js";
+import { adjust, chosen } from "./address.js";
+import { button, download, html, note, present } from "./dom.js";
 import { fileName } from "./saving.js";
 import { theme } from "./theme.js";
 
-// How the reader left each table, by its id, so that a redraw doesn't undo it.
-const arrangements = new Map();
+const ORDERS = { 1: "ascending", "-1": "descending" };
 
 function csvField(value) {
   if (value == null) return "";
@@ -49,72 +49,53 @@ export function table({
   mostPrinted = Infinity,
   empty = "None.",
 }) {
-  const arrangement = arrangements.get(id) ?? { isOpen: false };
-  arrangements.set(id, arrangement);
   columns = present(columns);
-  const node = html("div.table", { id });
-
-  function rearrange(changes) {
-    const focused = document.activeElement.id;
-    Object.assign(arrangement, changes);
-    fill();
-    document.getElementById(focused)?.focus();
-  }
+  // The address has the column to sort by, counted from 1, and negative for a falling order.
+  const order = Number(chosen(`sort-${id}`));
+  const isOpen = chosen(`all-${id}`) != null;
+  const sortColumn = columns[Math.abs(order) - 1];
+  const ordered = sortColumn ? sortedBy(rows, sortColumn, Math.sign(order)) : rows;
+  const limit = isOpen ? Infinity : theme.isPrint ? mostPrinted : most;
 
   function heading(column, place) {
-    const direction = arrangement.place === place ? arrangement.direction : 0;
-    const sort = () =>
-      rearrange({ place, direction: -direction || (column.kind === "number" ? -1 : 1) });
-    const order = { 1: "ascending", "-1": "descending" }[direction];
+    const direction = column === sortColumn ? Math.sign(order) : 0;
+    const next = (place + 1) * (-direction || (column.kind === "number" ? -1 : 1));
     return html(
       "th",
-      { scope: "col", class: column.kind, "aria-sort": order },
-      button(column.label, sort, { id: `${id}-sort-${place}` }),
+      { scope: "col", class: column.kind, "aria-sort": ORDERS[direction] },
+      button(column.label, () => adjust({ [`sort-${id}`]: next }), { id: `${id}-sort-${place}` }),
     );
   }
 
-  function fill() {
-    const sortColumn = columns[arrangement.place];
-    const ordered = sortColumn ? sortedBy(rows, sortColumn, arrangement.direction) : rows;
-    const limit = arrangement.isOpen ? Infinity : theme.isPrint ? mostPrinted : most;
-    const cell = (row) => (column) =>
-      html(
-        "td",
-        { class: column.kind, "data-label": column.label },
-        column.show ? column.show(row) : String(column.value(row) ?? ""),
-      );
-    const body = ordered.slice(0, limit).map((row) => html("tr", columns.map(cell(row))));
-    const save = button("CSV", () => saveCsv(title, columns, ordered), {
-      "aria-label": `Save as CSV: ${title}`,
-    });
-    const more = button(
-      arrangement.isOpen ? "Show fewer" : `Show all ${rows.length}`,
-      () => rearrange({ isOpen: !arrangement.isOpen }),
-      { id: `${id}-more`, class: "more control" },
+  const cell = (row) => (column) =>
+    html(
+      "td",
+      { class: column.kind, "data-label": column.label },
+      column.show ? column.show(row) : String(column.value(row) ?? ""),
     );
-    const layout =
-      columns.length > 4 || columns.some((column) => column.kind === "prose")
-        ? "table.stacks"
-        : "table";
-    node.replaceChildren(
-      ...present([
-        html("div.caption", html("h3", title), rows.length && html("div.save.control", save)),
-        rows.length
-          ? html(
-              layout,
-              { "aria-label": title },
-              html("thead", html("tr", columns.map(heading))),
-              html("tbody", body),
-            )
-          : html("p.note", empty),
-        rows.length > most && more,
-        theme.isPrint &&
-          rows.length > limit &&
-          html("p.note", `The first ${limit} of ${rows.length}.`),
-      ]),
-    );
-  }
-
-  fill();
-  return node;
+  const body = ordered.slice(0, limit).map((row) => html("tr", columns.map(cell(row))));
+  const save = button("CSV", () => saveCsv(title, columns, ordered), {
+    "aria-label": `Save as CSV: ${title}`,
+  });
+  const more = button(
+    isOpen ? "Show fewer" : `Show all ${rows.length}`,
+    () => adjust({ [`all-${id}`]: isOpen ? null : 1 }),
+    { id: `${id}-more`, class: "more control" },
+  );
+  const isWide = columns.length > 4 || columns.some((column) => column.kind === "prose");
+  return html(
+    "div.table",
+    { id },
+    html("div.caption", html("h3", title), rows.length && html("div.save.control", save)),
+    rows.length
+      ? html(
+          isWide ? "table.stacks" : "table",
+          { "aria-label": title },
+          html("thead", html("tr", columns.map(heading))),
+          html("tbody", body),
+        )
+      : note(empty),
+    rows.length > most && more,
+    theme.isPrint && rows.length > limit && note(`The first ${limit} of ${rows.length}.`),
+  );
 }

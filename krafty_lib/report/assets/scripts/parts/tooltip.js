@@ -1,4 +1,4 @@
-// Details under the pointer, or where one taps.
+// Details under the pointer, at the focus, or where one taps.
 
 import { button, html, present } from "./dom.js";
 
@@ -48,6 +48,11 @@ export function listenForTooltips() {
     "pointermove",
     (event) => event.pointerType === "mouse" && showTooltip(event, false),
   );
+  addEventListener("focusin", ({ target }) => {
+    const { x, y } = target.getBoundingClientRect();
+    const spot = { pageX: x + scrollX, pageY: y + scrollY + 12, clientY: y };
+    if (target.matches(":focus-visible")) showTooltip({ target, ...spot }, false);
+  });
   addEventListener("keydown", (event) => event.key === "Escape" && hideTooltip());
   document.body.addEventListener("click", (event) => {
     if (isTap) showTooltip(event, true);

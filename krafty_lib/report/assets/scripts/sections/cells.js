@@ -3,23 +3,35 @@
 import { addressOf, choose } from "../parts/address.js";
 import { button, html } from "../parts/dom.js";
 import { swatch } from "../parts/figure.js";
-import { isInSite } from "../parts/page.js";
-import { percent, signed } from "../parts/wording.js";
-import { NOT_REPORTED } from "../model/quantity.js";
+import { goTo, isInSite } from "../parts/page.js";
+import { countrySuggestions, searchBox } from "../parts/search.js";
+import { amountText, capital, percent } from "../parts/words.js";
 
-export const VERDICTS = {
-  confirmed: "Confirmed",
-  uncertain: "Uncertain",
-  reporting_gap: "Reporting gap",
-};
 export const HATCHED_ENTRY = { label: "Not reported", shape: "hatched" };
 
+// What had the focus when a country was looked up. A redraw replaces the element itself.
+let opener = {};
+
 export function lookUp(trade, code) {
+  const focused = document.activeElement;
+  if (!focused.closest("#country"))
+    opener = { within: focused.closest("[id]")?.id, text: focused.textContent };
   choose({ country: trade.atlas.token(code) });
-  const panel = document.getElementById("country");
-  panel.scrollIntoView();
-  panel.focus({ preventScroll: true });
+  goTo("country");
 }
+
+export function closeCountry() {
+  choose({ country: null });
+  const within = document.getElementById(opener.within);
+  const buttons = [...(within?.querySelectorAll("button") ?? [])];
+  const heir = buttons.find((node) => node.textContent === opener.text);
+  (heir ?? within ?? document.getElementById("map")).focus();
+}
+
+export const countrySearch = (trade) =>
+  searchBox("a country", (text) =>
+    countrySuggestions(trade.atlas, text, (code) => lookUp(trade, code)),
+  );
 
 export const lookUpAction = (trade, code) => ({
   label: `Look up ${trade.name(code)}`,
@@ -29,22 +41,36 @@ export const lookUpAction = (trade, code) => ({
 export const countryButton = (trade, code) =>
   button(trade.name(code), () => lookUp(trade, code), { class: "name" });
 
-export const clusterTag = (cluster) =>
-  cluster ? html("span.cluster", swatch(cluster), cluster.name) : html("span.absent", "no cluster");
+export const countryButtons = (trade, codes) =>
+  codes.map((code, place) => [place && ", ", countryButton(trade, code)]);
+
+export const clusterTag = (view, cluster) =>
+  cluster
+    ? html("span.cluster", swatch({ colour: view.colourOf(cluster) }), cluster.name)
+    : html("span.absent", "no cluster");
 
 export const chooseCluster = (view, id) => choose({ cluster: view.cluster === id ? null : id });
 
-export const clusterEntry = (view, { id, name, colour }) => ({
-  key: id,
-  label: name,
-  colour,
-  isChosen: view.cluster === id,
-  onclick: () => chooseCluster(view, id),
+const clusterEntry = (view, cluster) => ({
+  key: cluster.id,
+  label: cluster.name,
+  colour: view.colourOf(cluster),
+  isChosen: view.cluster === cluster.id,
+  onclick: () => chooseCluster(view, cluster.id),
 });
 
-export const isFaded = (view, cluster) => view.cluster != null && view.cluster !== cluster?.id;
+/** A legend that names the coloured clusters, and stands for all grey ones with one entry. */
+export function clusterLegend(view, clusters) {
+  const named = clusters.filter(({ id, is_main: isMain }) => isMain || id === view.cluster);
+  return [
+    named.map((cluster) => clusterEntry(view, cluster)),
+    named.length < clusters.length && { label: "Smaller clusters", colour: view.colourOf(null) },
+  ];
+}
 
 export const badge = (kind, text) => html("span.badge", { "data-kind": kind }, text);
+
+export const verdictBadge = (verdict) => badge(verdict, capital(verdict.replace("_", " ")));
 
 /** A link to another file of the site, which a forwarded page shows as plain text. */
 export function siteLink(file, choices, ...contents) {
@@ -54,7 +80,7 @@ export function siteLink(file, choices, ...contents) {
     : html("span", contents);
 }
 
-export const shareText = (share) => (share == null ? NOT_REPORTED : percent(share));
+export const unknown = () => html("span.absent", "unknown");
 
 export const countryColumn = (trade, label, code) => ({
   label,
@@ -62,18 +88,42 @@ export const countryColumn = (trade, label, code) => ({
   show: (row) => countryButton(trade, code(row)),
 });
 
-export const clusterColumn = (label, cluster) => ({
-  label,
-  value: (row) => cluster(row)?.name,
-  show: (row) => clusterTag(cluster(row)),
+/** A country's cluster in a period, under the name that it had then. */
+export const clusterColumn = (view, period, code) => ({
+  label: `Cluster in ${period.year}`,
+  value: (row) => period.clusterOf(code(row))?.name,
+  show: (row) => clusterTag(view, period.clusterOf(code(row))),
 });
 
 export const shareColumn = (label, share) => ({
   label,
   kind: "number",
   value: share,
-  show: (row) => shareText(share(row)),
+  show: (row) => (share(row) == null ? unknown() : percent(share(row))),
 });
+
+/** `unitOf(row)` gives the unit of `row[key]`, which a saved table has in a column of its own. */
+export const amountColumn = (label, key, unitOf) => ({
+  label,
+  kind: "number",
+  value: (row) => row[key],
+  show: (row) => (row[key] == null ? unknown() : amountText(row[key], unitOf(row))),
+  csv: [
+    [label, (row) => row[key]],
+    [`${label}, unit`, unitOf],
+  ],
+});
+
+export const VERDICT_COLUMN = {
+  label: "Why it moved",
+  kind: "prose",
+  value: ({ verdict }) => verdict,
+  show: ({ verdict, reason }) => verdict && [verdictBadge(verdict), " ", reason],
+  csv: [
+    ["Verdict", ({ verdict }) => verdict],
+    ["Reason", ({ reason }) => reason],
+  ],
+};
 
 /** In a saved table, an unknown amount is blank, and what was not reported has its own column. */
 export function quantityColumn(label, unit, quantity, share) {
@@ -95,23 +145,7 @@ export function quantityColumn(label, unit, quantity, share) {
   return { label, kind: "number", value, show, csv };
 }
 
-export function changeColumn(trade, earlier, later) {
-  const value = (row) => later(row).since(earlier(row));
-  const show = (row) =>
-    value(row) == null
-      ? html("span.absent", "unknown")
-      : signed(value(row), (size) => trade.amount(size));
-  return {
-    label: "Change",
-    kind: "number",
-    value,
-    show,
-    csv: [[`Change (${trade.item.unit})`, value]],
-  };
-}
+export const newsCard = (kicker, title, text, ...more) =>
+  html("article.card", html("div.kicker", kicker), html("h3", title), html("p", text), more);
 
-export const newsCard = (kicker, title, text) =>
-  html("article.card", html("div.kicker", kicker), html("h3", title), html("p", text));
-
-export const tile = (title, figure, remark) =>
-  html("div.tile", html("span", title), html("b", figure), html("small", remark));
+export const warning = ({ title, text }) => html("p.warning", html("b", `${title}. `), text);

@@ -1,115 +1,84 @@
-// One country: whether it moved, why, and its partners before and after.
+// One country: whether it moved and why, its partners, and its past.
 
 import { lineChart } from "../charts/timeline.js";
 import { choose } from "../parts/address.js";
 import { button, html, note } from "../parts/dom.js";
 import { figure } from "../parts/figure.js";
-import { distinct, grouped, largestFirst } from "../parts/lists.js";
+import { distinct, largestFirst } from "../parts/lists.js";
 import { table } from "../parts/table.js";
-import { theme } from "../parts/theme.js";
 import { withTooltip } from "../parts/tooltip.js";
-import { capital, compact, listed, percent, yearSpan } from "../parts/wording.js";
+import { capital, listed, percent, yearSpan } from "../parts/words.js";
 import { SIDES } from "../model/period.js";
 import {
   HATCHED_ENTRY,
-  VERDICTS,
-  badge,
+  VERDICT_COLUMN,
+  closeCountry,
   clusterTag,
   countryButton,
+  countryButtons,
   quantityColumn,
   siteLink,
+  verdictBadge,
 } from "./cells.js";
 import { tradeLines } from "./maps.js";
+import { moveSentence } from "./moves.js";
 import { shockBadge, shocksIn } from "./shocks.js";
 import { countryPoints, lineLegend, timeAxis } from "./trends.js";
 
-/** `about(period)` may give a sentence as a function of when; periods with the same one share it. */
-function periodWarnings(periods, about) {
-  const alike = grouped(periods.filter(about), (period) => about(period)(""));
-  return [...alike.values()].map((some) =>
-    html("p.warning", about(some[0])(listed(some.map(({ label }) => label)))),
-  );
-}
+const ownCluster = (period, country) => period.clusterOf(period.standIn(country));
 
-function standInNote({ trade, country }, period) {
-  const whole = period.standIn(country);
-  const isGroup = trade.atlas.areas.get(whole).members.length > 0;
-  const relation = isGroup ? "the group that it is merged into" : "its predecessor";
-  return (
-    whole !== country &&
-    ((when) => `The figures for ${when} are those of ${trade.name(whole)}, ${relation}.`)
-  );
-}
+const absence = (period, country) =>
+  period.silences.has(period.standIn(country)) ? "Not reported" : "No recorded trade";
 
-function whereItIs({ now, comparison, country, clusterIn }) {
-  const to = clusterIn(now, now.standIn(country));
-  const from = comparison && clusterIn(comparison.before, comparison.before.standIn(country));
-  const absence = (period) =>
-    period.silentSides(period.standIn(country)).length
-      ? "Its trade is not reported"
-      : "No trade is recorded";
-  if (!from && !to) return [`${absence(now)} for ${now.year}.`];
-  if (!comparison) return ["In ", clusterTag(to), ` in ${now.year}.`];
-  const years = [comparison.before.year, now.year];
-  if (!from)
-    return [
-      "In ",
-      clusterTag(to),
-      ` in ${years[1]}. ${absence(comparison.before)} for ${years[0]}.`,
-    ];
-  if (!to) return ["In ", clusterTag(from), ` in ${years[0]}. ${absence(now)} for ${years[1]}.`];
-  if (from.id === to.id)
-    return [html("b", "Did not move"), `: in ${listed(years)} it was in `, clusterTag(to), "."];
+function whereItIs(view, periods) {
+  const { now, before, moves, country } = view;
+  const [from, to] = [before && ownCluster(before, country), ownCluster(now, country)];
+  const place = (period) =>
+    ownCluster(period, country)
+      ? [`In ${period.year}: `, clusterTag(view, ownCluster(period, country)), ". "]
+      : `${absence(period, country)} in ${period.year}. `;
+  const move = moves?.find((row) => row.country === now.standIn(country) && row.verdict);
+  const hasMoved = from && to && from.id !== to.id;
   return [
-    html("b", "Moved"),
-    " from ",
-    clusterTag(from),
-    ` in ${years[0]} to `,
-    clusterTag(to),
-    ` in ${years[1]}.`,
+    html(
+      "p.verdict",
+      from && to && html("b", hasMoved ? "Moved. " : "Stayed in its cluster. "),
+      hasMoved
+        ? moveSentence(view, country)
+        : (from && from.name === to?.name ? [now] : periods).map(place),
+    ),
+    hasMoved && move && html("p", verdictBadge(move.verdict), " ", move.reason),
   ];
 }
 
-const verdictLine = ({ verdict, reason }, prefix) =>
-  html("p", prefix, badge(verdict, VERDICTS[verdict]), " ", reason);
-
-/** The verdict on these two years, or where there is none, on each step between them. */
-function reasons({ trade, now, comparison, country }) {
-  if (!comparison) return null;
-  const code = now.standIn(country);
-  if (comparison.isJudged) {
-    const move = comparison.countries.find((row) => row.country === code);
-    return move?.verdict ? verdictLine(move) : move?.trade_change && html("p", move.trade_change);
-  }
-  const steps = trade.years.filter((year) => year > comparison.before.year && year <= now.year);
-  const moves = steps
-    .flatMap((year) => trade.moves.get(year) ?? [])
-    .filter((move) => move.country_code === code && move.verdict);
-  const hasMoved = comparison.moves.some((move) => move.country === code);
-  if (hasMoved && !moves.length)
-    return html("p", "It moved in no single year: the clusters changed around it.");
-  return moves.map((move) =>
-    verdictLine(move, [
-      `In ${move.year} it ${move.change === "left" ? "left" : "joined "}`,
-      move.change !== "left" && clusterTag(trade.period(move.year).clusterOf(code)),
-      ". ",
-    ]),
-  );
-}
-
-function silenceNote({ trade, country }, period) {
-  const code = period.standIn(country);
-  const sides = listed(period.silentSides(code).map((side) => `${side}s`));
-  const isSuspect = period.silentSides(code).some((side) => period.isSuspect(code, side));
-  const doubt = isSuspect ? " The source has figures, but they are probably wrong." : "";
-  const carried = period.isCarried(code)
-    ? ` Its cluster is found from its last known ${sides}.`
-    : "";
-  return (
-    sides &&
-    ((when) =>
-      `${trade.name(code)}: its own ${sides} are not reported for ${when}.${doubt}${carried}`)
-  );
+/** What a reader must know about whose figures these are. */
+function caveats({ trade, country }, periods) {
+  const { members, last_year: lastYear } = trade.atlas.areas.get(country);
+  const successors = trade.atlas.successors(country);
+  const ofPeriod = (period) => {
+    const code = period.standIn(country);
+    const isGroup = trade.atlas.areas.get(code).members.length > 0;
+    const relation = isGroup ? "the group that it is merged into" : "its predecessor";
+    return [
+      code !== country &&
+        `The figures for ${period.label} are those of ${trade.name(code)}, ${relation}.`,
+      ...(period.silences.get(code) ?? []).map(
+        ({ side, is_suspect: isSuspect }) =>
+          `Its own ${side}s are not reported for ${period.year}${isSuspect ? ": the source's figures are probably wrong" : ""}.`,
+      ),
+    ];
+  };
+  const told = periods.flatMap(ofPeriod).filter(Boolean);
+  return [
+    members.length && note(`As one trader in every year: ${listed(trade.names(members).sort())}.`),
+    lastYear &&
+      html(
+        "p.warning.successors",
+        `Its figures end in ${lastYear}. `,
+        successors.length && ["After that, see ", countryButtons(trade, successors), "."],
+      ),
+    told.length && html("p.warning", told.join(" ")),
+  ];
 }
 
 /** Whose figures these periods show, so that a saved table or chart is true without the page. */
@@ -129,7 +98,7 @@ function partnerTable(view, periods, side) {
   const shareIn = (period) =>
     !total(period).isShort &&
     ((partner) =>
-      partner == null ? null : between(period, partner).amount / total(period).amount);
+      partner == null ? null : between(period, partner).amount / total(period).amount || 0);
   return table({
     id: `${side}-partners`,
     title: `${capital(side)}s of ${whose(view, periods)}, ${listed(periods.map(({ label }) => label))}`,
@@ -155,70 +124,89 @@ function partnerTable(view, periods, side) {
   });
 }
 
-/** The country's cluster in every year; on an item's page, each leads to its year. */
-function yearChips({ trade, now, country, isFixed }) {
-  const chips = trade.years.map((year) => {
-    const period = trade.period(year);
-    const code = period.standIn(country);
-    const cluster = period.clusterOf(code);
-    const where =
-      cluster?.name ?? (period.silentSides(code).length ? "Not reported" : "No recorded trade");
-    const chip = button(`${year}`, () => choose({ year }), {
-      id: `chip-${year}`,
-      class: "chip",
-      style: `--colour: ${cluster?.colour ?? "transparent"}`,
-      "aria-label": `${year}: ${where}`,
-      "aria-pressed": String(year === now.year),
+/** The country's cluster in every year, and each year in which that changed. */
+function clusterHistory(view) {
+  const { trade, now, country, isFixed } = view;
+  const years = trade.years
+    .filter((year) => trade.atlas.existsIn(country, year))
+    .map((year) => {
+      const period = trade.period(year);
+      const cluster = ownCluster(period, country);
+      const move = trade.moves.get(year)?.find((row) => row.country === period.standIn(country));
+      return { ...move, year, cluster, name: cluster?.name ?? absence(period, country) };
     });
-    return withTooltip(chip, () => [`${year}`, where]);
-  });
-  return !isFixed && [html("h3", "Its cluster, year by year"), html("div.chips", chips)];
+  const chip = ({ year, cluster, name }) =>
+    withTooltip(
+      button(`${year}`, () => choose({ year }), {
+        id: `chip-${year}`,
+        class: "chip",
+        style: `--colour: ${cluster ? view.colourOf(cluster) : "transparent"}`,
+        "aria-label": `${year}: ${name}`,
+        "aria-pressed": String(year === now.year),
+      }),
+      () => [`${year}`, name],
+    );
+  const changes = years.filter((row, n) => !n || row.cluster?.id !== years[n - 1].cluster?.id);
+  return [
+    table({
+      id: "history",
+      title: `The clusters of ${trade.name(country)}, each as named when it joined`,
+      rows: changes.toReversed(),
+      most: 6,
+      columns: [
+        { label: "From", value: ({ year }) => year },
+        {
+          label: "Cluster",
+          value: ({ name }) => name,
+          show: ({ cluster, name }) => (cluster ? clusterTag(view, cluster) : name),
+        },
+        VERDICT_COLUMN,
+      ],
+    }),
+    !isFixed && html("div.chips.control", years.map(chip)),
+  ];
 }
 
-function countryTrend(view) {
+function countryTrend(view, periods) {
   const { trade, country } = view;
   const details = (year) => {
     const period = trade.period(year);
-    return [
-      `${trade.name(period.standIn(country))}, ${year}`,
-      tradeLines(period, period.standIn(country)),
-    ];
+    const code = period.standIn(country);
+    return [`${trade.name(code)}, ${year}`, tradeLines(period, code)];
   };
-  const draw = (width) => {
-    const colours = { export: theme.accent, import: trade.palette[1] };
-    const series = SIDES.map((side) => ({
-      name: `${capital(side)}s`,
-      colour: colours[side],
-      points: countryPoints(trade, country, side).map((point) => ({
-        ...point,
-        whole: point.total.whole,
-      })),
-    }));
-    return {
-      chart: lineChart({ ...timeAxis(view), series, details, format: compact }, width),
+  const series = SIDES.map((side, place) => ({
+    name: `${capital(side)}s`,
+    colour: trade.palette[place],
+    points: countryPoints(trade, country, side).map((point) => ({
+      ...point,
+      whole: point.total.whole,
+    })),
+  }));
+  const years = periods.map(({ year }) => year);
+  return figure({
+    id: "country-trend",
+    title: `Trade of ${whose(view, periods)}, ${yearSpan(years)}`,
+    draw: (width) => ({
+      chart: lineChart({ ...timeAxis(view, false, years), series, details }, width),
       legend: [
         lineLegend(trade),
         trade.hasGaps && { ...HATCHED_ENTRY, label: "Last known size of what is not reported" },
       ],
-    };
-  };
-  const periods = trade.sourceYears.map((year) => trade.period(year));
-  const title = `Trade of ${whose(view, periods)} (${trade.item.unit}), ${yearSpan(trade.sourceYears)}`;
-  return periods.length > 1 && figure({ id: "country-trend", title, draw });
+    }),
+  });
 }
 
 export function countrySection(view) {
-  const { trade, now, comparison, country } = view;
+  const { trade, now, before, country } = view;
   if (country == null) return null;
-  const periods = comparison ? [comparison.before, now] : [now];
+  const exists = ({ year }) => trade.atlas.existsIn(country, year);
+  const periods = [before, now].filter((period) => period && exists(period));
+  const life = trade.sourceYears.map((year) => trade.period(year)).filter(exists);
   const member = now.members.get(now.standIn(country));
-  const { members } = trade.atlas.areas.get(country);
   const shocks = shocksIn(view).filter(
     (shock) => shock.country === trade.period(shock.year).standIn(country),
   );
-  const hasTrade = trade.sourceYears.some((year) =>
-    trade.period(year).size(trade.period(year).standIn(country)),
-  );
+  const brief = { country: trade.atlas.token(country), year: now.year };
   return html(
     "section.panel",
     { id: "country", tabindex: -1 },
@@ -226,34 +214,23 @@ export function countrySection(view) {
       "div.caption",
       html("h2", trade.name(country)),
       trade.links.briefs &&
-        html(
-          "span.site.control",
-          siteLink(trade.links.briefs, { country: trade.atlas.token(country) }, "All its trade"),
-        ),
-      button("Close", () => choose({ country: null }), { class: "control" }),
+        html("span.site.control", siteLink(trade.links.briefs, brief, "All its trade")),
+      button("Close", closeCountry, { id: "close", class: "control" }),
     ),
-    members.length &&
-      note(
-        `As one trader in every year: ${listed(members.map((code) => trade.name(code)).sort())}.`,
-      ),
-    periodWarnings(periods, (period) => standInNote(view, period)),
-    html("p.verdict", whereItIs(view)),
-    reasons(view),
-    shocks.map((shock) => html("p", shockBadge(shock), ` ${shock.year}: ${shock.description}`)),
-    periodWarnings(periods, (period) => silenceNote(view, period)),
-    member &&
-      note(
-        `Confidence in its ${now.year} cluster: ${percent(member.confidence)}. A low figure means that it fits badly or may soon move.`,
-      ),
-    hasTrade && [
-      html(
-        "div.pair",
-        largestFirst(SIDES, (side) => now.total(now.standIn(country), side).whole).map((side) =>
-          partnerTable(view, periods, side),
+    caveats(view, periods),
+    whereItIs(view, periods),
+    shocks.map((shock) => html("p", shockBadge(shock), ` ${shock.year}: ${shock.text}`)),
+    member && note(`Confidence in its ${now.year} cluster: ${percent(member.confidence)}.`),
+    life.some((period) => period.size(period.standIn(country))) && [
+      periods.length &&
+        html(
+          "div.pair",
+          largestFirst(SIDES, (side) => now.total(now.standIn(country), side).whole).map((side) =>
+            partnerTable(view, periods, side),
+          ),
         ),
-      ),
-      yearChips(view),
-      countryTrend(view),
+      life.length > 1 && countryTrend(view, life),
+      clusterHistory(view),
     ],
   );
 }

@@ -1,22 +1,19 @@
 // Who sells to whom: the main flows as a picture, and every trader and route in tables.
 
 import { ribbonChart } from "../charts/ribbons.js";
-import { html, section } from "../parts/dom.js";
+import { html } from "../parts/dom.js";
 import { figure } from "../parts/figure.js";
 import { distinct, grouped, keyed, largestFirst, sum } from "../parts/lists.js";
 import { table } from "../parts/table.js";
-import { theme } from "../parts/theme.js";
-import { capital } from "../parts/wording.js";
-import { SIDES, endOf } from "../model/period.js";
-import { Quantity } from "../model/quantity.js";
+import { capital } from "../parts/words.js";
+import { SIDES, endOf, routeKey } from "../model/period.js";
 import {
   HATCHED_ENTRY,
-  changeColumn,
-  clusterEntry,
+  clusterLegend,
   countryColumn,
-  isFaded,
   lookUpAction,
   quantityColumn,
+  unknown,
 } from "./cells.js";
 
 const MOST_FLOW_ENDS = { export: 9, import: 16 };
@@ -24,18 +21,19 @@ const MOST_FLOW_ENDS = { export: 9, import: 16 };
 function flowPicture(view, width) {
   const { trade, now } = view;
   const country = view.country == null ? null : now.standIn(view.country);
-  const totalOf = (routes) =>
-    new Quantity(
-      trade.item.unit,
-      sum(routes, ({ amount }) => amount),
-      sum(routes, ({ held }) => held),
-    );
+  const totalOf = (routes) => {
+    const missing = sum(routes, (route) => route.missing);
+    return now.quantity({
+      amount: sum(routes, ({ amount }) => amount),
+      missing,
+      is_short: missing > 0,
+    });
+  };
 
   const [sellers, buyers] = SIDES.map((side) => {
     const traders = now.traders(side);
     const named = traders.filter(
-      (code, place) =>
-        place < MOST_FLOW_ENDS[side] || (code === country && now.mainSides(code).includes(side)),
+      (code, place) => place < MOST_FLOW_ENDS[side] || view.isSingledOut(code, side),
     );
     const byEnd = grouped(now.routes, (route) =>
       named.includes(endOf(route, side)) ? endOf(route, side) : null,
@@ -46,19 +44,20 @@ function flowPicture(view, width) {
       byEnd.has(code),
     );
     const bars = codes.map((code) => {
-      const total = totalOf(byEnd.get(code));
+      const routes = totalOf(byEnd.get(code));
+      const total = code == null ? routes : now.total(code, side);
       const title = code == null ? "All others" : trade.name(code);
       const cluster = now.clusterOf(code);
       return {
         code,
         title,
         cluster,
-        name: `${title}: ${width < 500 ? total.shortText : total.text}`,
-        value: total.whole,
-        colour: cluster?.colour ?? theme.other,
+        name: `${title}: ${total.text}`,
+        value: routes.whole,
+        colour: view.colourOf(cluster),
         isHatched: total.isUnknown,
         isChosen: code != null && code === country,
-        isFaded: isFaded(view, cluster),
+        isFaded: view.isFaded(cluster),
         details: () => [
           `${title}, ${now.label}`,
           cluster?.name,
@@ -98,7 +97,7 @@ function flowPicture(view, width) {
   return {
     chart: ribbonChart({ columns: [sellers, buyers], links }, width),
     legend: [
-      clusters.map((cluster) => clusterEntry(view, cluster)),
+      clusterLegend(view, clusters),
       links.some(({ isHatched }) => isHatched) && {
         ...HATCHED_ENTRY,
         label: "Not reported; drawn at its last known size",
@@ -107,89 +106,97 @@ function flowPicture(view, width) {
   };
 }
 
-/** A table of amounts in each period: the largest first, or of two periods the most changed. */
-function amountTable(
-  { trade, periods },
-  { id, title, rows, columns, quantity, hasShares, remarks },
-) {
-  const [first, last] = [periods[0], periods.at(-1)].map(
-    (period) => (row) => quantity(period, row),
-  );
-  const isComparing = periods.length > 1;
-  const sizes = new Map(
-    rows.map((row) => [
-      row,
-      isComparing && !hasShares
-        ? Math.abs(last(row).since(first(row)) ?? 0)
-        : Math.max(first(row).whole, last(row).whole),
-    ]),
-  );
+function changeColumn(trade, change) {
+  const label = "Change, like for like";
+  const show = (row) =>
+    change(row) == null
+      ? unknown()
+      : ["−", "", "+"][Math.sign(change(row)) + 1] + trade.amount(Math.abs(change(row)));
+  return {
+    label,
+    kind: "number",
+    value: change,
+    show,
+    csv: [[`${label} (${trade.item.unit})`, change]],
+  };
+}
+
+/** A table of amounts in each period, the largest first, and of their `change` if that is known. */
+function amountTable({ trade, periods }, { id, title, rows, columns, quantity, change, remarks }) {
+  const size = (row) => Math.max(...periods.map((period) => quantity(period, row).whole));
   const amounts = periods.map((period) =>
     quantityColumn(
       period.label,
       trade.item.unit,
       (row) => quantity(period, row),
-      hasShares && ((row) => period.share(quantity(period, row))),
+      (row) => period.share(quantity(period, row)),
     ),
   );
   return table({
     id,
-    title: `${title}, ${periods.map(({ label }) => label).join(" and ")}`,
-    rows: largestFirst(rows, (row) => sizes.get(row)),
+    title: `${title} and their shares of recorded trade, ${periods.map(({ label }) => label).join(" and ")}`,
+    rows: largestFirst(rows, size),
     most: 8,
     mostPrinted: 20,
-    columns: [columns, amounts, isComparing && changeColumn(trade, first, last), remarks],
+    columns: [columns, amounts, change && changeColumn(trade, change), remarks],
   });
 }
 
-/** Why a route's figure may be wrong, in the last year of each period. */
-function doubtsAbout({ trade, periods }, { exporter, importer }) {
-  const doubts = periods.flatMap(({ year }) => trade.doubts.get(year) ?? []);
-  return doubts
-    .filter((doubt) => doubt.exporter === exporter && doubt.importer === importer)
-    .map(({ year, is_suspect: isSuspect, exporter_amount: sent, importer_amount: received }) =>
-      isSuspect
-        ? `${year}: ${trade.amount(Math.max(sent, received))} in the source is probably an error, and is left out.`
-        : `${year}: the exporter reports ${trade.amount(sent)}, and the importer ${trade.amount(received)}.`,
-    )
-    .join(" ");
-}
-
-export function flowSection(view) {
+/** A change report's `compared` routes have their like-for-like `change`, where it is known. */
+export function flowContents(view, compared) {
   const { trade, now, periods } = view;
+  const changeBy = (key, keyOfRow) => {
+    const known = grouped(
+      compared.filter(({ change }) => change != null),
+      key,
+    );
+    return (row) =>
+      known.has(keyOfRow(row)) ? sum(known.get(keyOfRow(row)), ({ change }) => change) : null;
+  };
+  const doubts = grouped(
+    periods.flatMap(({ year }) => trade.doubts.get(year) ?? []),
+    routeKey,
+  );
   const traders = (side) =>
     amountTable(view, {
       id: `${side}ers`,
-      title: `${capital(side)}ers and their shares of recorded trade`,
+      title: `${capital(side)}ers`,
       rows: distinct(periods.flatMap((period) => period.traders(side))),
       columns: countryColumn(trade, "Country", (code) => code),
       quantity: (period, code) => period.total(code, side),
-      hasShares: true,
+      change:
+        compared &&
+        changeBy(
+          (route) => endOf(route, side),
+          (code) => code,
+        ),
     });
   const routes = amountTable(view, {
     id: "routes",
-    title: periods.length > 1 ? "The routes that changed most" : "The largest routes",
+    title: "Routes",
     rows: [...new Map(periods.flatMap((period) => [...period.routeAt])).values()],
     columns: SIDES.map((side) =>
       countryColumn(trade, `${capital(side)}er`, (route) => endOf(route, side)),
     ),
     quantity: (period, route) => period.route(route.exporter, route.importer),
-    hasShares: periods.length === 1,
-    remarks: periods.some(({ year }) => trade.doubts.has(year)) && {
+    change: compared && changeBy(routeKey, routeKey),
+    remarks: doubts.size && {
       label: "Doubts",
-      value: (route) => doubtsAbout(view, route),
+      value: (route) =>
+        doubts
+          .get(routeKey(route))
+          ?.map(({ text }) => text)
+          .join(" "),
     },
   });
-  return section(
-    "flows",
-    "Who sells to whom",
+  return [
     now.routes.length &&
       figure({
         id: "main-flows",
-        title: `The main flows (${trade.item.unit}), ${now.label}`,
+        title: `The main flows, ${now.label}`,
         draw: (width) => flowPicture(view, width),
       }),
     html("div.pair", SIDES.map(traders)),
     routes,
-  );
+  ];
 }

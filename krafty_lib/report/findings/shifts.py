@@ -1,0 +1,202 @@
+"""The story of distant years: who gained and lost share, and which clusters' trade grew."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from krafty_lib.report.findings.story import NO_CHART, BarGroup, BarPair, Chart, Facts, Story
+from krafty_lib.report.queries.change import OTHER_SIDE, Shift, country_shares, shares_by
+from krafty_lib.words import listed
+
+# Shares of world trade move this much in an ordinary year.
+NOTABLE_SHIFT = 0.02
+# A headline names at most this many gainers or losers, each with at least half of the top's change.
+MOST_NAMED = 2
+# A country is easier to picture than a cluster, which is told only if it changed this much more.
+CLUSTER_LEAD = 1.25
+MOST_GROUPS = 4
+MOST_PARTS = 8
+
+
+@dataclass(frozen=True)
+class Party:
+    """Those who gained, or lost: a cluster or a few countries. A headline names the `leaders`."""
+
+    label: str
+    leaders: Sequence[int]
+    shift: Shift
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Who gained and lost most on one side of the trade, and every country's `shares`."""
+
+    side: str
+    shares: Mapping[int, Shift]
+    gainers: Party
+    losers: Party
+
+    @property
+    def stake(self) -> float:
+        """The share of world trade that passed from the losers to the gainers."""
+        return min(self.gainers.shift.change, -self.losers.shift.change)
+
+
+def shift_story(facts: Facts) -> Story:
+    contest = max((_contest(facts, side) for side in OTHER_SIDE), key=lambda each: each.stake)
+    if contest.stake <= 0:
+        return Story("The shares of sellers and buyers did not change", [], NO_CHART)
+    headline, finding = _market_taken(facts, contest) or (
+        _headline(facts, contest),
+        _shares(facts, contest),
+    )
+    pairs = shares_by(facts.routes, lambda route: (route.exporter_cluster, route.importer_cluster))
+    changed = max(pairs, key=lambda pair: abs(pairs[pair].change))
+    findings = [finding, _between_clusters(facts, changed, pairs[changed])]
+    return Story(headline, findings, _chart(facts, contest, changed))
+
+
+def _contest(facts: Facts, side: str) -> Contest:
+    shares = country_shares(facts.routes, side)
+    clusters = shares_by(facts.routes, lambda route: route.cluster(side))
+
+    def party(sign: int) -> Party:
+        """The countries that changed most, or else the cluster that changed more than they did."""
+        gains = {code: sign * shift.change for code, shift in shares.items()}
+        leaders = _leaders(gains, shares)
+        named = [shares[code] for code in leaders]
+        together = Shift(sum(one.before for one in named), sum(one.after for one in named))
+        top = max(clusters, key=lambda one: sign * clusters[one].change)
+        members = {route.country(side) for route in facts.routes if route.cluster(side) == top}
+        if len(members) > 1 and sign * clusters[top].change > CLUSTER_LEAD * sign * together.change:
+            leaders = _leaders(gains, members)
+            rest = f"the rest of {'its' if len(leaders) == 1 else 'their'} cluster"
+            label = listed([*(facts.countries([code]) for code in leaders), rest])
+            return Party(label, leaders, clusters[top])
+        return Party(facts.countries(leaders), leaders, together)
+
+    return Contest(side, shares, party(1), party(-1))
+
+
+def _leaders(gains: Mapping[int, float], among: Iterable[int]) -> list[int]:
+    ranked = sorted(among, key=lambda code: (-gains[code], code))[:MOST_NAMED]
+    return [code for code in ranked if 2 * gains[code] >= gains[ranked[0]] > 0]
+
+
+def _headline(facts: Facts, contest: Contest) -> str:
+    if contest.stake < NOTABLE_SHIFT:
+        return "The shares of sellers and buyers changed little"
+    shares, gainers, losers = contest.shares, contest.gainers.leaders, contest.losers.leaders
+    was_first = max(shares, key=lambda code: shares[code].before)
+    is_first = max(shares, key=lambda code: shares[code].after)
+    if (is_first, was_first) == (gainers[0], losers[0]) and not facts.has_silent_giant:
+        winner, loser = facts.countries([is_first]), facts.countries([was_first])
+        return f"{winner} overtook {loser} as the largest {contest.side}er"
+    subject = "exports" if contest.side == "export" else "demand"
+    return f"{subject} shifted from {facts.countries(losers)} to {facts.countries(gainers)}"
+
+
+def _market_taken(facts: Facts, contest: Contest) -> tuple[str, str] | None:
+    """A headline and finding, if most of the shift is the top buyer's new main supplier."""
+    if contest.side != "export" or contest.stake < NOTABLE_SHIFT:
+        return None
+    buyers = country_shares(facts.routes, "import")
+    buyer = max(buyers, key=lambda code: buyers[code].after)
+    its_routes = [route for route in facts.routes if route.importer_heir == buyer]
+    suppliers = country_shares(its_routes, "export")
+    loser = max(suppliers, key=lambda code: suppliers[code].before)
+    winner = max(suppliers, key=lambda code: suppliers[code].after)
+    passed = min(suppliers[winner].change, -suppliers[loser].change) * buyers[buyer].after
+    if winner not in contest.gainers.leaders or loser not in contest.losers.leaders:
+        return None
+    if 2 * passed < min(contest.shares[winner].change, -contest.shares[loser].change):
+        return None
+    market = facts.whose(buyer)
+    return (
+        f"{facts.countries([winner])} took {market} market from {facts.countries([loser])}",
+        f"{facts.whose(winner)} share of {market} imports {_moved(facts, suppliers[winner])}, and "
+        f"{facts.whose(loser)} {_moved(facts, suppliers[loser])}",
+    )
+
+
+def _shares(facts: Facts, contest: Contest) -> str:
+    gainers, losers = contest.gainers, contest.losers
+    return (
+        f"the share of {gainers.label} in {facts.source.scope} {contest.side}s "
+        f"{_moved(facts, gainers.shift)}, and that of {losers.label} {_moved(facts, losers.shift)}"
+    )
+
+
+def _between_clusters(facts: Facts, pair: tuple[int | None, int | None], shift: Shift) -> str:
+    seller, buyer = (f"“{facts.cluster(cluster_id)}”" for cluster_id in pair)
+    sales = f"within {seller}" if seller == buyer else f"from {seller} to {buyer}"
+    return (
+        f"the largest change among clusters was in sales {sales}, which {_moved(facts, shift)} "
+        f"of {facts.source.scope} trade"
+    )
+
+
+def _chart(facts: Facts, contest: Contest, changed: tuple[int | None, int | None]) -> Chart:
+    """The largest clusters on the contest's side, and always those that the findings name."""
+    side, other = contest.side, OTHER_SIDE[contest.side]
+    cluster_of = {route.country(side): route.cluster(side) for route in facts.routes}
+    totals = shares_by(facts.routes, lambda route: route.cluster(side))
+    pairs = shares_by(facts.routes, lambda route: (route.cluster(side), route.cluster(other)))
+    named = [*contest.gainers.leaders, *contest.losers.leaders]
+    told = changed if side == "export" else (changed[1], changed[0])
+    needed = {told[0], *(cluster_of[code] for code in named)}
+    shown = sorted(totals, key=lambda one: (one not in needed, -totals[one].size))
+    shown = shown[: max(MOST_GROUPS, len(needed))]
+    parts = [pair for pair in pairs if pair[0] in shown and pairs[pair].size]
+    parts = sorted(parts, key=lambda pair: (pair != told, -pairs[pair].size))[:MOST_PARTS]
+
+    def group(cluster_id: int | None) -> BarGroup:
+        members = [code for code in contest.shares if cluster_of[code] == cluster_id]
+        members.sort(key=lambda code: (code not in named, -contest.shares[code].size))
+        n_listed = max(MOST_NAMED, len(set(members) & set(named)))
+        leaders = [
+            _bars(facts, facts.names[code], contest.shares[code]) for code in members[:n_listed]
+        ]
+        way = "to" if side == "export" else "from"
+        return BarGroup(
+            total=_bars(facts, facts.cluster(cluster_id), totals[cluster_id]),
+            parts=[
+                _bars(facts, f"{way} {facts.cluster(pair[1])}", pairs[pair])
+                if pair[0] != pair[1]
+                else _bars(facts, "within the cluster", pairs[pair])
+                for pair in sorted(parts, key=lambda pair: -pairs[pair].after)
+                if pair[0] == cluster_id
+            ],
+            cluster_id=cluster_id,
+            remark="; ".join(f"{bars.label} {bars.figures}" for bars in leaders),
+        )
+
+    groups = [group(one) for one in sorted(shown, key=lambda one: -totals[one].change)]
+    title = f"{side.capitalize()}s of the main clusters, as shares of {facts.source.scope} trade"
+    return Chart(title, _explanation(facts, named), groups)
+
+
+def _explanation(facts: Facts, named: Sequence[int]) -> str:
+    told = [f"Clusters have their members and names of {facts.later.last} throughout."]
+    if any(route.from_missing or route.to_missing for route in facts.routes):
+        told.append("Unreported routes count at their last known amounts, or are left out.")
+    ended = {
+        facts.names[code]
+        for route in facts.routes
+        for code, heir in (
+            (route.exporter, route.exporter_heir),
+            (route.importer, route.importer_heir),
+        )
+        if code != heir and heir in named
+    }
+    if ended:
+        told.append(f"The trade of {listed(sorted(ended))} counts for its largest successor.")
+    return " ".join(told)
+
+
+def _bars(facts: Facts, label: str, shift: Shift) -> BarPair:
+    before, after = map(facts.words.percent, (shift.before, shift.after))
+    return BarPair(label, shift, f"{before} → {after}")
+
+
+def _moved(facts: Facts, shift: Shift) -> str:
+    return facts.words.share_movement(shift.before, shift.after)

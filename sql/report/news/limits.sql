@@ -1,2 +1,0 @@
--- One row: the thresholds, some of which findings use.
-from krafty_internal.limits;
