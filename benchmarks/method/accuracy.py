@@ -26,18 +26,17 @@ class Setting:
 
 # The paper's figures are means over each grid of the results that Gao, Lubberts and Pensky
 # published with arXiv 2603.04608 (GitHub: Ciel-Gao/KRAFTY), at 100 trials a setting.
-AS_PAPER = {"input": "vectors", "view_clusters": 4, "final_step": "agglomerative"}
-PAPER_U = Krafty(k_rule="zhu-ghodsi", **AS_PAPER)
+AS_PAPER = {"view_clusters": 4, "final_step": "agglomerative"}
+PAPER_Z = Krafty(algorithm="paper", **AS_PAPER)
+PAPER_U = Krafty(algorithm="paper", input="vectors", **AS_PAPER)
 SETTINGS = [
-    Setting("vary_k", "KRAFTY, U, second elbow", PAPER_U, 0.839, 2.71),
-    Setting("vary_k", "KRAFTY, U, K given", PAPER_U, 0.986, None, is_k_given=True),
-    Setting("vary_k", "MASE, U, second elbow", Mase(**AS_PAPER), 0.688, 3.58),
-    Setting("vary_k", "default, per-view counts given", Krafty(view_clusters=4), 0.857, 1.67),
-    Setting("vary_k", "default, nothing given", Krafty(), None, None),
-    Setting(
-        "vary_features", "default, per-view counts given", Krafty(view_clusters=4), 0.666, 2.53
-    ),
-    Setting("vary_features", "default, nothing given", Krafty(), None, None),
+    Setting("vary_k", "`Krafty()`", Krafty(), None, None),
+    Setting("vary_features", "`Krafty()`", Krafty(), None, None),
+    Setting("vary_k", "paper, Z", PAPER_Z, 0.857, 1.67),
+    Setting("vary_features", "paper, Z", PAPER_Z, 0.666, 2.53),
+    Setting("vary_k", "paper, U", PAPER_U, 0.839, 2.71),
+    Setting("vary_k", "paper, U, K given", PAPER_U, 0.986, None, is_k_given=True),
+    Setting("vary_k", "MASE, U", Mase(input="vectors", **AS_PAPER), 0.688, 3.58),
 ]
 
 

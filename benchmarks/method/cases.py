@@ -10,7 +10,7 @@ from krafty_lib.method.simulate import Planted, make_labels, make_mixture
 
 Draw = Callable[[np.random.Generator], Planted]
 
-# The paper's grids, as (features, K, variance).
+# The paper's grids, as (features, K, variance). Its settings with two features are left out.
 GRIDS = {
     "vary_k": list(product([20], range(4, 17), [0.01, 0.05, 0.1, 0.25, 0.5, 1])),
     "vary_features": list(product([4, 6, 8, 10, 20, 30, 40, 50], [6, 12], [0.01, 0.25, 1, 5])),

@@ -12,7 +12,7 @@ from benchmarks.method.cases import CASES
 from krafty_lib import Krafty
 from krafty_lib.method.simulate import Planted
 
-COLUMNS = ["nothing given", "per-view counts given", "K given", "the paper's rule, counts given"]
+COLUMNS = ["`Krafty()`", "`Krafty(K)`", "the paper, each view's count given"]
 
 
 def scores(data: Planted) -> list[tuple[float, int]]:
@@ -20,9 +20,8 @@ def scores(data: Planted) -> list[tuple[float, int]]:
     counts = [len(set(labels)) for labels in data.view_labels]
     models = [
         Krafty(),
-        Krafty(view_clusters=counts),
         Krafty(k),
-        Krafty(view_clusters=counts, k_rule="zhu-ghodsi", final_step="agglomerative"),
+        Krafty(view_clusters=counts, algorithm="paper"),
     ]
     return [
         (

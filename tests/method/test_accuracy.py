@@ -15,6 +15,7 @@ LEAST_ARI = {
     "heavy-tailed rows": 0.93,
     "heavy-tailed entries": 0.9,
     "2% gross outliers": 0.93,
+    "features that are mostly zero": 0.9,
     "overlapping clusters": 0.65,
     "labels, 5% wrong": 0.75,
     "labels, five views, 15% wrong": 0.75,
@@ -40,12 +41,12 @@ def test_k_and_the_clusters_are_found_with_nothing_given(case):
 @pytest.mark.parametrize(
     ("setting", "least_ari", "most_k_error"),
     [
-        (SETTINGS[1], 0.976, 0),
-        (SETTINGS[3], 0.99, 0.1),
-        (SETTINGS[4], 0.98, 0.2),
-        (SETTINGS[5], 0.8, 1.1),
+        (SETTINGS[0], 0.99, 0.2),
+        (SETTINGS[1], 0.79, 1.1),
+        (SETTINGS[2], 0.8, 2),
+        (SETTINGS[5], 0.976, 0),
     ],
-    ids=["paper", "counts given", "nothing given", "vary_features"],
+    ids=["vary_k", "vary_features", "the paper", "the paper, K given"],
 )
 def test_the_papers_grids(setting, least_ari, most_k_error):
     ari, k_error = measure(setting, trials=2).mean(axis=0)

@@ -20,7 +20,7 @@ OWN_LINKS = 0.15
 EVERY_K, K_STEP = 12, 1.17
 # The search ends once merit has fallen this far below its best.
 HOPELESS = 1.5
-# What `merit` charges for the share of links that are cut, and pays for agreement.
+# A cut's merit is its detail, plus its agreement with plainer methods, less the links it parts.
 LEAK_PRICE, AGREEMENT_PRICE = 20.0, 4.0
 # While K is searched, the k-means starts of one cut have about this many centres in all.
 SEARCH_CENTRES = 100
@@ -71,7 +71,7 @@ class CutSearch:
         sharp = [view.sharpened(self._plain_graph.links + own) for view in views]
         self._metrics = [metric(Cloud.joined(sharp, variances), OWN_LINKS * own)]
         # Sphering learns a whole covariance, which takes a row for each entry.
-        if self._plain.width**2 / 2 < n:
+        if self._plain.width**2 < n:
             # It undoes the views' weights, so they are applied after it.
             scales = np.repeat(np.sqrt(view_weights), [view.width for view in views])
             self._metrics.append(metric(self._plain.sphered(count).mapped(np.diag(scales)), 0))
