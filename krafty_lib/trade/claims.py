@@ -25,8 +25,8 @@ PARTNER_SHARE = 0.1
 # Whatever is said must be true of most members, of the largest, and of this share of their trade.
 # A wrong continent is the most glaring error, and only buyers need their partners to be told apart.
 ROLE_FIT = 0.85
-PLACE_FIT = 0.97
-PARTNERS_FIT = np.array([0.75, 0.95, 0.9])  # by role
+PLACE_FIT = 0.98
+PARTNERS_FIT = np.array([0.6, 0.95, 0.9])  # by role
 
 # A more exact statement of the partners is preferred even if it is true of this much less trade:
 # for one country, for two, and for a place divided by the root of how many traders lie there.
@@ -34,7 +34,8 @@ COUNTRY_WORTHS = (0.2, 0.15)
 PLACE_WORTH = 0.3
 # So is last year's statement, and last year's partners count this much more, so that names last.
 HABIT = 0.08
-FAVOUR = 1.5
+PLACE_HABIT = 0.02
+FAVOUR = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +52,10 @@ class Facts:
     """A year's trade, in the forms that claims are checked against."""
 
     def __init__(self, matrix: TradeMatrix, flows: Floats) -> None:
-        self.matrix, self._flows = matrix, flows
+        self.matrix, self._amounts = matrix, np.array([flows.T, flows, flows + flows.T])
         self.codes: list[int] = matrix.countries.tolist()
         self.position_of = {code: at for at, code in enumerate(self.codes)}
-        bought, sold = flows.sum(axis=0), flows.sum(axis=1)
-        self.totals: Floats = np.array([bought, sold, bought + sold])  # by role
+        self.totals: Floats = self._amounts.sum(axis=2)
         self._in_place = np.array([lies_in(trader) for trader in matrix.traders])
         self._n_in_place = np.maximum(self._in_place.sum(axis=0), 1)
 
@@ -67,8 +67,12 @@ class Facts:
         roles = np.full(len(last), ROLES.index(only_role)) if only_role else self._roles(poll)
         has_role = has_roles[roles[labels], rows]
 
-        can_be = (poll.fit(self._in_place) >= PLACE_FIT) & poll.has_many
-        places = np.where(can_be, self._n_in_place, np.inf).argmin(axis=1)
+        was_said = np.zeros((len(last), len(PLACES)), bool)
+        for label, claim in enumerate(last):
+            if claim and claim.place:
+                was_said[label, PLACES.index(claim.place)] = True
+        can_be = (poll.fit(self._in_place) + PLACE_HABIT * was_said >= PLACE_FIT) & poll.has_many
+        places = np.where(can_be, self._n_in_place * ~was_said, np.inf).argmin(axis=1)
         is_placed = can_be.any(axis=1)
 
         top, holds, scores = self._partner_options(poll, roles, has_role, last)
@@ -105,27 +109,29 @@ class Facts:
 
         The options are the top partner, the top two, and each of `PLACES`.
         """
-        role_of = roles[poll.labels, None]
-        amounts = self._flows * (role_of != 0) + self._flows.T * (role_of != 1)
+        amounts = self._amounts[roles[poll.labels], poll.rows]
         together = poll.members @ amounts
         together /= np.maximum(together.sum(axis=1, keepdims=True), 1e-300)
         worths = np.append(COUNTRY_WORTHS, PLACE_WORTH / np.sqrt(self._n_in_place))
         ranked, worths = together.round(9), np.tile(worths, (len(last), 1))
+        habits = np.zeros_like(worths)
         for label, claim in enumerate(last):
             if claim and claim.partner_place:
-                worths[label, 2 + PLACES.index(claim.partner_place)] += HABIT
+                habits[label, 2 + PLACES.index(claim.partner_place)] += HABIT
             elif claim and claim.partners:
-                worths[label, len(claim.partners) - 1] += HABIT
+                habits[label, len(claim.partners) - 1] += HABIT
                 for code in self.position_of.keys() & claim.partners:
                     ranked[label, self.position_of[code]] *= FAVOUR
-        top = np.argsort(-ranked, axis=1, kind="stable")[:, :2]
+        first = ranked.argmax(axis=1)
+        ranked[np.arange(len(last)), first] = -1
+        top = np.column_stack([first, ranked.argmax(axis=1)])
         least_shares = np.minimum.accumulate(np.take_along_axis(together, top, axis=1), axis=1)
         worths[:, :2][least_shares < PARTNER_SHARE] = -np.inf
 
         with_top = np.take_along_axis(amounts, top[poll.labels], axis=1).cumsum(axis=1)
-        needed = (MAIN_SHARE - 1e-9) * amounts.sum(axis=1, keepdims=True)
+        needed = (MAIN_SHARE - 1e-9) * self.totals[roles[poll.labels], poll.rows, None]
         holds = (np.hstack([with_top, amounts @ self._in_place]) >= needed) & has_role[:, None]
-        fits = poll.fit(holds)
+        fits = poll.fit(holds) + habits
         return top, holds, np.where(fits >= PARTNERS_FIT[roles, None], fits + worths, -np.inf)
 
 
@@ -145,6 +151,6 @@ class _Poll:
     def fit(self, holds: Bools | Floats) -> Floats:
         """For (n, m) truths, the (k, m) shares of trade; 0 unless most and the largest agree."""
         truths = holds.astype(float)
-        is_general = (2 * self.members @ truths > self._sizes) * truths[self._largest]
+        is_general = (3 * self.members @ truths > self._sizes) * truths[self._largest]
         fits: Floats = (self._shares @ truths * is_general).round(9)
         return fits

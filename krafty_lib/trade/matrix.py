@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -26,8 +26,7 @@ class Recipe:
     seed: int = 0
 
 
-@dataclass(frozen=True)
-class Trader:
+class Trader(NamedTuple):
     """What clusters are named from. Geography never decides who is in one.
 
     `name` is as it stands inside a sentence: "the Netherlands".

@@ -5,7 +5,7 @@ A name begins with a place or a country that no other of its year begins with, w
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -114,9 +114,9 @@ class _Wording:
                 yield found
             if is_free and role != "buyers":
                 yield Claim(role, found.place)
-            unplaced = replace(found, place=None)
+            unplaced = found._replace(place=None)
             for leaders in self._leaders(members, self._has_partners, 1 if role == "buyers" else 2):
-                yield replace(unplaced, leaders=leaders)
+                yield unplaced._replace(leaders=leaders)
             if role == "buyers" and all(self._mentions[term] == 1 for term in terms):
                 yield unplaced
         if is_free:
@@ -134,9 +134,8 @@ class _Wording:
         """Ever shorter lists of the largest members, all of which fit. None leaves just one out."""
         fitting = [at for at in members[: 2 * most] if not fits or fits[at]]
         large = [at for at in fitting if self._sizes[at] >= LEADER_SHARE * self._sizes[members[0]]]
-        codes = [self._facts.codes[at] for at in members]
         if len(members) <= MOST_LEADERS and all(not fits or fits[at] for at in members):
-            yield tuple(codes)
+            yield tuple(self._facts.codes[at] for at in members)
         for count in range(min(most, len(large), len(members) - 2), 0, -1):
             yield tuple(self._facts.codes[at] for at in large[:count])
 
@@ -151,6 +150,8 @@ class _Wording:
         if len(leaders) == n_members:
             noun = role and (role if n_members > 1 else role.removesuffix("s"))
             text = f"{listed(leaders)}, {noun}{trade}" if noun else listed(leaders)
+            if len(text) > MAX_LENGTH and not trade:
+                text = listed(leaders)
         elif leaders:
             text = f"{', '.join(leaders)} and {f'other {role}{trade}' if role else 'others'}"
         elif claim.place and claim.place == claim.partner_place:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ Role = Literal["exporters", "buyers", "traders"]
 PublishedIds = Mapping[int, Mapping[int, int]]
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """What a name says of a cluster's members.
 
     They have the `role`, lie in the `place`, and do most of their trade with the `partners` (by

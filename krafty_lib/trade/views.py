@@ -65,7 +65,9 @@ class ViewBuilder:
             directions = unit_rows(view)
             steadiness *= np.vecdot(last[present], directions)
             last[present] = directions
-        return YearViews(matrix, sold, bought, *views, steadiness)
+        # Most countries are nobody's supplier, and their columns would only cost time.
+        export_view, import_view = (view.compress(view.any(axis=0), axis=1) for view in views)
+        return YearViews(matrix, sold, bought, export_view, import_view, steadiness)
 
 
 def yearly_memory(sizes: Floats) -> Floats:

@@ -6,7 +6,7 @@ spends most of its time on setting up each start.
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Ints, compact, squared_lengths
+from krafty_lib.method.arrays import Bools, Floats, Ints, compact, squared_lengths
 from krafty_lib.method.core.product import JointSpace
 
 MAX_ITERATIONS = 30
@@ -29,8 +29,8 @@ class KMeansRuns:
     """Partitions of one space into at most `k` clusters, one for each of the (runs, n) `weights`.
 
     A row may have a home in each run, as (runs, n) labels or -1, where it costs `loyalty` less.
-    `labels` is (runs, n) and `masses` (runs, k). `mixtures` gives each centre as a weighted mean
-    of the rows, and `distances` its squared distances to them; both are (runs, k, n).
+    `labels` is (runs, n), `masses` (runs, k), and `distances` (runs, k, n): squared, from each
+    centre to each row.
     """
 
     def __init__(
@@ -47,24 +47,29 @@ class KMeansRuns:
         self.homes = self.labels if homes is None else homes
         self.loyalty: Floats = loyalty * (self.homes >= 0)
         self.masses = np.zeros((n_runs, k))
-        self.mixtures = np.zeros((n_runs, k, n_rows), space.matrix.dtype)
-        self.distances = np.full_like(self.mixtures, FAR)
-        self._first_cells = np.arange(n_runs)[:, None] * (k * n_rows) + np.arange(n_rows)
+        self.distances = np.full((n_runs, k, n_rows), FAR, space.matrix.dtype)
+        self._runs = np.arange(n_runs)[:, None]
+        self._first_cells = self._runs * (k * n_rows) + np.arange(n_rows)
 
     def move(self, labels: Ints) -> None:
         """Adopt `labels`. Only the clusters that gain or lose a row are measured again."""
-        run, row = np.nonzero(labels != self.labels)
-        has_changed = np.zeros((len(labels), self.masses.shape[1] + 1), bool)  # -1 is the last
+        (n_runs, k), (run, row) = self.masses.shape, np.nonzero(labels != self.labels)
+        has_changed = np.zeros((n_runs, k + 1), bool)  # the last column takes the label -1
         has_changed[run, labels[run, row]] = has_changed[run, self.labels[run, row]] = True
-        run, cluster = has_changed[:, :-1].nonzero()
-        members = self.weights[run]
-        members *= labels[run] == cluster[:, None]
-        masses = members.sum(axis=1)
-        members /= np.where(masses, masses, 1)[:, None]
-        distances = self.space.squared_distances(members)
-        distances[masses == 0] = FAR
-        self.labels, self.masses[run, cluster] = labels, masses
-        self.mixtures[run, cluster], self.distances[run, cluster] = members, distances
+        has_changed = has_changed[:, :k]
+        cells = (self._runs * (k + 1) + labels + 1).ravel()
+        masses = np.bincount(cells, self.weights.ravel(), n_runs * (k + 1)).reshape(n_runs, -1)
+        self.labels, self.masses = labels, masses[:, 1:]
+        self.distances[has_changed] = self.space.squared_distances(self.mixtures(has_changed))
+        self.distances[has_changed & (self.masses == 0)] = FAR
+
+    def mixtures(self, chosen: Bools) -> Floats:
+        """The centres of the (runs, k) `chosen` clusters, each as a weighted mean of the n rows."""
+        run, row = np.nonzero(chosen[self._runs, self.labels] & (self.labels >= 0))
+        cells = run * chosen.shape[1] + self.labels[run, row]
+        mixtures = np.zeros((np.count_nonzero(chosen), len(self.space)))
+        mixtures[chosen.cumsum()[cells] - 1, row] = self.weights[run, row] / self.masses.take(cells)
+        return mixtures
 
     def settle(self, labels: Ints, max_iterations: int = MAX_ITERATIONS) -> None:
         """Lloyd's algorithm from `labels`, in which -1 is a row yet to be placed."""

@@ -16,6 +16,7 @@ TIE = 1e-9
 AS_DEEP = 0.999
 # At a cliff, a squared value is this many times the next, and most of the spread lies above it.
 CLIFF = 2
+STEP = 99
 
 
 def elbows(values: ArrayLike, n: int = 2) -> list[int]:
@@ -59,6 +60,8 @@ def chord_elbow(singular_values: Floats, last: int = 0) -> int:
     elbow = int((depths[1:] >= depths.max() - TIE).argmax()) + 2
     if 0 < last <= len(depths) and depths[last - 1] > AS_DEEP * depths.max() > TIE:
         elbow = last
+    elif last and squares[elbow - 1] > 2 * TIE:
+        elbow = min(max(elbow, last - STEP), last + STEP, len(squares))
     holds_most = squares.cumsum()[: elbow - 1] > squares.sum() / 2
     falls = squares[: elbow - 1] / squares[1:elbow] * holds_most
     return int(falls.argmax()) + 2 if (falls > CLIFF).any() else elbow

@@ -8,12 +8,13 @@ from collections.abc import Hashable, Sequence
 from hashlib import shake_128
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from krafty_lib.method.arrays import Floats, Ints, compact
 from krafty_lib.method.core.product import JointSpace
 from krafty_lib.method.tracking.embedding import evenly_spaced
+from krafty_lib.method.tracking.search import count_clusters
 
 # A run multiplies each row's weight by a factor of up to this, or divides it by as much.
 MOST_FACTOR = 2.4
@@ -44,27 +45,50 @@ def consensus(space: JointSpace, runs: Ints, last: Ints, loyalty: Floats) -> Int
 
     `last` is each row's cluster of the time before, or -1.
     """
-    k = max(len(set(labels)) for labels in runs.tolist())
-    if len(runs) == 1 or k == 1:
+    if len(runs) == 1 or len(space) == 1:
         return compact(runs[0])
     linked = evenly_spaced(len(space), MAX_LINKED)
-    votes, before = runs[:, linked].astype(np.min_scalar_type(runs.max())), last[linked]
-    together = (votes[:, :, None] == votes[:, None]).sum(axis=0, dtype=np.uint16) / len(runs)
-    together += LIKENESS_VOTE * space.inner_products(linked)[:, linked].round(9)
+    groups, before = runs[:, linked].astype(np.min_scalar_type(runs.max())), last[linked]
+    counts = np.zeros((len(linked),) * 2, np.min_scalar_type(len(runs)))
+    for each in groups:
+        counts += each[:, None] == each
     holds = np.sqrt(LOYALTY_VOTE * loyalty[linked]) * (before >= 0)
-    together += np.outer(holds, holds) * (before[:, None] == before)
-    tree = linkage(squareform(together.max() - together, checks=False), "average")
-    labels = fcluster(tree, k, "maxclust") - 1
-    if len(linked) < len(space):
-        return compact(company(runs, labels, linked).argmax(axis=0))
-    return labels
+    together = LIKENESS_VOTE * space.inner_products(linked).take(linked, axis=1)
+    together += counts / len(runs) + np.outer(holds, holds) * (before[:, None] == before)
+    pairs = squareform(together, checks=False).round(9)
+    k = min(count_clusters(runs).max(), len(linked))
+    labels = _cut(linkage(pairs.max() - pairs, "average"), k)
+    if len(linked) == len(space):
+        return labels
+    known = np.full(len(space), -1)
+    known[linked] = labels
+    return compact(votes_for(runs, known, np.ones(len(space))).argmax(axis=0))
 
 
-def company(runs: Ints, labels: Ints, rows: Ints) -> Floats:
-    """How often each row is with each cluster's members, as (k, n); `rows` have `labels`."""
-    sizes, width = np.bincount(labels), runs.max() + 1
-    groups = runs + width * np.arange(len(runs))[:, None]  # numbered across the runs
-    shares = np.zeros((len(runs) * width, len(sizes)))
-    np.add.at(shares, (groups[:, rows], labels), 1 / sizes[labels])
-    together: Floats = sum(shares[each] for each in groups).T / len(runs)
-    return np.minimum(together, 1)
+def _cut(tree: Floats, k: int) -> Ints:
+    """The labels of a linkage's last `k` clusters. SciPy's cut gives fewer where merges tie."""
+    n_rows = len(tree) + 1
+    merges = tree[: n_rows - k, :2].astype(np.intp)
+    parents = np.arange(2 * n_rows - k)
+    parents[merges] = parents[n_rows:, None]
+    while (parents != (grandparents := parents[parents])).any():
+        parents = grandparents
+    return compact(parents[:n_rows])
+
+
+def votes_for(runs: Ints, labels: Ints, weights: Floats) -> Floats:
+    """The (k, n) share of runs that put each row in each cluster; a label of -1 is in none.
+
+    A run's group stands for a cluster when each is the other's best weighted Jaccard overlap.
+    """
+    (n_runs, n_rows), width, k = runs.shape, runs.max() + 1, labels.max() + 1
+    groups = runs + width * np.arange(n_runs)[:, None]  # numbered across the runs
+    cells = (groups * (k + 1) + labels + 1).ravel()
+    shared = np.bincount(cells, np.tile(weights, n_runs), n_runs * width * (k + 1))
+    shared = shared.reshape(n_runs, width, k + 1)[:, :, 1:]
+    overlaps = (shared / (shared.sum(axis=2, keepdims=True) + shared[0].sum(axis=0) - shared)).round(9)
+    best = overlaps.argmax(axis=2)
+    is_mutual = np.take_along_axis(overlaps.argmax(axis=1), best, axis=1) == np.arange(width)
+    voted = np.where(is_mutual, best, k).take(groups)
+    counts = np.bincount((voted * n_rows + np.arange(n_rows)).ravel(), minlength=(k + 1) * n_rows)
+    return counts.reshape(k + 1, n_rows)[:k] / n_runs

@@ -9,12 +9,12 @@ import numpy as np
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.core.kmeans import TIE, KMeansRuns
 from krafty_lib.method.core.product import JointSpace
-from krafty_lib.method.tracking.embedding import evenly_spaced
 
 # A run needn't converge: the next time carries on from it, and the other runs outvote its slips.
 ITERATIONS = 2
-# New clusters are tried around this many rows at most, which keeps the search linear in the rows.
-MAX_SEEDS = 256
+IT3 = 0
+# New clusters are tried around this many rows, those that their own clusters serve worst.
+N_SEEDS = 48
 
 
 def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: int) -> Ints:
@@ -24,18 +24,18 @@ def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: 
     its label, and a new one gets a label above every home.
     """
     start = np.where(homes.max(axis=1, keepdims=True) < 0, 0, homes)
-    most = max(len(set(labels) - {-1}) for labels in start.tolist())
-    new_labels = start.max() + 1 + np.arange(max(k - most, 0) + (most >= k or len(homes) == 1))
+    n_lacking = max(k - count_clusters(start).max(), 0)
+    new_labels = start.max() + 1 + np.arange(max(n_lacking, 1))
     runs = KMeansRuns(space, weights, new_labels[-1] + 1, homes, loyalty)
     runs.settle(start, ITERATIONS)
     _merge_down(runs, k)
 
-    seeds = _seed_distances(space, weights.mean(axis=0))
     for new_label in new_labels:
         before, costs, was_full = runs.labels, runs.costs(), _counts(runs) == k
+        seeds = _seed_distances(space, weights.mean(axis=0), costs.mean(axis=0))
         seeded = [np.minimum(own, seeds) @ each for own, each in zip(costs, weights, strict=True)]
         joins = seeds[_first_least(np.array(seeded))] < costs - TIE
-        runs.move(np.where(joins, new_label, before))
+        runs.settle(np.where(joins, new_label, before), ITERATIONS if n_lacking else 0)
         _merge_down(runs, k)
         gains = np.vecdot(costs - runs.costs(), weights)
         is_kept = ~was_full | ((gains > TIE) & (_counts(runs) == k))
@@ -45,9 +45,17 @@ def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: 
     return labels
 
 
-def _seed_distances(space: JointSpace, weights: Floats) -> Floats:
+def count_clusters(labels: Ints) -> Ints:
+    """How many clusters each run has, of (runs, n) labels in which -1 is none."""
+    is_used = np.zeros((len(labels), labels.max() + 2), bool)
+    is_used[np.arange(len(labels))[:, None], labels] = True
+    counts: Ints = is_used[:, :-1].sum(axis=1)
+    return counts
+
+
+def _seed_distances(space: JointSpace, weights: Floats, costs: Floats) -> Floats:
     """From each seed to each row. A seed is the mean of the rows that are most like one."""
-    rows = evenly_spaced(len(space), MAX_SEEDS)
+    rows = np.argsort(-(costs * weights / weights.max()).round(9), kind="stable")[:N_SEEDS]
     alike, own = space.inner_products(rows), (np.arange(len(rows)), rows)
     mean, itself = alike.mean(axis=1), alike[own]
     # Where views are noisy, a row is far more like itself than like its nearest neighbour.
@@ -63,15 +71,16 @@ def _merge_down(runs: KMeansRuns, k: int) -> None:
     while (has_too_many := _counts(runs) > k).any():
         closed, kept = np.divmod(_first_least(_merge_losses(runs))[:, None], runs.masses.shape[1])
         moves = has_too_many[:, None] & (runs.labels == closed)
-        runs.settle(np.where(moves, kept, runs.labels), 1)
+        runs.settle(np.where(moves, kept, runs.labels), IT3)
 
 
 def _merge_losses(runs: KMeansRuns) -> Floats:
     """The (runs, k * k) cost of closing each cluster to join each other: Ward's, and loyalty."""
     is_open, masses = runs.masses > 0, np.where(runs.masses, runs.masses, 1)[:, :, None]
-    spreads = runs.mixtures @ runs.distances.mT
+    mixtures = runs.mixtures(np.ones_like(is_open)).reshape(runs.distances.shape)
+    spreads = mixtures @ runs.distances.mT
     gaps = spreads - spreads.diagonal(axis1=1, axis2=2)[:, :, None]
-    held = runs.mixtures @ (runs.loyalty * (runs.labels == runs.homes))[:, :, None]
+    held = mixtures @ (runs.loyalty * (runs.labels == runs.homes))[:, :, None]
     losses = gaps / (1 / masses + 1 / masses.mT) + masses * held
     can_merge = is_open[:, :, None] & is_open[:, None] & ~np.eye(is_open.shape[1], dtype=bool)
     return np.where(can_merge, losses, np.inf).reshape(len(losses), -1)

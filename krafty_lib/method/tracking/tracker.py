@@ -12,7 +12,7 @@ from krafty_lib.method.checks import check_choice, check_count, check_count_or_a
 from krafty_lib.method.core.confidence import confidence_and_stability
 from krafty_lib.method.core.product import JointSpace
 from krafty_lib.method.frames import aligned, is_pandas
-from krafty_lib.method.tracking.consensus import company, consensus, perturbations
+from krafty_lib.method.tracking.consensus import consensus, perturbations, votes_for
 from krafty_lib.method.tracking.embedding import Likeness, embed
 from krafty_lib.method.tracking.lineage import Lineage
 from krafty_lib.method.tracking.memory import Memory
@@ -162,8 +162,8 @@ class KraftyTracker:
         self._past.keep(keys, time, runs, ids)
         self._time = time
 
-        chances = company(runs, labels, np.arange(len(labels)))
-        confidence, stability = confidence_and_stability(chances, labels)
+        votes = votes_for(runs, labels, id_weights)
+        confidence, stability = confidence_and_stability(votes, labels)
         by_id = dict(sorted(zip(ids.tolist(), stability[labels].tolist(), strict=True)))
         return Snapshot(time, keys, ids, confidence, by_id, scree)
 
