@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from krafty_lib import Krafty, khatri_rao
-from krafty_lib.method.joint.plots import plot_scree
+from krafty_lib.method.plots import plot_scree
 
 DOCS = Path(__file__).parents[1] / "docs"
 # Okabe and Ito's, which colour-blind readers can tell apart.

@@ -20,6 +20,8 @@ def kmeans(
     space: JointSpace, weights: Floats, k: int, n_init: int, rng: np.random.Generator
 ) -> Ints:
     """The best of `n_init` runs, as labels from 0. There are fewer than `k` if few rows differ."""
+    square = float(space.squared_lengths.max()) or 1.0  # `TIE` is for points of length about one
+    space = JointSpace(space.matrix / (square if space.is_gram else square**0.5), space.is_gram)
     runs = KMeansRuns(space, np.broadcast_to(weights, (n_init, len(space))), k)
     runs.settle(_spread_starts(space, weights, k, n_init, rng))
     return compact(runs.labels[(runs.costs() @ weights).argmin()])
@@ -92,20 +94,6 @@ class KMeansRuns:
     def _distances_to(self, labels: Ints) -> Floats:
         cells = self._first_cells + labels * len(self.space)
         return np.where(labels < 0, FAR, self.distances.take(cells))
-
-
-def weighted_means(points: Floats, labels: Ints, weights: Floats) -> Floats:
-    """The (k, d) centres of clusters whose labels count from 0 without gaps."""
-    sums = np.column_stack([np.bincount(labels, weights * column) for column in points.T])
-    return sums / np.bincount(labels, weights)[:, None]
-
-
-def squared_distances(centres: Floats, points: Floats) -> Floats:
-    """From (k, d) centres to (n, d) points, as (k, n)."""
-    squares: Floats = (-2 * centres) @ points.T
-    squares += squared_lengths(centres)[:, None]
-    squares += squared_lengths(points)
-    return np.maximum(squares, 0, out=squares)
 
 
 def weighted_means(points: Floats, labels: Ints, weights: Floats) -> Floats:
