@@ -24,9 +24,9 @@ PARTNER_SHARE = 0.1
 
 # Whatever is said must be true of most members, of the largest, and of this share of their trade.
 # A wrong continent is the most glaring error, and only buyers need their partners to be told apart.
-ROLE_FIT = 0.85
-PLACE_FIT = 0.98
-PARTNERS_FIT = np.array([0.6, 0.95, 0.9])  # by role
+ROLE_FIT = 0.75
+PLACE_FIT = 0.97
+PARTNERS_FIT = np.array([0.75, 0.95, 0.9])  # by role
 
 # A more exact statement of the partners is preferred even if it is true of this much less trade:
 # for one country, for two, and for a place divided by the root of how many traders lie there.
@@ -151,6 +151,6 @@ class _Poll:
     def fit(self, holds: Bools | Floats) -> Floats:
         """For (n, m) truths, the (k, m) shares of trade; 0 unless most and the largest agree."""
         truths = holds.astype(float)
-        is_general = (3 * self.members @ truths > self._sizes) * truths[self._largest]
+        is_general = (2 * self.members @ truths > self._sizes) * truths[self._largest]
         fits: Floats = (self._shares @ truths * is_general).round(9)
         return fits

@@ -3,7 +3,6 @@
 A name begins with a place or a country that no other of its year begins with, where there is room.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -94,30 +93,29 @@ class _Wording:
     def __init__(self, facts: Facts, found: Findings, sizes: Floats) -> None:
         self._facts, self._sizes = facts, sizes.tolist()
         self._has_role, self._has_partners = found.has_role.tolist(), found.has_partners.tolist()
-        self._taken_places: set[object] = set()
-        self._mentions = Counter(each for claim in found.claims for each in _partner_terms(claim))
+        # The places, and failing a place or a leader the partners, that names have begun with.
+        self._openings: set[tuple[Role | None, object]] = set()
 
     def choose(self, found: Claim, members: list[int]) -> tuple[Claim, str]:
         """The first wording that is short enough, or else the last."""
         for claim in self._wordings(found, members):
             if len(name := self._word(claim, len(members))) <= MAX_LENGTH:
                 break
-        self._taken_places.add((claim.role, claim.place))
+        self._openings |= _openings(claim)
         return claim, name
 
     def _wordings(self, found: Claim, members: list[int]) -> Iterator[Claim]:
         """What could be said, from the most telling. `members` are in the order of their size."""
-        role, terms = found.role, _partner_terms(found)
-        is_free = found.place and (role, found.place) not in self._taken_places
-        if terms:
+        role, unplaced = found.role, found._replace(place=None)
+        is_free = found.place and self._openings.isdisjoint(_openings(found))
+        if found.partners or found.partner_place:
             if is_free:
                 yield found
             if is_free and role != "buyers":
                 yield Claim(role, found.place)
-            unplaced = found._replace(place=None)
             for leaders in self._leaders(members, self._has_partners, 1 if role == "buyers" else 2):
                 yield unplaced._replace(leaders=leaders)
-            if role == "buyers" and all(self._mentions[term] == 1 for term in terms):
+            if role != "exporters" and self._openings.isdisjoint(_openings(unplaced)):
                 yield unplaced
         if is_free:
             yield Claim(role, found.place)
@@ -165,6 +163,9 @@ class _Wording:
         return [traders[position_of[code]].name for code in codes]
 
 
-def _partner_terms(claim: Claim) -> list[object]:
-    named = [claim.partner_place] if claim.partner_place else claim.partners
-    return [(claim.role, each) for each in named]
+def _openings(claim: Claim) -> set[tuple[Role | None, object]]:
+    """What a reader first tells the name by, unless that is its leaders, who are no other's."""
+    if claim.leaders:
+        return set()
+    terms = [claim.place] if claim.place else claim.partners or [claim.partner_place]
+    return {(claim.role, term) for term in terms}

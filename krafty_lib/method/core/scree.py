@@ -16,7 +16,7 @@ TIE = 1e-9
 AS_DEEP = 0.999
 # At a cliff, a squared value is this many times the next, and most of the spread lies above it.
 CLIFF = 2
-STEP = 99
+STEP = 1
 
 
 def elbows(values: ArrayLike, n: int = 2) -> list[int]:
