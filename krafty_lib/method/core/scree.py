@@ -16,7 +16,6 @@ TIE = 1e-9
 AS_DEEP = 0.999
 # At a cliff, a squared value is this many times the next, and most of the spread lies above it.
 CLIFF = 2
-STEP = 1
 
 
 def elbows(values: ArrayLike, n: int = 2) -> list[int]:
@@ -46,9 +45,9 @@ def chord_elbow(singular_values: Floats, last: int = 0) -> int:
     """How many of a whole, falling scree come before the point that lies farthest below its chord.
 
     The chord joins the second squared value to a zero after the last. The first is left out because
-    it measures the rows' mean, and not their spread. Neighbouring points of a smooth scree lie
-    almost equally deep, so the `last` elbow stays while it is one of them. Where a cliff comes
-    first, the chord would count the rubble at its foot too, so the elbow is at the cliff.
+    it measures the rows' mean, and not their spread. Where a cliff comes first, the elbow is there,
+    since the chord would count the rubble at its foot too. Without one, many points lie almost
+    equally deep, so the `last` elbow stays if it is one of them, and else takes a single step.
 
     >>> chord_elbow(np.array([0.9, 0.3, 0.25, 0.2, 0.05, 0.04, 0.04]))
     4
@@ -58,13 +57,13 @@ def chord_elbow(singular_values: Floats, last: int = 0) -> int:
         return 1
     depths = np.linspace(squares[0], TIE, len(squares)) - squares
     elbow = int((depths[1:] >= depths.max() - TIE).argmax()) + 2
-    if 0 < last <= len(depths) and depths[last - 1] > AS_DEEP * depths.max() > TIE:
-        elbow = last
-    elif last and squares[elbow - 1] > 2 * TIE:
-        elbow = min(max(elbow, last - STEP), last + STEP, len(squares))
     holds_most = squares.cumsum()[: elbow - 1] > squares.sum() / 2
     falls = squares[: elbow - 1] / squares[1:elbow] * holds_most
-    return int(falls.argmax()) + 2 if (falls > CLIFF).any() else elbow
+    if falls.max() > CLIFF:
+        return int(falls.argmax()) + 2
+    if not 0 < last <= len(depths):
+        return elbow
+    return last if depths[last - 1] > AS_DEEP * depths.max() else last + int(np.sign(elbow - last))
 
 
 def _first_elbow(scree: Floats) -> int:

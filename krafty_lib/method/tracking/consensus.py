@@ -18,10 +18,11 @@ from krafty_lib.method.tracking.search import count_clusters
 
 # A run multiplies each row's weight by a factor of up to this, or divides it by as much.
 MOST_FACTOR = 2.4
-# The rows' own likeness counts as this share of the runs. It settles tied votes.
-LIKENESS_VOTE = 0.5
-# So does having been together the time before, for each unit of loyalty.
-LOYALTY_VOTE = 2.0
+# Two rows' own likeness is added to their share of the runs with this weight. It settles ties.
+LIKENESS_VOTE = 0.4
+# Having been together the time before adds this much, times the root of their loyalty. The root
+# keeps a whole cluster from being broken up for one unsteady time.
+LOYALTY_VOTE = 0.8
 # Linkage is quadratic, so of more rows than this only some are linked, and the rest then placed.
 MAX_LINKED = 2000
 
@@ -52,7 +53,7 @@ def consensus(space: JointSpace, runs: Ints, last: Ints, loyalty: Floats) -> Int
     counts = np.zeros((len(linked),) * 2, np.min_scalar_type(len(runs)))
     for each in groups:
         counts += each[:, None] == each
-    holds = np.sqrt(LOYALTY_VOTE * loyalty[linked]) * (before >= 0)
+    holds = np.sqrt(LOYALTY_VOTE * np.sqrt(loyalty[linked])) * (before >= 0)
     together = LIKENESS_VOTE * space.inner_products(linked).take(linked, axis=1)
     together += counts / len(runs) + np.outer(holds, holds) * (before[:, None] == before)
     pairs = squareform(together, checks=False).round(9)
@@ -86,7 +87,9 @@ def votes_for(runs: Ints, labels: Ints, weights: Floats) -> Floats:
     cells = (groups * (k + 1) + labels + 1).ravel()
     shared = np.bincount(cells, np.tile(weights, n_runs), n_runs * width * (k + 1))
     shared = shared.reshape(n_runs, width, k + 1)[:, :, 1:]
-    overlaps = (shared / (shared.sum(axis=2, keepdims=True) + shared[0].sum(axis=0) - shared)).round(9)
+    overlaps = (
+        shared / (shared.sum(axis=2, keepdims=True) + shared[0].sum(axis=0) - shared)
+    ).round(9)
     best = overlaps.argmax(axis=2)
     is_mutual = np.take_along_axis(overlaps.argmax(axis=1), best, axis=1) == np.arange(width)
     voted = np.where(is_mutual, best, k).take(groups)

@@ -11,10 +11,9 @@ from krafty_lib.method.core.kmeans import TIE, KMeansRuns
 from krafty_lib.method.core.product import JointSpace
 
 # A run needn't converge: the next time carries on from it, and the other runs outvote its slips.
-ITERATIONS = 2
-IT3 = 0
+ITERATIONS = 1
 # New clusters are tried around this many rows, those that their own clusters serve worst.
-N_SEEDS = 48
+N_SEEDS = 128
 
 
 def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: int) -> Ints:
@@ -71,7 +70,7 @@ def _merge_down(runs: KMeansRuns, k: int) -> None:
     while (has_too_many := _counts(runs) > k).any():
         closed, kept = np.divmod(_first_least(_merge_losses(runs))[:, None], runs.masses.shape[1])
         moves = has_too_many[:, None] & (runs.labels == closed)
-        runs.settle(np.where(moves, kept, runs.labels), IT3)
+        runs.move(np.where(moves, kept, runs.labels))
 
 
 def _merge_losses(runs: KMeansRuns) -> Floats:

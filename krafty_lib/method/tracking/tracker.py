@@ -32,12 +32,11 @@ class Snapshot:
     ids : array of shape (n,)
         Each row's cluster. A cluster keeps its id from one time to the next.
     confidence : array of shape (n,)
-        The softmax of a row's distances to the centres, with the mean of all rows as one more
-        rival. It is low between two clusters, and far from all.
+        The share of the runs that put a row in its cluster.
     stability : dict
-        By id, the cluster's expected Jaccard overlap with itself under those chances.
+        By id, the cluster's Jaccard overlap with its counterparts in those runs.
     singular_values : array
-        The scree: a fading mean over the times so far.
+        The whole scree, a value for each row: a fading mean over the times so far.
     """
 
     time: float
@@ -60,20 +59,22 @@ class Snapshot:
 class KraftyTracker:
     """Follow joint clusters through time. Rows may come and go, columns may change, and ids last.
 
-    Each `update` runs k-means on the rows of the views' Khatri-Rao product, from the last clusters
-    and with a cost for leaving one. Nothing is random. Either the rows or the product of the
-    views' widths must be at most 5,000; under "distance" a view is up to 200 wide.
+    Each `update` takes the consensus of many runs of k-means on the rows of the views' Khatri-Rao
+    product. Every run weighs the rows a little differently, starts from its own last clusters, and
+    charges a row for leaving one. The weights come from the rows' names and the time, so the same
+    input gives the same clusters. Either the rows or the product of the views' widths must be at
+    most 5,000; under "distance" a view is up to 200 wide.
 
-    A cluster continues an earlier one when each is the other's best Jaccard overlap on the rows of
-    both times, and they share over a quarter of each one's members. Any other gets an unused id.
+    Clusters are paired with those of the time before by their weighted Jaccard overlap, the best
+    first, if they share over a third of the lighter one. Any other gets an unused id.
 
     Parameters
     ----------
     n_clusters : int or "auto"
-        "auto" takes K at the scree's steepest cliff, where it halves within two steps, or else at
-        the first Zhu-Ghodsi elbow of its logarithms. The scree has at most 60 values. Without a
-        cliff there is no true K, and the elbow is only a useful resolution, typically 10 to 20.
-        Give K if clusters overlap in a view of one or two dimensions.
+        "auto" takes K at a cliff in the scree, or else at the point farthest below the scree's
+        chord, which it follows by one step a time. Without a cliff there is no true K, and the
+        elbow is only a useful resolution. Give K if clusters overlap in a view of one or two
+        dimensions.
     likeness : "distance", "cosine" or "inner", or one for each view
         How a view's rows are compared: by a Gaussian of their distance, for measurements in like
         units; by their angle, for shares, counts and embeddings; or by their inner product as it
@@ -84,6 +85,9 @@ class KraftyTracker:
         What is left, one unit of time later, of the scree and of an absent row's loyalty.
     joint : "khatri-rao" or "mase"
         "mase" is the baseline, which puts the views side by side.
+    n_runs : int
+        More runs are steadier under noise, and take more time and memory. A single run is
+        unperturbed, and its confidence is 1 throughout.
     first_id : int
         New clusters are numbered from here.
 
