@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import svds
+from sklearn.utils.extmath import randomized_svd
 
 from krafty_lib.method.arrays import Floats, Matrix, row_blocks
 
@@ -15,8 +16,6 @@ ROUNDING = 1e-7
 DIRECT_ROUNDING = 1e-12
 # A sparse matrix of up to this many entries is made dense, and is clustered just as a dense one.
 LARGEST_DENSE = 10_000_000
-# Spare directions and passes with which the leading axes of a large matrix are found.
-OVERSAMPLING, POWER_STEPS = 10, 5
 
 
 @dataclass(frozen=True)
@@ -70,18 +69,10 @@ def top_spectrum(matrix: Matrix, rank: int, tolerance: float = 0) -> tuple[Float
 
 def leading_axes(matrix: Matrix, rank: int) -> Floats:
     """Up to `rank` right singular vectors as columns; roughly, if the matrix is large."""
-    width = rank + OVERSAMPLING
-    if min(matrix.shape) <= 4 * width:
+    if min(matrix.shape) <= 5 * rank:
         return top_spectrum(dense_if_small(matrix), rank)[1]
-    # Subspace iteration (Halko, Martinsson and Tropp, 2011).
-    basis = np.random.default_rng(0).normal(size=(matrix.shape[1], width))
-    for _ in range(POWER_STEPS):
-        basis = matrix.T @ (matrix @ basis)
-        values, axes = gram_spectrum(basis.T @ basis)
-        basis = basis @ (axes / values)
-    image = matrix @ basis
-    vectors: Floats = basis @ gram_spectrum(image.T @ image)[1][:, :rank]
-    return vectors
+    _, values, rows = randomized_svd(matrix, rank, n_iter=5, random_state=0)
+    return _non_zero(values, rows.T)[1]
 
 
 def dense(matrix: Matrix) -> Floats:
