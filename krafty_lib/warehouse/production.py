@@ -52,14 +52,14 @@ def production_source(con: DuckDBPyConnection) -> ProductionSource | None:
 def store_production(con: DuckDBPyConnection, source: Source) -> str:
     """Replace all production, or on an error none. Returns what was read, in words."""
     read = read_production(con, source.paths)
-    is_traded = read.rows["item_code"].isin([code for (code,) in con.sql(_TRADED).fetchall()])
-    used, others = read.rows[is_traded], sorted(read.rows["item"][~is_traded].unique())
+    rows, traded = read.rows, [code for (code,) in con.sql(_TRADED).fetchall()]
+    used = rows[rows["item_code"].isin(traded)]
     if used.empty:
         raise KraftyError(
-            f"{source.description} has production of {listed(others, _MOST_ITEMS_NAMED)}, but of "
-            "no item whose trade the warehouse has. Name its items as `krafty items` does."
+            f"{source.description} has production of {_items_in(rows)}, but of no item whose "
+            "trade the warehouse has. Name its items as `krafty items` does."
         )
-    _replace(con, read.rows, ProductionSource.of(source))
+    _replace(con, rows, ProductionSource.of(source))
 
     summary = (
         f"Loaded the production of {counted(used['item_code'].nunique(), 'traded item')}, "
@@ -67,13 +67,18 @@ def store_production(con: DuckDBPyConnection, source: Source) -> str:
     )
     if source.kind != "files":
         return summary
-    unmatched = [f"No trade matches {listed(others, _MOST_ITEMS_NAMED)}."] if others else []
+    unknown = rows[rows["item_code"].isna()]
+    unmatched = [] if unknown.empty else [f"No traded item is called {_items_in(unknown)}."]
     return " ".join([summary, *read.how_read, *unmatched])
 
 
 def delete_production(con: DuckDBPyConnection) -> None:
     for table in ("production", "production_items", "production_source"):
         con.execute(f"delete from krafty_internal.{table}")
+
+
+def _items_in(rows: pd.DataFrame) -> str:
+    return listed(map(repr, sorted(rows["item"].unique())), _MOST_ITEMS_NAMED)
 
 
 def _replace(con: DuckDBPyConnection, rows: pd.DataFrame, source: ProductionSource) -> None:

@@ -15,5 +15,11 @@ select
 from krafty_internal.supply_balances
 join krafty_internal.settled_years using (item_code, year)
 semi join (from krafty_internal.settled_items where figure = 'tonnes') using (item_code)
+-- Beside all rice, milled rice would say the same again.
+anti join (
+    select unnest(part_codes) as item_code
+    from krafty_internal.item_totals
+    where total_code in (select item_code from krafty_internal.settled_items)
+) using (item_code)
 cross join krafty_internal.limits
 where item_code < 1000000 and import_dependence > 0;
