@@ -18,9 +18,8 @@ def fit_mixture(views: ViewSet, settings: Settings) -> Solution:
 
 def fit_auto(views: ViewSet, settings: Settings) -> tuple[str, Solution]:
     """The mixture where its model holds, and otherwise neighbours, if there are any to be had."""
-    if all(view.categories for view in views.views) or not allowed_counts(
-        views, settings.n_clusters
-    ):
+    is_labels = all(view.categories for view in views.views)
+    if is_labels or not allowed_counts(views, settings.n_clusters):
         return "mixture", fit_mixture(views, settings)
     # The mixture learns only from rows that are in every view, so those must be most.
     if 2 * views.n_complete > np.count_nonzero(views.given_weights):

@@ -153,7 +153,7 @@ class JointClusterer(
     def transform(self, views: Any) -> Any:
         """Return the rows' coordinates in the joint matrix's top K singular vectors.
 
-        For cells those are the clusters' indicators, so this is `predict_proba`.
+        For the product of Z those are the clusters' indicators, so this is `predict_proba`.
         """
         rows = self._rows(views)
         return self._assign.embed(rows)

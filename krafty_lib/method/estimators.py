@@ -37,16 +37,16 @@ class Krafty(JointClusterer):
         leave only round, normal, independent noise, and otherwise "neighbours"; but an `input`,
         `k_rule` or `final_step` that only the paper has asks for "paper".
     view_clusters : int, "auto", or one per view
-        The number of clusters in each view of features. Labels bring their own.
+        The number of clusters in each view of features. Labels bring their own. The paper takes
+        these as given; without them, it counts at the first elbow of the view's singular values.
     input : "labels", "vectors" or "scaled"
         What is multiplied: the paper's Z (one-hot labels), U (left singular vectors) or
-        X (U times the roots of the singular values).
+        X (U times the roots of the singular values). U and X need views that aren't centred.
     view_dims : int, "auto", or one per view
         The columns of U or X for a view of features; by default, one per view cluster.
     k_rule : "auto", "noise-floor", "zhu-ghodsi" or callable
         Where the scree is cut: where it sinks to what mislabelling explains, as in "mixture", or
-        at an elbow, as in "paper".
-        A function gets the non-zero singular values, and returns K.
+        at an elbow, as in "paper". A function gets the non-zero singular values, and returns K.
     elbow : int
         Which elbow "zhu-ghodsi" takes; the last one, if there are fewer.
     final_step : "auto", "likelihood", "kmeans", "agglomerative" or callable
@@ -65,7 +65,7 @@ class Krafty(JointClusterer):
         Take one table and cut these views from it, as `Pipeline` and `GridSearchCV` need. A group
         is a list or slice of names or positions; a column on its own is a 1-D view.
     n_init : int
-        Starts of each k-means whose cluster count is known.
+        The starts of each k-means.
     random_state : int, generator or None
         Seeds those starts.
 

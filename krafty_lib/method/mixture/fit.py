@@ -1,23 +1,20 @@
 """The paper's model by likelihood: a mixture in each view, and the cells above the noise floor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import numpy as np
 
-from krafty_lib.method.arrays import Floats, Matrix, effective_weights, indicators
+from krafty_lib.method.arrays import Floats
 from krafty_lib.method.core.kmeans import squared_distances
-from krafty_lib.method.mixture.assignment import ByCell, ByLikelihood, kept_cells
-from krafty_lib.method.mixture.cell_model import MOST_CELLS, CellModel
-from krafty_lib.method.mixture.noise_floor import CellScree, above_floor
+from krafty_lib.method.mixture.cells import MOST_CELLS, ByCell, ByLikelihood
+from krafty_lib.method.mixture.noise_floor import CellScree
 from krafty_lib.method.mixture.view_mixture import fit_view
-from krafty_lib.method.results import Settings, Solution
+from krafty_lib.method.results import Assigner, Settings, Solution
 from krafty_lib.method.views.clustered_views import ClusteredViews, Clusters
 from krafty_lib.method.views.principal_axes import Axes
 from krafty_lib.method.views.view_set import ViewSet
 
-# Cells are weighed on this many rows, or fewer if rows times cells would pass the second limit.
-SAMPLE_ROWS, SAMPLE_ENTRIES = 20_000, 2_000_000
 # Residuals pass for noise while no direction has over this multiple of the variance that chance
 # could give it, and their kurtosis is within this share of a normal's, plus four standard errors.
 MOST_VARIANCE = 1.2
@@ -33,9 +30,7 @@ class CellMixture:
 
     clustered: ClusteredViews
     scree: CellScree
-    model: CellModel
-    rows: list[Matrix]
-    weights: Floats
+    model: ByLikelihood
 
     @classmethod
     def fit(cls, views: ViewSet, settings: Settings) -> Self:
@@ -46,23 +41,19 @@ class CellMixture:
 
         k = settings.n_clusters
         clustered = ClusteredViews.fit(views, cluster, k)
-        rows, weights = _sample(clustered)
-        if clustered.has_features and len(clustered.table) <= MOST_CELLS:
-            scree = CellScree.fitted(clustered, rows, weights)
-        else:
-            scree = CellScree.counted(clustered)
-        model = scree.explained_by(scree.top(k)) if k else above_floor(scree)
-        return cls(clustered, scree, model, rows, weights)
+        scree = CellScree(clustered)
+        model = scree.with_mislabelling(scree.top(k))[1] if k else scree.above_floor()
+        return cls(clustered, scree, model)
 
     def leaves_only_noise(self) -> bool:
         """Whether the residuals are round, normal and independent between views, as it assumes."""
         if len(self.model) > MOST_CELLS:
             return False
-        n = self.weights.sum()
-        members = self._likeliest.probabilities(self.rows).T * self.weights / n
+        n = self.scree.weights.sum()
+        members = self.model.probabilities(self.scree.rows).T * self.scree.weights / n
         points, centres = [], []
         for view, rows, labels in zip(
-            self.clustered.models, self.rows, self.model.cells.T, strict=True
+            self.model.views, self.scree.rows, self.model.cells.T, strict=True
         ):
             if not isinstance(view, Clusters):
                 continue
@@ -82,29 +73,14 @@ class CellMixture:
 
     def solution(self) -> Solution:
         """Place all rows."""
-        clustered, table, assign = self.clustered, self.clustered.table, self._likeliest
-        # A cell that wins no row by likelihood still has the rows that the views put in it.
-        if (
-            not self.scree.is_fitted
-            or not indicators(assign(self.rows)[0], len(assign)).any(1).all()
-        ):
-            kept = kept_cells(table, self.model)
-            assign = ByCell(assign.views, assign.view_weights, self.model, table, kept)
+        clustered, table = self.clustered, self.clustered.table
+        likeliest = replace(self.model, view_weights=clustered.views.view_weights)
+        assign: Assigner = ByCell(likeliest, table, table.positions_among(likeliest.cells))
+        # Features place a row better than its cell does, unless a cluster would then have none.
+        if clustered.has_features and len(set(likeliest(self.scree.rows)[0])) == len(likeliest):
+            assign = likeliest
         sizes = self.scree.sizes * (table.sizes.sum() / self.scree.sizes.sum())
         return Solution(clustered, clustered.scree(sizes), assign, *assign(clustered.views.rows))
-
-    @property
-    def _likeliest(self) -> ByLikelihood:
-        return ByLikelihood(self.clustered.models, self.clustered.views.view_weights, self.model)
-
-
-def _sample(clustered: ClusteredViews) -> tuple[list[Matrix], Floats]:
-    """Rows that stand for all, drawn evenly from the cells so that a rare one keeps its own."""
-    views, table = clustered.views, clustered.table
-    cells = table.find([labels[views.distinct.rows] for labels in clustered.labels])
-    size = min(SAMPLE_ROWS, SAMPLE_ENTRIES // min(len(table), MOST_CELLS))
-    chosen, weights = views.distinct.sample(size, table.sizes[0] / table.sizes[cells])
-    return [rows[chosen] for rows in views.rows], effective_weights(weights)
 
 
 def _is_round(points: Floats, centres: Floats, members: Floats, n: float) -> bool:

@@ -13,9 +13,8 @@ from krafty_lib.method.core.kmeans import kmeans, squared_distances, weighted_me
 from krafty_lib.method.core.product import JointSpace
 from krafty_lib.method.core.scree import elbows
 from krafty_lib.method.core.ward import ward
-from krafty_lib.method.mixture.assignment import ByCell, kept_cells
-from krafty_lib.method.mixture.cell_model import CellModel
-from krafty_lib.method.mixture.noise_floor import CellScree, above_floor
+from krafty_lib.method.mixture.cells import ByCell, ByLikelihood
+from krafty_lib.method.mixture.noise_floor import CellScree
 from krafty_lib.method.paper.factors import POWERS, SAMPLE_ROWS, OneHot, Vectors, cluster_view
 from krafty_lib.method.paper.spectrum import ByCentre, JointMatrix, Spectrum
 from krafty_lib.method.results import Settings, Solution
@@ -54,21 +53,20 @@ def fit_paper(views: ViewSet, variant: Variant, settings: Settings) -> Solution:
 
 def _by_cells(clustered: ClusteredViews, variant: Variant, settings: Settings) -> Solution:
     """The product of Z has the cells' indicators as its singular vectors, so it needs no SVD."""
-    views, table, cells = clustered.views, clustered.table, CellScree.counted(clustered)
+    views, table = clustered.views, clustered.table
     scree = clustered.scree(table.sizes)
-    model = cells.top(_choose_k(clustered, scree, len(table), variant, settings))
-    clusters = kept_cells(table, model)
+    k = _choose_k(clustered, scree, len(table), variant, settings)
+    # Cut rows are zero in the top K vectors, and cheapest to merge with the largest cell.
+    cut_to = -1 if variant.final_step == "likelihood" else 0
+    clusters = np.where(np.arange(len(table)) < k, np.arange(len(table)), cut_to)
     if callable(variant.final_step):
         given = np.column_stack(views.as_given(list(table.cells.T)))
-        clusters = by_weight(_merged(variant.final_step, given, len(model)), table.sizes)
-        heads = table.cells[np.unique(clusters, return_index=True)[1]]
-        model = CellModel.faithful(heads, np.bincount(clusters, table.sizes).astype(float))
-    elif variant.final_step != "likelihood":
-        # Cut rows are zero in the top K vectors, and cheapest to merge with the largest cell.
-        clusters = np.maximum(clusters, 0)
-    assign = ByCell(
-        clustered.models, views.view_weights, cells.explained_by(model), table, clusters
+        clusters = by_weight(_merged(variant.final_step, given, k), table.sizes)
+    heads = np.unique(np.maximum(clusters, 0), return_index=True)[1]
+    model = ByLikelihood(
+        clustered.models, views.view_weights, table.cells[heads], table.sizes[heads]
     )
+    assign = ByCell(CellScree(clustered).with_mislabelling(model)[1], table, clusters)
     return Solution(clustered, scree, assign, *assign(views.rows))
 
 
@@ -126,7 +124,7 @@ def _choose_k(
     if callable(variant.k_rule):
         return min(check_count("k_rule's result", variant.k_rule(scree[scree > 0])), most)
     if variant.k_rule == "noise-floor":
-        return len(above_floor(CellScree.counted(clustered)))
+        return len(CellScree(clustered).above_floor())
     return min(elbows(scree, variant.elbow)[-1], most)
 
 

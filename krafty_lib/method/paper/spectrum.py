@@ -10,13 +10,16 @@ import numpy as np
 from krafty_lib.method.arrays import Floats, Ints, Matrix, row_blocks
 from krafty_lib.method.core.confidence import cluster_chances
 from krafty_lib.method.core.kmeans import squared_distances
-from krafty_lib.method.core.product import MAX_SIDE, product_gram, row_products
+from krafty_lib.method.core.product import MAX_SIDE, JointSpace, product_gram, row_products
 from krafty_lib.method.khatri_rao import MOST_ENTRIES
 from krafty_lib.method.paper.factors import Factor
 from krafty_lib.method.results import Assigner
 from krafty_lib.method.svd import gram_spectrum
 from krafty_lib.method.views.fingerprints import DistinctRows
 from krafty_lib.method.views.view_set import ViewSet
+
+# The singular vectors are learnt from as many rows as hold this many numbers.
+SAMPLE_ENTRIES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -65,17 +68,15 @@ class Spectrum:
                 f"{matrix.width:,} columns ({views.described(widths)}), and one side must be at "
                 f'most {MAX_SIDE:,}. Krafty with input="labels" has no such limit.'
             )
-        roots = np.sqrt(distinct.weights)[:, None]
-        if matrix.width > len(distinct):
-            matrix = replace(matrix, anchors=matrix.parts(views.rows, distinct.rows))
-            values, left = gram_spectrum(roots * matrix.block(views.rows, distinct.rows) * roots.T)
-            return cls(matrix, values, roots * left / values**2)
-        gram = np.zeros((matrix.width, matrix.width))
-        for block in row_blocks(len(distinct), min(matrix.width, 100)):
-            rows = roots[block] * matrix.block(views.rows, distinct.rows[block])
-            gram += rows.T @ rows
-        values, right = gram_spectrum(gram)
-        return cls(matrix, values, right / values)
+        rows, weights = distinct.sample(max(MAX_SIDE, SAMPLE_ENTRIES // matrix.width))
+        weights = weights * (distinct.weights.sum() / weights.sum())
+        parts = matrix.parts(views.rows, rows)
+        space = JointSpace.product_of(parts)
+        values, vectors = gram_spectrum(space.weighted_gram(weights))
+        if space.is_gram:
+            to_left = np.sqrt(weights)[:, None] * vectors / values**2
+            return cls(replace(matrix, anchors=parts), values, to_left)
+        return cls(matrix, values, vectors / values)
 
     def top(self, k: int) -> Self:
         return replace(self, values=self.values[:k], to_left=self.to_left[:, :k].copy())

@@ -38,7 +38,3 @@ class Categories:
     def labels(self, codes: Ints) -> Ints:
         """As the model of a view, each label is a cluster."""
         return codes
-
-    def likelihoods(self, codes: Ints) -> Ints:
-        """Codes stand for their one-hot likelihoods, which may be too wide to hold."""
-        return codes

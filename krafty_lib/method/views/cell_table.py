@@ -36,6 +36,12 @@ class CellTable:
         places = self.distinct.find(cell_hashes(labels))
         return np.where(places < 0, -1, self.ranks[places])
 
+    def positions_among(self, kept: Ints) -> Ints:
+        """Where each cell stands among the `kept` ones, or -1."""
+        positions = np.full(len(self), -1)
+        positions[self.find(list(kept.T))] = np.arange(len(kept))
+        return positions
+
 
 def cell_hashes(labels: Sequence[Ints]) -> Hashes:
     return combined([row_hashes(column) for column in labels])
