@@ -6,6 +6,7 @@ import click
 
 from krafty_lib.cli import options
 from krafty_lib.errors import KraftyError
+from krafty_lib.words import counted
 
 
 @click.command()
@@ -23,4 +24,4 @@ def report(db: Path, items: tuple[str, ...], reports: Path) -> None:
         drawn = publish_reports(db, reports, item_codes=codes, force=True)
     click.echo(f"Drew {drawn.n_drawn} files. Start at {drawn.index}")
     if drawn.failures:
-        raise KraftyError("\n".join(drawn.failures))
+        raise KraftyError(f"{counted(len(drawn.failures), 'report')} failed; the rest was drawn.")

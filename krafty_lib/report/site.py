@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import explain, is_interrupt
 from krafty_lib.periods import Period
-from krafty_lib.progress import progress
+from krafty_lib.progress import progress, say
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.folder import ReportFolder, Stamp
 from krafty_lib.report.pages import assets
@@ -160,6 +160,7 @@ class Site:
             if isinstance(error, OSError) or is_interrupt(error):
                 raise
             self.failures.append(f"{name} could not be drawn: {explain(error)}")
+            say(self.failures[-1])
 
     @contextmanager
     def _reading(

@@ -26,7 +26,7 @@ def take_screenshot(report: Path, picture: Path) -> None:
         )
         page.goto(report.as_uri())
         page.wait_for_selector("body[aria-busy=false]")
-        top = page.locator("#lasting").evaluate("section => section.getBoundingClientRect().top - 24")
+        top = page.locator("#lasting").evaluate("node => node.getBoundingClientRect().top - 24")
         clip = {"x": 0, "y": 0, "width": 1180, "height": top}
         page.screenshot(path=picture, full_page=True, clip=clip)
     Image.open(picture).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(picture)
