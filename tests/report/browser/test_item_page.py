@@ -153,21 +153,11 @@ def test_trade_over_time_comes_in_tonnes_and_shares_with_shocks_marked(reader, w
     assert "Egypt" in reader.texts("#by-country text")
 
 
-def test_a_silent_country_without_a_cluster_is_hatched_too(reader, wheat, sample_db):
-    (year, name), *_ = query(
-        sample_db,
-        """select year, short_name
-        from krafty_internal.trader_sides
-        join krafty_internal.areas using (country_code)
-        anti join krafty_internal.fit_countries using (item_code, year, country_code)
-        where item_code = 15 and is_silent and unobserved_amount > 0 and last_year is null
-        order by unobserved_amount desc, year""",
-    )
-    reader.open(wheat, f"year={year}")
-    assert reader.count(f"{on_map(name)} .hatched")
+def test_a_silent_country_is_hatched_and_its_panel_says_so(reader, wheat):
+    reader.open(wheat, "year=2022&country=RUS")
+    assert reader.count(f"{on_map('Russia')} .hatched")
     assert "Not reported" in reader.text("#map .legend")
-    reader.look_up(name)
-    assert f"Not reported in {year}" in reader.text("#country .verdict")
+    assert "Its own exports are not reported for 2022" in reader.text("#country .warning")
 
 
 def test_the_footer_is_about_the_year_on_show(reader, wheat):

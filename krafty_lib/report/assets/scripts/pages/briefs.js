@@ -155,7 +155,7 @@ function countryList(site, year) {
 export function showBriefs(data) {
   const site = { ...data, atlas: new Atlas(data.areas) };
   for (const name of ["trade", "dependence", "news", "similar"])
-    site[name] = grouped(rowsOf(data[name]), (row) => row.country ?? row.country_code);
+    site[name] = grouped(rowsOf(data[name]), (row) => row.country_code ?? row.country);
   const labels = new Map(data.years);
   const search = searchBox("a country", (text) =>
     countrySuggestions(site.atlas, text, (code) => openBrief(site, code)),

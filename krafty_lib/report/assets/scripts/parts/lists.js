@@ -1,7 +1,8 @@
 // The few things that arrays lack.
 
+/** Without the last digits, whose error would round an exact half the other way than in SQL. */
 export const sum = (values, of = (value) => value) =>
-  values.reduce((total, value) => total + of(value), 0);
+  Number(values.reduce((total, value) => total + of(value), 0).toPrecision(14));
 
 export const largestFirst = (values, size) =>
   Array.from(values, (value) => [size(value), value])
