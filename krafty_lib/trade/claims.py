@@ -14,6 +14,7 @@ from krafty_lib.trade.places import PLACES, lies_in
 from krafty_lib.trade.results import Claim, Role
 
 ROLES: tuple[Role, ...] = ("buyers", "exporters", "traders")
+TRADERS = ROLES.index("traders")
 
 # An exporter sells, and a buyer buys, more than this share of all that it trades.
 ROLE_SHARE = 1 / 3
@@ -23,19 +24,23 @@ MAIN_SHARE = 0.5
 PARTNER_SHARE = 0.1
 
 # Whatever is said must be true of most members, of the largest, and of this share of their trade.
-# A wrong continent is the most glaring error, and only buyers need their partners to be told apart.
+# A wrong continent is the most glaring error, and buyers have most need of their partners' names.
 ROLE_FIT = 0.75
 PLACE_FIT = 0.97
 PARTNERS_FIT = np.array([0.75, 0.95, 0.9])  # by role
+# Fewer countries than this are called by their own names, and not by a place's.
+FEWEST_FOR_A_PLACE = 3
 
 # A more exact statement of the partners is preferred even if it is true of this much less trade:
-# for one country, for two, and for a place divided by the root of how many traders lie there.
-COUNTRY_WORTHS = (0.2, 0.15)
-PLACE_WORTH = 0.3
-# So is last year's statement, and last year's partners count this much more, so that names last.
-HABIT = 0.08
+# for one country, for two, and for a place, divided by the root of how many traders lie there.
+COUNTRY_WORTHS = (0.28, 0.23)
+PLACE_WORTH = 0.5
+
+# So that names last, what was said last year is credited with this much more trade, and the
+# partners that it named count this many times their size.
 PLACE_HABIT = 0.02
-FAVOUR = 2
+PARTNERS_HABIT = 0.12
+PARTNERS_FAVOUR = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,108 +54,105 @@ class Findings:
 
 
 class Facts:
-    """A year's trade, in the forms that claims are checked against."""
+    """A year's trade, in the forms that claims are checked against. `totals` is (roles, n)."""
 
     def __init__(self, matrix: TradeMatrix, flows: Floats) -> None:
-        self.matrix, self._amounts = matrix, np.array([flows.T, flows, flows + flows.T])
         self.codes: list[int] = matrix.countries.tolist()
+        self.name_of = dict(zip(self.codes, matrix.names, strict=True))
         self.position_of = {code: at for at, code in enumerate(self.codes)}
+        self._amounts = np.array([flows.T, flows, flows + flows.T])
         self.totals: Floats = self._amounts.sum(axis=2)
         self._in_place = np.array([lies_in(trader) for trader in matrix.traders])
         self._n_in_place = np.maximum(self._in_place.sum(axis=0), 1)
 
-    def find(self, labels: Ints, only_role: Role | None, last: Sequence[Claim | None]) -> Findings:
-        """The most exact claims that hold. With `only_role`, trade on the other side is ignored."""
-        rows = np.arange(len(labels))
-        poll = _Poll(labels, self.totals[ROLES.index(only_role or "traders")])
-        has_roles = self.totals > (0 if only_role else ROLE_SHARE) * self.totals[2]
-        roles = np.full(len(last), ROLES.index(only_role)) if only_role else self._roles(poll)
-        has_role = has_roles[roles[labels], rows]
+    def find(self, labels: Ints, only_role: Role | None, last: Sequence[Claim]) -> Findings:
+        """The most exact claims that hold, given each cluster's `last` one.
 
-        was_said = np.zeros((len(last), len(PLACES)), bool)
-        for label, claim in enumerate(last):
-            if claim and claim.place:
-                was_said[label, PLACES.index(claim.place)] = True
-        can_be = (poll.fit(self._in_place) + PLACE_HABIT * was_said >= PLACE_FIT) & poll.has_many
-        places = np.where(can_be, self._n_in_place * ~was_said, np.inf).argmin(axis=1)
-        is_placed = can_be.any(axis=1)
-
-        top, holds, scores = self._partner_options(poll, roles, has_role, last)
-        options, has_option = scores.argmax(axis=1), np.isfinite(scores.max(axis=1))
-        claims = [
-            Claim(
-                ROLES[role],
-                place=PLACES[place] if place >= 0 else None,
-                partners=tuple(self.codes[at] for at in partners[: option + 1] if option < 2),
-                partner_place=PLACES[option - 2] if option >= 2 else None,
-            )
-            for role, place, option, partners in zip(
-                roles.tolist(),
-                np.where(is_placed, places, -1).tolist(),
-                np.where(has_option, options, -1).tolist(),
-                top.tolist(),
-                strict=True,
-            )
-        ]
-        is_in_place = self._in_place[rows, places[labels]] > 0
-        return Findings(claims, has_role, is_in_place, holds[rows, options[labels]])
-
-    def _roles(self, poll: "_Poll") -> Ints:
-        """Buyers or exporters, whichever side is the larger, if that holds; or else traders."""
-        sides = self.totals[:2]
-        larger = (poll.members @ sides.T).argmax(axis=1)
-        has_larger = (sides > ROLE_SHARE * self.totals[2])[larger[poll.labels], poll.rows]
-        return np.where(poll.fit(has_larger[:, None])[:, 0] >= ROLE_FIT, larger, 2)
-
-    def _partner_options(
-        self, poll: "_Poll", roles: Ints, has_role: Bools, last: Sequence[Claim | None]
-    ) -> tuple[Ints, Bools, Floats]:
-        """Each cluster's two top partners, whom each option is true of, and each option's score.
-
-        The options are the top partner, the top two, and each of `PLACES`.
+        With `only_role`, the other side's trade is ignored, and so is where the members lie.
         """
-        amounts = self._amounts[roles[poll.labels], poll.rows]
-        together = poll.members @ amounts
-        together /= np.maximum(together.sum(axis=1, keepdims=True), 1e-300)
-        worths = np.append(COUNTRY_WORTHS, PLACE_WORTH / np.sqrt(self._n_in_place))
-        ranked, worths = together.round(9), np.tile(worths, (len(last), 1))
-        habits = np.zeros_like(worths)
-        for label, claim in enumerate(last):
-            if claim and claim.partner_place:
-                habits[label, 2 + PLACES.index(claim.partner_place)] += HABIT
-            elif claim and claim.partners:
-                habits[label, len(claim.partners) - 1] += HABIT
-                for code in self.position_of.keys() & claim.partners:
-                    ranked[label, self.position_of[code]] *= FAVOUR
-        first = ranked.argmax(axis=1)
-        ranked[np.arange(len(last)), first] = -1
-        top = np.column_stack([first, ranked.argmax(axis=1)])
-        least_shares = np.minimum.accumulate(np.take_along_axis(together, top, axis=1), axis=1)
-        worths[:, :2][least_shares < PARTNER_SHARE] = -np.inf
+        side = ROLES.index(only_role or "traders")
+        poll, rows = _Poll(labels, self.totals[side]), np.arange(len(labels))
+        if only_role:
+            roles, places = np.full(len(last), side), np.full(len(last), -1)
+            has_role = self.totals[side] > 0
+        else:
+            has_roles = self.totals > ROLE_SHARE * self.totals[TRADERS]
+            roles, places = self._roles(poll, has_roles), self._places(poll, last)
+            has_role = has_roles[roles[labels], rows]
+        top, options, has_partners = self._partners(poll, roles, has_role, last)
+        found = zip(*(each.tolist() for each in (roles, places, options, top)), strict=True)
+        claims = [self._claim(*each) for each in found]
+        return Findings(claims, has_role, self._in_place[rows, places[labels]] > 0, has_partners)
 
-        with_top = np.take_along_axis(amounts, top[poll.labels], axis=1).cumsum(axis=1)
-        needed = (MAIN_SHARE - 1e-9) * self.totals[roles[poll.labels], poll.rows, None]
-        holds = (np.hstack([with_top, amounts @ self._in_place]) >= needed) & has_role[:, None]
+    def _roles(self, poll: "_Poll", has_roles: Bools) -> Ints:
+        """Buyers or exporters, whichever side is the larger, if that holds; or else traders."""
+        larger = (poll.members @ self.totals[:TRADERS].T).argmax(axis=1)
+        fits = poll.fit(has_roles.T)[np.arange(len(larger)), larger]
+        return np.where(fits >= ROLE_FIT, larger, TRADERS)
+
+    def _places(self, poll: "_Poll", last: Sequence[Claim]) -> Ints:
+        """Last year's place if it holds, or else the smallest that does, or else -1."""
+        said = np.array([PLACES.index(claim.place) if claim.place else -1 for claim in last])
+        was_said = indicators(said, len(PLACES)).T
+        holds = poll.fit(self._in_place) + PLACE_HABIT * was_said >= PLACE_FIT
+        holds &= poll.sizes >= FEWEST_FOR_A_PLACE
+        best = np.where(holds, self._n_in_place * ~was_said, np.inf).argmin(axis=1)
+        return np.where(holds.any(axis=1), best, -1)
+
+    def _partners(
+        self, poll: "_Poll", roles: Ints, has_role: Bools, last: Sequence[Claim]
+    ) -> tuple[Ints, Ints, Bools]:
+        """Each cluster's two top partners, its best option or -1, and whom that is true of.
+
+        The options are the top partner, the top two, and then each of `PLACES`.
+        """
+        clusters, rows = np.arange(len(last)), np.arange(len(has_role))
+        amounts, totals = (each[roles[poll.labels], rows] for each in (self._amounts, self.totals))
+        shares = poll.members @ amounts / np.maximum(poll.members @ totals, 1e-300)[:, None]
+        ranked, habits = shares.round(9), np.zeros((len(last), 2 + len(PLACES)))
+        for label, claim in enumerate(last):
+            if claim.partner_place:
+                habits[label, 2 + PLACES.index(claim.partner_place)] = PARTNERS_HABIT
+            elif claim.partners:
+                habits[label, len(claim.partners) - 1] = PARTNERS_HABIT
+                for code in self.position_of.keys() & claim.partners:
+                    ranked[label, self.position_of[code]] *= PARTNERS_FAVOUR
+        first = ranked.argmax(axis=1)
+        ranked[clusters, first] = -1
+        top = np.column_stack([first, ranked.argmax(axis=1)])
+
+        with_top = amounts[rows[:, None], top[poll.labels]].cumsum(axis=1)
+        covered = np.hstack([with_top, amounts @ self._in_place])
+        holds = (covered >= (MAIN_SHARE - 1e-9) * totals[:, None]) & has_role[:, None]
         fits = poll.fit(holds) + habits
-        return top, holds, np.where(fits >= PARTNERS_FIT[roles, None], fits + worths, -np.inf)
+        fits[:, :2] *= np.minimum.accumulate(shares[clusters[:, None], top], 1) >= PARTNER_SHARE
+        is_true = fits >= PARTNERS_FIT[roles, None]
+        by_place = np.minimum(PLACE_WORTH / np.sqrt(self._n_in_place), min(COUNTRY_WORTHS))
+        worths = np.append(COUNTRY_WORTHS, by_place)
+        best = ((fits + worths) * is_true).argmax(axis=1)
+        return top, np.where(is_true.any(axis=1), best, -1), holds[rows, best[poll.labels]]
+
+    def _claim(self, role: int, place: int, option: int, top: list[int]) -> Claim:
+        return Claim(
+            ROLES[role],
+            place=PLACES[place] if place >= 0 else None,
+            partners=tuple(self.codes[at] for at in top[: option + 1]) if option < 2 else (),
+            partner_place=PLACES[option - 2] if option >= 2 else None,
+        )
 
 
 class _Poll:
     """Weighs statements about the members of each cluster by their `trade`."""
 
     def __init__(self, labels: Ints, trade: Floats) -> None:
-        self.labels, self.rows = labels, np.arange(len(labels))
-        self.members = indicators(labels).astype(float)
-        self._sizes = self.members.sum(axis=1, keepdims=True)
-        # Two countries are called by their own names, and not by a place's.
-        self.has_many = self._sizes > 2
-        self._shares = self.members * trade
-        self._largest = (self._shares + self.members).argmax(axis=1)
-        self._shares /= np.maximum(self._shares.sum(axis=1, keepdims=True), 1e-300)
+        self.labels, self.members = labels, indicators(labels).astype(float)
+        self.sizes = self.members.sum(axis=1, keepdims=True)
+        self._largest = (self.members * (1 + trade)).argmax(axis=1)
+        self._shares = self.members * trade / np.maximum(self.members @ trade, 1e-300)[:, None]
 
     def fit(self, holds: Bools | Floats) -> Floats:
         """For (n, m) truths, the (k, m) shares of trade; 0 unless most and the largest agree."""
         truths = holds.astype(float)
-        is_general = (2 * self.members @ truths > self._sizes) * truths[self._largest]
+        is_general = (self.members @ truths > self.sizes / 2) * truths[self._largest]
         fits: Floats = (self._shares @ truths * is_general).round(9)
         return fits

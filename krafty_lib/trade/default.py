@@ -1,6 +1,7 @@
 """The default recipe: KRAFTY on remembered partners, carried over from year to year."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def follow_years(matrices: Sequence[TradeMatrix], recipe: Recipe) -> Iterator[Gr
             export_scree,
             import_scree,
             Scree("joint", tuple(found.singular_values.tolist()), found.n_clusters),
-            Scree("mase", tuple(baseline.tolist()), baseline_elbow),
+            _head("mase", baseline, baseline_elbow),
         )
         yield Grouping(found.ids, export_ids, import_ids, found.confidence, found.stability, screes)
 
@@ -66,6 +67,11 @@ def weights_of(sizes: Floats) -> Floats:
     return weights / float(weights.sum())
 
 
+def _head(matrix: Side | Literal["mase"], values: Floats, elbow: int) -> Scree:
+    """Only the joint scree decides K, so of the others it is enough to keep what a chart shows."""
+    return Scree(matrix, tuple(values[: 3 * elbow].tolist()), elbow)
+
+
 class SideTracker:
     """Follows the clusters of one side alone, among the countries that trade on it.
 
@@ -87,4 +93,4 @@ class SideTracker:
         )
         ids = np.full(len(matrix.countries), IDLE)
         ids[active] = found.ids
-        return ids, Scree(self._side, tuple(found.singular_values.tolist()), found.n_clusters)
+        return ids, _head(self._side, found.singular_values, found.n_clusters)

@@ -10,7 +10,8 @@ def likenesses(flows: Floats) -> Floats:
     """The cosines between the square roots of countries' sales and purchases by partner."""
     roots = np.sqrt(flows)
     lengths = np.sqrt(flows.sum(axis=0) + flows.sum(axis=1))
-    cosines: Floats = (roots @ roots.T + roots.T @ roots) / np.outer(lengths, lengths)
+    profiles = np.hstack([roots, roots[flows.any(axis=1)].T]) / lengths[:, None]
+    cosines: Floats = profiles @ profiles.T
     return cosines
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -71,6 +72,7 @@ class TradeMatrix:
     def names(self) -> tuple[str, ...]:
         return tuple(trader.name for trader in self.traders)
 
+    @cached_property
     def shares(self) -> Floats:
         """Each route's share of world trade."""
         fractions, exponents = np.frexp(self.amounts / self.amounts.sum())
@@ -84,11 +86,11 @@ class TradeMatrix:
         A giant then outweighs its small companions, but not a whole market that it joins.
         """
         ends = np.concatenate([self.exporters, self.importers])
-        weights: Floats = np.sqrt(np.bincount(ends, np.tile(self.shares(), 2)))
+        weights: Floats = np.sqrt(np.bincount(ends, np.tile(self.shares, 2)))
         return weights
 
     def to_dense(self) -> Floats:
         """Those shares, with exporters in rows and importers in columns."""
         dense = np.zeros((len(self.countries), len(self.countries)))
-        dense[self.exporters, self.importers] = self.shares()
+        dense[self.exporters, self.importers] = self.shares
         return dense

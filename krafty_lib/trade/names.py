@@ -5,11 +5,12 @@ A name begins with a place or a country that no other of its year begins with, w
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from krafty_lib.method.arrays import Bools, Floats, Ints
-from krafty_lib.trade.claims import FAVOUR, ROLES, Facts, Findings
+from krafty_lib.trade.claims import ROLES, Facts, Findings
 from krafty_lib.trade.results import Claim, Role
 from krafty_lib.words import listed
 
@@ -21,6 +22,8 @@ MAX_LENGTH = 48
 MOST_LEADERS = 3
 # A member is named as a leader with this share of the largest's trade.
 LEADER_SHARE = 0.1
+# Last year's leaders count this many times their size, so that they and their order last.
+LEADERS_FAVOUR = (4, 3, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +52,15 @@ class Namer:
         labels = by_trade(row_ids, trade)
         ids = np.zeros(labels.max() + 1, int)
         ids[labels] = row_ids
-        last = [self._last.get(id_) for id_ in ids.tolist()]
+        last = [self._last.get(id_, Claim(None)) for id_ in ids.tolist()]
         found = facts.find(labels, self._only_role, last)
-        # Last year's leaders stay in front until another is clearly larger.
-        led = {code for claim in last if claim for code in claim.leaders}
-        sizes = trade * [FAVOUR if code in led else 1 for code in facts.codes]
-        members: list[list[int]] = [[] for _ in ids]
-        for at, label in zip(
-            order := np.argsort(-sizes, kind="stable").tolist(), labels[order].tolist(), strict=True
-        ):
-            members[label].append(at)
+        sizes = trade.copy()
+        for claim in last:
+            for code, favour in zip(claim.leaders, LEADERS_FAVOUR, strict=False):
+                if code in facts.position_of:
+                    sizes[facts.position_of[code]] *= favour
+        order, ends = np.lexsort((-sizes, labels)).tolist(), np.bincount(labels).cumsum().tolist()
+        members = [order[start:end] for start, end in pairwise([0, *ends])]
 
         wording = _Wording(facts, found, sizes)
         claims, names = map(list, zip(*map(wording.choose, found.claims, members), strict=True))
@@ -138,18 +140,16 @@ class _Wording:
             yield tuple(self._facts.codes[at] for at in large[:count])
 
     def _word(self, claim: Claim, n_members: int) -> str:
-        role, leaders = claim.role, self._called(claim.leaders)
-        whom = (
-            claim.partner_place.noun
-            if claim.partner_place
-            else listed(self._called(claim.partners))
-        )
+        role, name_of = claim.role, self._facts.name_of
+        leaders, partners = ([name_of[c] for c in each] for each in (claim.leaders, claim.partners))
+        whom = claim.partner_place.noun if claim.partner_place else " and ".join(partners)
         trade = f" {PREPOSITIONS[role]} {whom}" if role and whom else ""
         if len(leaders) == n_members:
-            noun = role and (role if n_members > 1 else role.removesuffix("s"))
-            text = f"{listed(leaders)}, {noun}{trade}" if noun else listed(leaders)
-            if len(text) > MAX_LENGTH and not trade:
-                text = listed(leaders)
+            text = listed(leaders)
+            noun = role if role is None or n_members > 1 else role.removesuffix("s")
+            # A full list says who they are even without their role.
+            if trade or (noun and len(f"{text}, {noun}") <= MAX_LENGTH):
+                text += f", {noun}{trade}"
         elif leaders:
             text = f"{', '.join(leaders)} and {f'other {role}{trade}' if role else 'others'}"
         elif claim.place and claim.place == claim.partner_place:
@@ -157,10 +157,6 @@ class _Wording:
         else:
             text = f"{claim.place.adjective if claim.place else ''} {role}{trade}".lstrip()
         return text[0].upper() + text[1:]
-
-    def _called(self, codes: tuple[int, ...]) -> list[str]:
-        traders, position_of = self._facts.matrix.traders, self._facts.position_of
-        return [traders[position_of[code]].name for code in codes]
 
 
 def _openings(claim: Claim) -> set[tuple[Role | None, object]]:

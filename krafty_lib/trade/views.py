@@ -54,7 +54,7 @@ class ViewBuilder:
     def add(self, matrix: TradeMatrix) -> YearViews:
         present = np.searchsorted(self._codes, matrix.countries)
         exporters, importers = present[matrix.exporters], present[matrix.importers]
-        shares, gap = matrix.shares(), matrix.year - self._last_year
+        shares, gap = matrix.shares, matrix.year - self._last_year
         self._last_year = matrix.year
         sold = self._sales.add(exporters, importers, shares, gap, present)
         bought = self._purchases.add(importers, exporters, shares, gap, present)

@@ -11,13 +11,13 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from krafty_lib.method.arrays import Floats, Ints, compact
+from krafty_lib.method.arrays import Floats, Ints, compact, indicators
 from krafty_lib.method.core.product import JointSpace
 from krafty_lib.method.tracking.embedding import evenly_spaced
 from krafty_lib.method.tracking.search import count_clusters
 
-# A run multiplies each row's weight by a factor of up to this, or divides it by as much.
-MOST_FACTOR = 2.4
+# A run multiplies each row's weight by one of these, chosen by a byte of a hash.
+FACTORS: Floats = np.geomspace(1 / 2.4, 2.4, 256)
 # Two rows' own likeness is added to their share of the runs with this weight. It settles ties.
 LIKENESS_VOTE = 0.4
 # Having been together the time before adds this much, times the root of their loyalty. The root
@@ -37,8 +37,7 @@ def perturbations(rows: Sequence[Hashable], time: float, n_runs: int) -> Floats:
         return np.ones((1, len(rows)))
     stamp = f" at {float(time)}"
     digests = b"".join(shake_128(f"{row}{stamp}".encode()).digest(n_runs) for row in rows)
-    factors: Floats = np.geomspace(1 / MOST_FACTOR, MOST_FACTOR, 256)
-    return factors[np.frombuffer(digests, np.uint8).reshape(-1, n_runs).T.copy()]
+    return FACTORS[np.frombuffer(digests, np.uint8).reshape(-1, n_runs).T.copy()]
 
 
 def consensus(space: JointSpace, runs: Ints, last: Ints, loyalty: Floats) -> Ints:
@@ -82,6 +81,8 @@ def votes_for(runs: Ints, labels: Ints, weights: Floats) -> Floats:
 
     A run's group stands for a cluster when each is the other's best weighted Jaccard overlap.
     """
+    if len(runs) == 1:
+        return indicators(labels).astype(float)
     (n_runs, n_rows), width, k = runs.shape, runs.max() + 1, labels.max() + 1
     groups = runs + width * np.arange(n_runs)[:, None]  # numbered across the runs
     cells = (groups * (k + 1) + labels + 1).ravel()

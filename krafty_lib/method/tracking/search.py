@@ -13,7 +13,7 @@ from krafty_lib.method.core.product import JointSpace
 # A run needn't converge: the next time carries on from it, and the other runs outvote its slips.
 ITERATIONS = 1
 # New clusters are tried around this many rows, those that their own clusters serve worst.
-N_SEEDS = 128
+N_SEEDS = 96
 
 
 def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: int) -> Ints:
@@ -23,25 +23,20 @@ def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: 
     its label, and a new one gets a label above every home.
     """
     start = np.where(homes.max(axis=1, keepdims=True) < 0, 0, homes)
-    n_lacking = max(k - count_clusters(start).max(), 0)
-    new_labels = start.max() + 1 + np.arange(max(n_lacking, 1))
+    new_labels = start.max() + 1 + np.arange(max(k - count_clusters(start).max(), 1))
     runs = KMeansRuns(space, weights, new_labels[-1] + 1, homes, loyalty)
     runs.settle(start, ITERATIONS)
-    _merge_down(runs, k)
+    while (has_too_many := _counts(runs) > k).any():
+        runs.move(np.where(has_too_many, _merged(runs)[0], runs.labels))
+    for label in new_labels[:-1]:
+        runs.settle(_seeded(runs, label), ITERATIONS)
 
-    for new_label in new_labels:
-        before, costs, was_full = runs.labels, runs.costs(), _counts(runs) == k
-        seeds = _seed_distances(space, weights.mean(axis=0), costs.mean(axis=0))
-        seeded = [np.minimum(own, seeds) @ each for own, each in zip(costs, weights, strict=True)]
-        joins = seeds[_first_least(np.array(seeded))] < costs - TIE
-        runs.settle(np.where(joins, new_label, before), ITERATIONS if n_lacking else 0)
-        _merge_down(runs, k)
-        gains = np.vecdot(costs - runs.costs(), weights)
-        is_kept = ~was_full | ((gains > TIE) & (_counts(runs) == k))
-        labels = np.where(is_kept[:, None], runs.labels, before)
-        if new_label < new_labels[-1]:
-            runs.move(labels)
-    return labels
+    # A run that has its k clusters keeps the last new one only if it pays for closing another.
+    before, cost = runs.labels, np.vecdot(runs.costs(), weights)
+    runs.move(_seeded(runs, new_labels[-1]))
+    merged, loss = _merged(runs)
+    pays = np.vecdot(runs.costs(), weights) + loss < cost - TIE
+    return np.where(_counts(runs) > k, np.where(pays[:, None], merged, before), runs.labels)
 
 
 def count_clusters(labels: Ints) -> Ints:
@@ -50,6 +45,14 @@ def count_clusters(labels: Ints) -> Ints:
     is_used[np.arange(len(labels))[:, None], labels] = True
     counts: Ints = is_used[:, :-1].sum(axis=1)
     return counts
+
+
+def _seeded(runs: KMeansRuns, label: int) -> Ints:
+    """Each run's labels, with `label` for the rows that its most useful seed would serve better."""
+    costs = runs.costs()
+    seeds = _seed_distances(runs.space, runs.weights.mean(axis=0), costs.mean(axis=0))
+    totals = [np.minimum(own, seeds) @ each for own, each in zip(costs, runs.weights, strict=True)]
+    return np.where(seeds[_first_least(np.array(totals))] < costs - TIE, label, runs.labels)
 
 
 def _seed_distances(space: JointSpace, weights: Floats, costs: Floats) -> Floats:
@@ -65,16 +68,8 @@ def _seed_distances(space: JointSpace, weights: Floats, costs: Floats) -> Floats
     return space.squared_distances(members / members.sum(axis=1, keepdims=True))
 
 
-def _merge_down(runs: KMeansRuns, k: int) -> None:
-    """Close the cheapest clusters of each run that has more than `k`."""
-    while (has_too_many := _counts(runs) > k).any():
-        closed, kept = np.divmod(_first_least(_merge_losses(runs))[:, None], runs.masses.shape[1])
-        moves = has_too_many[:, None] & (runs.labels == closed)
-        runs.move(np.where(moves, kept, runs.labels))
-
-
-def _merge_losses(runs: KMeansRuns) -> Floats:
-    """The (runs, k * k) cost of closing each cluster to join each other: Ward's, and loyalty."""
+def _merged(runs: KMeansRuns) -> tuple[Ints, Floats]:
+    """Each run's labels after its cheapest merger, and what that costs: Ward's loss and loyalty."""
     is_open, masses = runs.masses > 0, np.where(runs.masses, runs.masses, 1)[:, :, None]
     mixtures = runs.mixtures(np.ones_like(is_open)).reshape(runs.distances.shape)
     spreads = mixtures @ runs.distances.mT
@@ -82,11 +77,14 @@ def _merge_losses(runs: KMeansRuns) -> Floats:
     held = mixtures @ (runs.loyalty * (runs.labels == runs.homes))[:, :, None]
     losses = gaps / (1 / masses + 1 / masses.mT) + masses * held
     can_merge = is_open[:, :, None] & is_open[:, None] & ~np.eye(is_open.shape[1], dtype=bool)
-    return np.where(can_merge, losses, np.inf).reshape(len(losses), -1)
+    losses = np.where(can_merge, losses, np.inf).reshape(len(losses), -1)
+    closed, kept = np.divmod(_first_least(losses)[:, None], is_open.shape[1])
+    return np.where(runs.labels == closed, kept, runs.labels), losses.min(axis=1)
 
 
 def _counts(runs: KMeansRuns) -> Ints:
-    counts: Ints = (runs.masses > 0).sum(axis=1)
+    """How many clusters each run has, as a column."""
+    counts: Ints = np.count_nonzero(runs.masses, axis=1, keepdims=True)
     return counts
 
 
