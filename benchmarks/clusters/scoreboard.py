@@ -12,6 +12,7 @@ from pathlib import Path
 from time import process_time
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from benchmarks.clusters.data import HELD_OUT_ITEMS, MAIN_ITEMS, TUNING_ITEMS, YEARS, read_matrices
 from benchmarks.clusters.measures import Year, agreement, movers, score_years
@@ -38,15 +39,20 @@ COLUMNS = {
     "mean K": "{k:.1f}",
     "largest": "{largest:.0%}",
 }
-CONFIDENCE_BANDS = (0, 0.4, 0.6, 0.8, 0.95, 1)
+CONFIDENCE_BANDS = (0, 0.5, 0.75, 0.95, 1)
 
 
-def score_method(name: str, items: Sequence[Item], n_switches: int) -> dict[str, float]:
+def score_method(
+    name: str, items: Sequence[Item], n_switches: int, n_draws: int = 1
+) -> dict[str, float]:
     scores, found = [], []
     for item in items:
         years, switches = follow(METHODS[name](item), item, n_switches)
-        noisy, _ = follow(METHODS[name](item), list(map(with_noise, item)))
-        scores.append(score_years(years) | {"noise": np.mean(list(map(agreement, years, noisy)))})
+        agreements = []
+        for draw in range(n_draws):
+            noisy, _ = follow(METHODS[name](item), [with_noise(matrix, draw) for matrix in item])
+            agreements += map(agreement, years, noisy)
+        scores.append(score_years(years) | {"noise": np.mean(agreements)})
         found += switches
     means = {key: float(np.mean([each[key] for each in scores])) for key in scores[0]}
     planted = float(np.mean(found)) if found else np.nan
@@ -100,6 +106,7 @@ def print_details(items: Sequence[Item]) -> None:
         print(f"{key}: {np.mean([each[key] for each in details]):.3f}")
 
     confidence, moved = np.vstack([moves_by_confidence(*each) for each in fitted]).T
+    print(f"Area under the ROC curve of confidence: {roc_auc_score(moved, -confidence):.3f}")
     bands = np.digitize(confidence, CONFIDENCE_BANDS[1:-1])
     print("\n| confidence | countries | move next year |\n|---|---|---|")
     for band, (low, high) in enumerate(pairwise(CONFIDENCE_BANDS)):
@@ -115,6 +122,7 @@ def main() -> None:
     parser.add_argument("--items", choices=ITEM_SETS, default="main")
     parser.add_argument("--methods", choices=METHODS, nargs="*", default=list(METHODS))
     parser.add_argument("--switches", type=int, default=3, help="to plant in each item and year")
+    parser.add_argument("--draws", type=int, default=1, help="of noise for each item")
     parser.add_argument("--details", action="store_true", help="speed, names and confidence")
     arguments = parser.parse_args()
 
@@ -123,7 +131,7 @@ def main() -> None:
     print(f"\n| method | {' | '.join(COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
     with one_thread():
         for name in arguments.methods:
-            scores = score_method(name, list(items.values()), arguments.switches)
+            scores = score_method(name, list(items.values()), arguments.switches, arguments.draws)
             print(f"| {name} | {' | '.join(COLUMNS.values()).format(**scores)} |", flush=True)
         if arguments.details:
             print_details(list(items.values()))

@@ -65,7 +65,7 @@ def switches(year: Year, earlier: Year, count: int) -> Iterator[tuple[int, Trade
         )
 
 
-def with_noise(matrix: TradeMatrix) -> TradeMatrix:
-    rng = np.random.default_rng([matrix.year, len(matrix.amounts)])
+def with_noise(matrix: TradeMatrix, draw: int = 0) -> TradeMatrix:
+    rng = np.random.default_rng([matrix.year, len(matrix.amounts), draw])
     factors = rng.lognormal(sigma=NOISE_SIGMA, size=len(matrix.amounts))
     return replace(matrix, amounts=matrix.amounts * factors)
