@@ -17,9 +17,9 @@ from krafty_lib.words import counted
 
 # A draft starts as a copy of the warehouse. Its new results are written beside the old ones, and
 # the fits are kept in files until they are published.
-DRAFT_GROWTH = 2.5
+DRAFT_GROWTH = 2
 # For each row of the source: its files while it is loaded, and the flows that it is compared with.
-SCRATCH_BYTES_A_ROW = 60
+SCRATCH_BYTES_A_ROW = 65
 # FAO's 52 million rows come as 421 MB.
 DOWNLOAD_BYTES_A_ROW = 9
 
@@ -70,7 +70,7 @@ def _disk_needs(con: DuckDBPyConnection, db: Path) -> dict[Path, int]:
     ).fetchall()[0]
     is_downloaded = kind == "fao" or any(map(is_url, locations))
     return {
-        db.parent: round(DRAFT_GROWTH * db.stat().st_size) + SCRATCH_BYTES_A_ROW * n_rows,
+        db.parent: DRAFT_GROWTH * db.stat().st_size + SCRATCH_BYTES_A_ROW * n_rows,
         cache_folder(): DOWNLOAD_BYTES_A_ROW * n_rows * is_downloaded,
     }
 
