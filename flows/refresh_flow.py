@@ -16,6 +16,7 @@ from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.finished_fits import FinishedFits
 from krafty_lib.pipeline.load import conclude
+from krafty_lib.pipeline.production import Production, conclude_production
 from krafty_lib.pipeline.report import Outcome, RefreshResult
 from krafty_lib.pipeline.request import Request, as_texts, named_source, parse_years
 from krafty_lib.trade.matrix import RecipeName
@@ -33,6 +34,7 @@ def refresh(
     sample: bool = False,
     source: list[str | Path] | str | Path | None = None,
     reading: ReadingOptions | None = None,
+    production: str | Path | None = None,
     replace: bool = False,
     accept: str | None = None,
     items: list[int | str] | int | str | None = None,
@@ -72,6 +74,7 @@ def refresh(
             k=k,
             seed=seed,
             reading=reading,
+            production=str(production) if production else None,
             replace=replace,
             accept=accept,
         )
@@ -80,10 +83,14 @@ def refresh(
             state.note_reports(reports)
         # Before the lock is taken, since retries can go on for hours.
         fetched = with_network_retries(tasks.fetch)(state, named, wait)
+        grown = tasks.fetch_production(state, request.production, fetched, wait)
         with state.write_lock():
             with editing(state, wait) as edit:
-                outcome, last = _bring_up_to_date(edit, fetched, request, state, workers, dask)
+                outcome, last = _bring_up_to_date(
+                    edit, fetched, grown, request, state, workers, dask
+                )
             conclude(state, fetched, outcome.loaded)
+            conclude_production(state, outcome.production)
             result = tasks.report(db, reports, quoted(outcome), wait_for=[last])
         outcome.raise_for_troubles()
     return result
@@ -92,6 +99,7 @@ def refresh(
 def _bring_up_to_date(
     edit: Edit,
     source: Source,
+    production: Production,
     request: Request,
     state: StateFolder,
     n_workers: int | None,
@@ -100,18 +108,20 @@ def _bring_up_to_date(
     """From load to publish. Also returns the last task's result, for the report to follow."""
     loaded = tasks.load(edit, source, quoted(request))
     reconciled = tasks.reconcile(edit.con, wait_for=[loaded]) if edit.has_begun else loaded
-    planning = tasks.plan(edit, quoted(request), wait_for=[reconciled], return_state=True)
+    production = tasks.load_production(edit, production, loaded, wait_for=[reconciled])
+    planning = tasks.plan(edit, quoted(request), wait_for=[production], return_state=True)
     plan, finished, updates = planning.result(), FinishedFits(state.fits), []
     if plan.outdated:
         with start_workers(plan, n_workers, dask) as workers:
             updates = Updater(workers, finished, loaded.run_id, planning).update(edit.con, plan)
     outcome = Outcome(
         loaded,
+        production,
         plan,
         tuple(item for update in updates for item in update.stored.updated),
         tuple(item for update in updates for item in update.stored.failures),
     )
-    if not (loaded.has_changed_flows or updates or edit.is_upgrade):
+    if not (loaded.has_changed_flows or production.change or updates or edit.is_upgrade):
         finished.clear()  # a kill just after the last publish leaves them
         return outcome, planning
 

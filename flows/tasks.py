@@ -23,6 +23,7 @@ from krafty_lib.pipeline import cluster as clustering
 from krafty_lib.pipeline import fetch as fetching
 from krafty_lib.pipeline import load as loading
 from krafty_lib.pipeline import plan as planning
+from krafty_lib.pipeline import production as producing
 from krafty_lib.pipeline import publish as publishing
 from krafty_lib.pipeline import reconcile as reconciling
 from krafty_lib.pipeline import report as reporting
@@ -71,6 +72,28 @@ def reconcile(con: DuckDBPyConnection) -> reconciling.Reconciled:
     reconciled = reconciling.reconcile(con)
     get_run_logger().info("Found %s.", counted(reconciled.n_suspect_flows, "suspect flow"))
     return reconciled
+
+
+@stage("fetch production")
+def fetch_production(
+    state: StateFolder, named: str | None, trade: Source, wait: float
+) -> producing.Production:
+    production = producing.fetch_production(state, named, trade, wait)
+    source = production.source
+    get_run_logger().info("Fetched %s.", source.description if source else "no production")
+    return production
+
+
+@stage("load production")
+def load_production(
+    edit: Edit, fetched: producing.Production, loaded: loading.Loaded
+) -> producing.Production:
+    production, logger = producing.load_production(edit, fetched, loaded), get_run_logger()
+    if production.failure:
+        logger.warning(production.failure)
+    else:
+        logger.info(production.change or "No new production.")
+    return production
 
 
 @stage("plan")

@@ -134,6 +134,11 @@ source = together(
         metavar="FILE_OR_URL",
         help="FAO downloads or tables of your own, read as one source.",
     ),
+    option(
+        "--production",
+        metavar="FILE_OR_URL",
+        help="FAO's production or a table of your own; or fao, or none.  [default: as before]",
+    ),
     option("--replace", is_flag=True, help="Replace another source, or a newer release."),
 )
 refresh = together(

@@ -41,7 +41,7 @@ def load(**given: Any) -> None:
 
     given = options.settle_rivals(given)
     named = named_source(given["fao"], given["sample"], given["source"])
-    request = Request(reading=given["reading"], replace=given["replace"])
+    request = Request(**{name: given[name] for name in ("reading", "production", "replace")})
     click.echo(load_source(given["db"], named, request, given["wait"]))
 
 

@@ -9,6 +9,7 @@ from krafty_lib.pipeline.check import check
 from krafty_lib.pipeline.fetch import fetch
 from krafty_lib.pipeline.gate import describe_holds
 from krafty_lib.pipeline.load import conclude, load
+from krafty_lib.pipeline.production import conclude_production, fetch_production, load_production
 from krafty_lib.pipeline.publish import Run, publish
 from krafty_lib.pipeline.reconcile import reconcile
 from krafty_lib.pipeline.request import Request
@@ -26,16 +27,20 @@ from krafty_lib.warehouse.waiting import loaded_release, waiting_release
 def load_source(db: Path, named: SourceRequest | None, request: Request, wait: float) -> str:
     state = StateFolder(db)
     source = fetch(state, named, wait)
+    production = fetch_production(state, request.production, source, wait)
     with state.write_lock():
         with editing(state, wait) as edit:
             loaded = load(edit, source, request)
             if edit.has_begun:
                 reconcile(edit.con)
+            production = load_production(edit, production, loaded)
+            if loaded.has_changed_flows or production.change or edit.is_upgrade:
                 publish(edit, Run(loaded.run_id, "load", loaded.is_new_source), check(edit.con))
         conclude(state, source, loaded)
-    if loaded.held:
-        raise KraftyError(describe_holds(loaded.held))
-    return loaded.summary
+        conclude_production(state, production)
+    if troubles := [*([describe_holds(loaded.held)] if loaded.held else []), *production.troubles]:
+        raise KraftyError("\n".join(troubles))
+    return "\n".join([loaded.summary, *production.news])
 
 
 def find_acceptable(db: Path) -> tuple[SourceRequest, Request]:

@@ -12,6 +12,7 @@ from krafty_lib.pipeline.gate import describe_holds
 from krafty_lib.pipeline.load import Loaded
 from krafty_lib.pipeline.plan import Plan
 from krafty_lib.pipeline.prepare import Failure
+from krafty_lib.pipeline.production import Production
 from krafty_lib.pipeline.publish import Run
 from krafty_lib.pipeline.store import Updated
 from krafty_lib.report.publish import publish_reports
@@ -30,6 +31,7 @@ class Outcome:
     """What the stages did."""
 
     loaded: Loaded
+    production: Production
     plan: Plan
     updated: tuple[Updated, ...]
     failures: tuple[Failure, ...]
@@ -66,7 +68,7 @@ class Outcome:
                 f"{counted(len(reasons), 'item')} failed, and the rest was published. Old results "
                 "stay, marked stale in `analyses`.\n  " + "\n  ".join(first_few(reasons))
             )
-        return troubles
+        return troubles + self.production.troubles
 
     def raise_for_troubles(self) -> None:
         if self.troubles:
@@ -105,6 +107,7 @@ def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
         lines.append(f"\nWarehouse: {db}")
         if index:
             lines.append(f"Reports:   {index}")
+        lines += first_few(drawn.failures if drawn else ())
         if latest:
             lines += _what_to_try(con, db, item_code=latest[0][0], year=latest[0][2])
     summary = "\n".join(lines)
@@ -116,6 +119,7 @@ def report(db: Path, folder: Path | None, outcome: Outcome) -> RefreshResult:
 def _work_done(con: DuckDBPyConnection, outcome: Outcome) -> list[str]:
     loaded, updated = outcome.loaded, outcome.updated
     lines = [] if loaded.action == "none" else [loaded.summary]
+    lines += outcome.production.news
     if not (loaded.is_new_source or updated or outcome.troubles):
         return lines or [f"Up to date with {loaded.source}: nothing to download, load or fit."]
 

@@ -34,6 +34,7 @@ class Request:
     k: int | Literal["auto"] | None = None
     seed: int | None = None
     reading: ReadingOptions | None = None
+    production: str | None = None
     replace: bool = False
     accept: str | None = None
     """The checksum of a release that is let in, whatever it changes."""
