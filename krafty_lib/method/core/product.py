@@ -80,7 +80,8 @@ class JointSpace:
     def singular_values(self, weights: Floats) -> Floats:
         """The whole scree of the weighted points, falling: one value per row or per column."""
         squares = np.linalg.eigvalsh(self.weighted_gram(weights))
-        return np.sqrt(np.maximum(squares[::-1], 0), dtype=float)
+        values: Floats = np.sqrt(np.maximum(squares[::-1], 0), dtype=float)
+        return values
 
     def weighted_gram(self, weights: Floats) -> Floats:
         """The square matrix whose eigenvalues are the weighted points' squared singular values."""

@@ -47,7 +47,7 @@ class ByLikelihood(Assigner):
             if isinstance(view, Clusters):
                 own = np.log(wrong + (right - wrong) * view.likelihoods(rows[v]))[self.cells[:, v]]
             else:
-                own = np.where(self.cells[:, v, None] == rows[v], np.log(right), np.log(wrong))
+                own = np.log(wrong) + np.log(right / wrong) * (self.cells[:, v, None] == rows[v])
             total += self.view_weights[v] * own
         return total
 

@@ -86,7 +86,8 @@ class CellScree:
         """What each cell adds to the larger ones, in one pass. Refitting could only lower that."""
         likelihoods = softmax(self.top(len(self.cells)).log_likelihoods(self.rows))[0]
         nested = (likelihoods * self.sizes[:, None]).cumsum(axis=0) / self.sizes.cumsum()[:, None]
-        return np.diff(np.log(nested) @ self.weights, prepend=-np.inf)
+        gains: Floats = np.diff(np.log(nested) @ self.weights, prepend=-np.inf)
+        return gains
 
     def _fitted(self, model: ByLikelihood) -> tuple[float, ByLikelihood]:
         """EM for the cells' sizes. Returns the log-likelihood too."""

@@ -40,7 +40,7 @@ def fit_view(view: Prepared, axes: Projection, k: int | None, settings: Settings
     pieces = Clusters.of_members(axes, points, indicators(piece_of) * weights).centres
 
     def from_pieces(count: int) -> tuple[float, Clusters]:
-        merged = ward(pieces, np.bincount(piece_of, weights), min(count, len(pieces)))
+        merged = ward(pieces, indicators(piece_of) @ weights, min(count, len(pieces)))
         return _converged(axes, points, weights, merged[piece_of])
 
     if k is not None:

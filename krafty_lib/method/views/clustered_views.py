@@ -83,15 +83,15 @@ class ClusteredViews:
         If that makes too few cells for `k` joint clusters, views of open count are cut into `k`.
         """
 
-        def cut(open_count: int | None) -> Self:
+        def cut(open_count: int | None) -> list[ViewModel]:
             models: list[ViewModel] = []
             for v, view in enumerate(views.views):
                 count = views.counts[v] or (open_count and min(open_count, len(view.distinct)))
                 models.append(view.categories or cluster(v, count))
-            return cls(views, models)
+            return models
 
-        clustered = cut(None)
-        return cut(k) if k and k > len(clustered.table) else clustered
+        clustered = cls(views, cut(None))
+        return cls(views, cut(k)) if k and k > len(clustered.table) else clustered
 
     @property
     def counts(self) -> list[int]:
