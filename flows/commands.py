@@ -13,7 +13,6 @@ from krafty_lib.warehouse.state import StateFolder
 
 if TYPE_CHECKING:
     from krafty_lib.pipeline.report import RefreshResult
-    from krafty_lib.report.site import ChangeReport
 
 _REFRESH_FLOW = "krafty_lib.flows.refresh_flow"
 
@@ -23,16 +22,6 @@ def run_refresh(parameters: dict[str, Any]) -> "RefreshResult":
     with _watched_server(parameters["db"], meanwhile=[_REFRESH_FLOW]):
         result: RefreshResult = flows.refresh(**parameters)
     return result
-
-
-def run_compare(
-    from_year: int | str, to_year: int | str, **parameters: Any
-) -> "list[ChangeReport]":
-    quieten_console()
-    server = ensure_server(meanwhile=["krafty_lib.flows.compare_flow"])
-    with _server_blamed(server):
-        drawn: list[ChangeReport] = flows.compare(from_year, to_year, **parameters)
-    return drawn
 
 
 def run_schedule(parameters: dict[str, Any], cron: str, port: int | None) -> None:

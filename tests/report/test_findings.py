@@ -41,7 +41,7 @@ def story_of(con):
         routes = []
         for (seller, buyer), (before, after) in amounts.items():
             ends, pair = [NAMES.index(seller), NAMES.index(buyer)], [before, after]
-            routes.append(RouteChange(*ends * 3, *pair, 0, 0, *pair * 2, after - before))
+            routes.append(RouteChange(*ends * 3, *pair, 0, 0, *pair * 2, None, None))
         names, periods = dict(enumerate(NAMES)), map(Period.parse, (earlier, 2023))
         source, item = read_source(con), read_items(con)[0]
         return tell(Facts(source, item, *periods, routes, shocks, names, names, Wording(con)))

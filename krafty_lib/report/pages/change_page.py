@@ -17,7 +17,7 @@ from krafty_lib.report.queries.columns import rows_of
 # A row of cards on a wide screen; with as many moves, the Markdown stays short enough to paste.
 MOST_SHOCKS = MOST_MOVES = 3
 _ROUTE_FIELDS = (
-    *("exporter", "importer", "change"),
+    *("exporter", "importer", "export_change", "import_change"),
     *("from_amount", "to_amount", "from_missing", "to_missing"),
 )
 

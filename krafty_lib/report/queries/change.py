@@ -34,7 +34,8 @@ class RouteChange:
     to_counted: float
     from_comparable: float
     to_comparable: float
-    change: float | None
+    export_change: float | None
+    import_change: float | None
 
     def country(self, side: str) -> int:
         """The country at one end; a state that has ended goes with its largest successor."""

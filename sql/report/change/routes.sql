@@ -2,7 +2,7 @@
 -- compare_ macro would compare the routes anew. Tests hold the sums equal to those macros'.
 --   amount      as recorded; `missing` is what is held for lack of a report
 --   counted     as compare_cluster_flows adds it up, with the later year's clusters
---   comparable  like for like, as is `change`
+--   comparable  like for like, as is its change, which is null for an end whose state changed
 with asked as materialized (
     from krafty_internal.asked_comparison($item, $earlier, $later)
 ),
@@ -34,10 +34,10 @@ select
     case when is_counted then routes.to_counted else 0 end as to_counted,
     coalesce(routes.from_comparable, 0) as from_comparable,
     coalesce(routes.to_comparable, 0) as to_comparable,
-    case
-        when not (has_exporter_changed or has_importer_changed)
-            then routes.to_comparable - routes.from_comparable
-    end as change
+    case when not has_exporter_changed then routes.to_comparable - routes.from_comparable end
+        as export_change,
+    case when not has_importer_changed then routes.to_comparable - routes.from_comparable end
+        as import_change
 from routes
 left join members as seller on seller.country_code = exporter_code
 left join members as buyer on buyer.country_code = importer_code

@@ -4,6 +4,9 @@ import { canvas, symbol } from "../charts/marks.js";
 import { button, html, present } from "./dom.js";
 import { savePng, saveSvg } from "./saving.js";
 
+const PAPER_WIDTH = 760;
+const LEAST_WIDTH = 240;
+
 // A chart is drawn to the width of its place, which is known only once that is on the page.
 const unpainted = [];
 
@@ -47,12 +50,14 @@ export const figure = (spec) =>
     plot(spec),
   );
 
-/** `share` scales each chart to paper, for which the page is not laid out yet. */
-export function paintFigures(share = 1) {
+/** Paper has fixed widths: a browser counts its pages before it lays them out, and cuts any more. */
+export function paintFigures(isPrint) {
   const figures = unpainted.splice(0);
-  const widths = figures.map(({ area }) => share * area.clientWidth);
+  const widths = figures.map(({ area }) =>
+    isPrint ? (area.closest(".card") ? LEAST_WIDTH : PAPER_WIDTH) : area.clientWidth,
+  );
   figures.forEach(({ area, entries, spec }, place) => {
-    const { chart, legend = [] } = spec.draw(Math.max(widths[place], 240));
+    const { chart, legend = [] } = spec.draw(Math.max(widths[place], LEAST_WIDTH));
     area.replaceChildren(chart);
     entries.replaceChildren(...present(legend).map((entry) => legendEntry(spec.id, entry)));
   });

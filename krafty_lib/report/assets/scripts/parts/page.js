@@ -7,8 +7,6 @@ import { useTheme } from "./theme.js";
 import { hideTooltip, listenForTooltips } from "./tooltip.js";
 import { joinNumbersToUnits } from "./words.js";
 
-const PAPER_WIDTH = 760;
-
 /** The page's blocks of data, which are JSON, compressed and in base64, as one object. */
 export async function readData() {
   const blocks = [...document.querySelectorAll("script.data")].map((block) => {
@@ -97,7 +95,7 @@ export function runPage(search, draw) {
       .getElementById("controls")
       .replaceChildren(...present([controls, contentsMenu(present(sections))]));
     document.getElementById("drawn").replaceChildren(...present(sections));
-    paintFigures(isPrint ? PAPER_WIDTH / document.getElementById("drawn").clientWidth : 1);
+    paintFigures(isPrint);
     joinNumbersToUnits(document.querySelector("main"));
   }
 

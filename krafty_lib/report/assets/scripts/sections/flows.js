@@ -142,16 +142,14 @@ function amountTable({ trade, periods }, { id, title, rows, columns, quantity, c
   });
 }
 
-/** A change report's `compared` routes have their like-for-like `change`, where it is known. */
+/** A change report's `compared` routes have their like-for-like change, where it is known. */
 export function flowContents(view, compared) {
   const { trade, now, periods } = view;
-  const changeBy = (key, keyOfRow) => {
-    const known = grouped(
-      compared.filter(({ change }) => change != null),
-      key,
-    );
-    return (row) =>
-      known.has(keyOfRow(row)) ? sum(known.get(keyOfRow(row)), ({ change }) => change) : null;
+  const changeBy = (key, keyOfRow, sides) => {
+    const isKnown = (route) => sides.every((side) => route[`${side}_change`] != null);
+    const known = grouped(compared.filter(isKnown), key);
+    const total = (routes) => routes && sum(routes, (route) => route[`${sides[0]}_change`]);
+    return (row) => total(known.get(keyOfRow(row)));
   };
   const doubts = grouped(
     periods.flatMap(({ year }) => trade.doubts.get(year) ?? []),
@@ -169,6 +167,7 @@ export function flowContents(view, compared) {
         changeBy(
           (route) => endOf(route, side),
           (code) => code,
+          [side],
         ),
     });
   const routes = amountTable(view, {
@@ -179,7 +178,7 @@ export function flowContents(view, compared) {
       countryColumn(trade, `${capital(side)}er`, (route) => endOf(route, side)),
     ),
     quantity: (period, route) => period.route(route.exporter, route.importer),
-    change: compared && changeBy(routeKey, routeKey),
+    change: compared && changeBy(routeKey, routeKey, SIDES),
     remarks: doubts.size && {
       label: "Doubts",
       value: (route) =>
