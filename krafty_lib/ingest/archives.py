@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
@@ -149,7 +150,9 @@ def _unzip(path: Path, entry: zipfile.ZipInfo, advance: Advance) -> Pieces:
 
 def _pieces(contents: IO[bytes] | gzip.GzipFile, on_disk: IO[bytes], advance: Advance) -> Pieces:
     position = on_disk.tell()
-    while piece := contents.read(PIECE_BYTES):
+    # `zipfile` unpacks a fifth faster in small reads.
+    reads = iter(partial(contents.read, PIECE_BYTES // 8), b"")
+    while piece := b"".join(islice(reads, 8)):
         advance(on_disk.tell() - position)
         position = on_disk.tell()
         yield piece

@@ -18,9 +18,10 @@ from krafty_lib.ingest.archives import Advance, Member
 from krafty_lib.ingest.headers import N_TOP_ROWS, NoHeaderError
 from krafty_lib.ingest.tables import FindHeader, OtherTable, Rows, Table, frame_of, is_blank
 
-# A run of rows is this many megabytes of text. The first run shows what a file's encoding, decimal
-# mark and codes are.
-PIECES_PER_RUN = 64
+# A piece is 1 MB. The first run of rows shows a file's encoding, decimal mark and codes. Later runs
+# are shorter, which is quicker.
+PIECES_IN_FIRST_RUN = 64
+PIECES_PER_RUN = 16
 
 _SEPARATORS = ",;\t|"
 # Windows-1252 includes Latin-1.
@@ -64,7 +65,7 @@ def read_delimited(
 
 def _as_utf8(pieces: Iterator[bytes]) -> tuple[str, Iterator[bytes]]:
     """The name of the text's encoding, and the text. A stray byte becomes U+FFFD."""
-    first = list(islice(pieces, PIECES_PER_RUN))
+    first = list(islice(pieces, PIECES_IN_FIRST_RUN))
     start, pieces = b"".join(first), chain(first, pieces)
     # The last piece may end within a character.
     match = from_bytes(start.rstrip(bytes(range(128, 256))), cp_isolation=[*_ENCODINGS]).best()
@@ -120,15 +121,15 @@ class _Parser:
         try:
             # Unless a quote is left open, the added line ends make the last row an empty one.
             with self._open(_Stream(chain(pieces, [b"\n\n"]))) as reader:
-                batches = list(islice(reader, PIECES_PER_RUN))
+                batches = list(islice(reader, PIECES_IN_FIRST_RUN))
                 while batches:
-                    rows = self._rows(pa.Table.from_batches(batches))
-                    batches = list(islice(reader, 1))
+                    frame, batches = pa.Table.from_batches(batches), list(islice(reader, 1))
+                    rows = self._rows(frame, is_last=not batches)
                     if not batches and rows.column(self._width - 1)[-1].as_py():
                         raise self._table.error(self._n_rows, _OPEN_QUOTE)
-                    yield rows
+                    if len(rows):
+                        yield rows
                     batches += islice(reader, PIECES_PER_RUN - 1)
-                self._uneven_rows()
         except pa.ArrowInvalid as error:
             is_too_long = "straddl" in str(error)
             cause = f"a row is over 1 MB long, or {_OPEN_QUOTE}" if is_too_long else error
@@ -163,32 +164,37 @@ class _Parser:
         self._uneven[row.number] = row.text
         return "skip"
 
-    def _rows(self, frame: pa.Table) -> Rows:
+    def _rows(self, frame: pa.Table, *, is_last: bool) -> Rows:
         if self._quotes_its_text:
             frame = pa.table([each.fill_null("N/A") for each in frame.columns], frame.schema)
-        first, self._n_rows = self._n_rows + 1, self._n_rows + len(frame) + len(self._uneven)
-        numbers = np.arange(first, self._n_rows + 1)
+        numbers = np.arange(len(frame) + len(self._uneven)) + self._n_rows + 1
         if self._uneven:
-            is_uneven = np.isin(numbers, list(self._uneven))
-            frame = pa.concat_tables([frame, frame_of(self._uneven_rows(), self._positions)])
-            frame = frame.take(np.concatenate([numbers[~is_uneven], numbers[is_uneven]]).argsort())
+            even = numbers[~np.isin(numbers, list(self._uneven))][: len(frame)]
+            # Arrow parses ahead, so some uneven rows may belong to the next run.
+            last = np.inf if is_last else even.max(initial=0)
+            uneven = [number for number in self._uneven if number < last]
+            cells = frame_of([self._cells(number) for number in uneven], self._positions)
+            numbers = np.array([*even, *uneven], np.int64)
+            frame, numbers = (
+                pa.concat_tables([frame, cells]).take(numbers.argsort()),
+                np.sort(numbers),
+            )
+        self._n_rows += len(numbers)
         rows = Rows(self._table, numbers, frame)
         if self._surplus:
             for number in numbers[~is_blank(rows.joined(self._surplus))][:1]:
                 raise self._too_many_cells(number)
         return rows
 
-    def _uneven_rows(self) -> list[list[str]]:
-        texts, self._uneven, rows = self._uneven, {}, []
-        for number, text in texts.items():
-            if text.count('"') % 2 or len(text) > csv.field_size_limit():
-                raise self._table.error(number, _OPEN_QUOTE)
-            lines = io.StringIO(text, newline="")
-            row, *more = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
-            if more or "".join(row[len(self._table.columns.header) :]).strip():
-                raise self._too_many_cells(number)
-            rows.append(row)
-        return rows
+    def _cells(self, number: int) -> list[str]:
+        text = self._uneven.pop(number)
+        if text.count('"') % 2 or len(text) > csv.field_size_limit():
+            raise self._table.error(number, _OPEN_QUOTE)
+        lines = io.StringIO(text, newline="")
+        row, *more = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
+        if more or "".join(row[len(self._table.columns.header) :]).strip():
+            raise self._too_many_cells(number)
+        return row
 
     def _too_many_cells(self, number: int) -> KraftyError:
         return self._table.error(

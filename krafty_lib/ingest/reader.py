@@ -1,6 +1,7 @@
-"""Reads a source's files, whatever their format and layout, as one stream of figures."""
+"""Reads a source's files, whatever their format and layout, as figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.matching import header_key
 from krafty_lib.ingest.parquet import read_parquet
 from krafty_lib.ingest.products import hs_code
-from krafty_lib.ingest.tables import FindHeader, OtherTable, Rows
+from krafty_lib.ingest.tables import FindHeader, OtherTable, Rows, Table
 from krafty_lib.ingest.vocabulary import is_companion, read_toml, tidy, whole_number
 from krafty_lib.ingest.workbooks import read_workbook
 from krafty_lib.words import fold
@@ -25,19 +26,30 @@ _READERS = {"text": read_delimited, "parquet": read_parquet, "workbook": read_wo
 
 
 def read_figures(
-    paths: Sequence[Path], inventory: Inventory, advance: Advance
-) -> Iterator[pa.Table]:
-    """Tables of `figures.FIGURES`. `inventory` gathers the names, and counts the other rows."""
-    reader, choices = None, Choices.of(inventory.options)
-    finder = partial(find_header, inventory.statistic, inventory.options)
-    for rows in _tables(paths, finder, advance):
+    paths: Sequence[Path], inventory: Inventory, advance: Advance, keep: Callable[[pa.Table], None]
+) -> None:
+    """Hands `keep` tables of FIGURES. `inventory` gathers the names, and counts the other rows."""
+    choices, readers = Choices.of(inventory.options), dict[Table, TableReader]()
+
+    def take(rows: Rows | OtherTable) -> None:
         if isinstance(rows, OtherTable):
             inventory.listed_items |= _listed_items(rows)
             inventory.passed_over.append(rows.name)
-        elif len(rows):
-            if reader is None or reader.table is not rows.table:
-                reader = TableReader(rows, inventory, choices)
-            yield from reader.read(rows)
+            return
+        if rows.table not in readers:
+            readers.clear()
+            readers[rows.table] = TableReader(rows, inventory, choices)
+        for figures in readers[rows.table].read(rows):
+            keep(figures)
+
+    finder = partial(find_header, inventory.statistic, inventory.options)
+    # Arrow parses on one core, so another takes each run of rows while the next is parsed.
+    with ThreadPoolExecutor(1) as worker:
+        taken = worker.submit(lambda: None)
+        for rows in _tables(paths, finder, advance):
+            taken.result()
+            taken = worker.submit(take, rows)
+        taken.result()
     if inventory.unknown_countries:
         raise unknown_countries_error(inventory.unknown_countries)
 

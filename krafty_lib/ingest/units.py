@@ -10,7 +10,7 @@ from krafty_lib.words import fold
 
 
 class Measure(IntEnum):
-    """In the order in which sql/load/pair_figures.sql numbers them."""
+    """Quantities come first, since a side's flag is that of its first figure."""
 
     TONNES = 0
     HEAD_COUNT = 1

@@ -1,9 +1,8 @@
-"""Reads a source's figures into a scratch file, and has DuckDB pair them into flows."""
+"""Reads a source's figures into scratch files, and has DuckDB pair them into flows."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,70 +10,87 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
-from pyarrow.parquet import ParquetWriter
 
 from krafty_lib.ingest.account import clash_error, refuse_empty
 from krafty_lib.ingest.country_labels import NO_PARTNER
-from krafty_lib.ingest.figures import FIGURES
+from krafty_lib.ingest.figures import FIGURE_NAMES, FIGURES
 from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.reader import read_figures
+from krafty_lib.ingest.units import Measure
 from krafty_lib.progress import progress
 from krafty_lib.warehouse.connection import file_of
-from krafty_lib.warehouse.sql_files import literal, read_sql
+from krafty_lib.warehouse.sql_files import read_sql
 
-# So many can be paired within DuckDB's memory, which is twice as quick as spilling them.
-FIGURES_AT_ONCE = 8_000_000
+# FAO's items are paired a range of codes at a time, which fits in memory and so is twice as quick.
+CODES_PER_BATCH = 32
+_LAST_BATCH = 64
 
 
-@dataclass(frozen=True)
 class Staged:
-    path: Path
-    n_figures: Counter[int]
-    """Of each of the inventory's items that has any."""
+    """The figures that wait to be paired, in an Arrow file for each batch of items."""
+
+    def __init__(self, folder: Path, inventory: Inventory) -> None:
+        self._folder, self._inventory = folder, inventory
+        self._writers: dict[int, pa.ipc.RecordBatchStreamWriter] = {}
+        self.items: set[int] = set()
+        """The inventory's items that have a figure."""
+        self.kinds: dict[int, set[int]] = defaultdict(set)
+        """By batch, the values of `figure` that it has."""
+
+    def add(self, figures: pa.Table) -> None:
+        codes = np.array([product.item.code or 0 for product in self._inventory.products])
+        batches = np.minimum(codes // CODES_PER_BATCH, _LAST_BATCH).astype(np.uint8)[
+            figures["item"]
+        ]
+        in_order, sizes = figures.take(batches.argsort(kind="stable")), np.bincount(batches)
+        self.items.update(figures["item"].unique().to_pylist())
+        for batch in np.flatnonzero(sizes).tolist():
+            if batch not in self._writers:
+                self._writers[batch] = pa.ipc.new_stream(self._folder / str(batch), FIGURES)
+            its_figures = in_order.slice(sizes[:batch].sum(), sizes[batch])
+            self._writers[batch].write_table(its_figures)
+            self.kinds[batch].update(its_figures["figure"].unique().to_pylist())
+
+    def close(self) -> None:
+        while self._writers:
+            self._writers.popitem()[1].close()
+
+    def read(self, batch: int) -> pa.RecordBatchReader:
+        return pa.ipc.open_stream(pa.OSFile(str(self._folder / str(batch))))
 
 
 @contextmanager
 def staged(
     con: DuckDBPyConnection, paths: Sequence[Path], name: str, inventory: Inventory
 ) -> Iterator[Staged]:
-    """The file lies beside the warehouse, since the system's temporary folder may be small."""
+    """The files lie beside the warehouse, since the system's temporary folder may be small."""
     with TemporaryDirectory(prefix="load-", dir=file_of(con).parent) as scratch:
-        path, n_figures = Path(scratch, "figures.parquet"), Counter[int]()
         with (
-            progress(f"Reading {name}", sum(each.stat().st_size for each in paths)) as advance,
-            ParquetWriter(
-                path, FIGURES, compression="none", use_dictionary=False, write_statistics=False
-            ) as writer,
+            progress(f"Reading {name}", sum(path.stat().st_size for path in paths)) as advance,
+            closing(Staged(Path(scratch), inventory)) as figures,
         ):
-            for figures in read_figures(paths, inventory, advance):
-                writer.write_table(figures)
-                n_figures += dict(enumerate(np.bincount(figures["item"]).tolist()))
+            read_figures(paths, inventory, advance, figures.add)
         inventory.refuse_mostly_odd()
         refuse_empty(name, inventory)
-        yield Staged(path, n_figures)
+        yield figures
 
 
 def pair(
     con: DuckDBPyConnection, figures: Staged, inventory: Inventory, codes: Mapping[int, int]
 ) -> Iterator[None]:
-    """Yields whenever the view `new_flows` has the next items, in the order of their codes."""
+    """Yields whenever the view `new_flows` has the next batch of items."""
     con.execute("set variable flags = ?::varchar[]", [inventory.flags.values])
-    pairing = read_sql("load/pair_figures")
-    for items in _batches(sorted(codes, key=codes.__getitem__), figures.n_figures):
-        rows = [(at, codes[at], at in inventory.mixed_items) for at in items]
-        with registered(con, items=table_of(["item", "item_code", "is_mixed"], rows)):
-            con.execute(f"""
-                create or replace temp view staged as
-                from read_parquet({literal(str(figures.path))}, hive_partitioning = false)
-                semi join items using (item);
-                create or replace temp view figures as from staged;
-                create or replace temp table paired as {pairing}
-            """)
+    rows = [(at, code, at in inventory.mixed_items) for at, code in codes.items()]
+    with registered(con, items=table_of(["item", "item_code", "is_mixed"], rows)):
+        for batch, kinds in sorted(figures.kinds.items()):
+            with registered(con, figures=figures.read(batch)):
+                con.execute(f"create or replace temp table paired as {_pairing(kinds)}")
             if con.sql("from paired where has_figure_twice limit 1").fetchall():
-                _settle(con, inventory, pairing)
+                with registered(con, staged=figures.read(batch), **_descriptions(inventory)):
+                    _settle(con, inventory, _pairing(kinds))
             con.execute(read_sql("load/name_flows"))
             yield
-    con.execute("drop view new_flows; drop view figures; drop view staged; drop table paired")
+    con.execute("drop view if exists new_flows; drop table if exists paired")
     inventory.refuse_mostly_odd()
 
 
@@ -93,20 +109,28 @@ def registered(con: DuckDBPyConnection, **tables: pa.Table) -> Iterator[None]:
             con.unregister(name)
 
 
-def _batches(items: list[int], n_figures: Counter[int]) -> list[list[int]]:
-    numbers = np.cumsum([n_figures[item] for item in items]) // FIGURES_AT_ONCE
-    return [np.array(items)[numbers == each].tolist() for each in np.unique(numbers)]
+def _pairing(kinds: set[int]) -> str:
+    amounts = (
+        f"max(case when figure = {at} then amount end) as {name}"
+        if at in kinds
+        else f"null::double as {name}"
+        for at, name in enumerate(FIGURE_NAMES)
+    )
+    query = read_sql("load/pair_figures")
+    return query.format(amounts=", ".join(amounts), names=", ".join(FIGURE_NAMES))
 
 
 def _settle(con: DuckDBPyConnection, inventory: Inventory, pairing: str) -> None:
     """Pairs again the routes that have a figure twice, with repeats dropped and parts added up."""
-    with registered(con, **_descriptions(inventory)):
-        con.execute(read_sql("load/judge_rows"))
-        clashes = con.sql("from judged_rows where fate = 'clash' order by row, figure")
-        if first := clashes.limit(1).to_arrow_table().to_pylist():
-            items = [item for (item,) in clashes.select("item").fetchall()]
-            inventory.add_oddity(clash_error(inventory, first[0]), items)
-        con.execute(f"delete from paired where has_figure_twice; insert into paired {pairing}")
+    con.execute(read_sql("load/judge_rows"))
+    clashes = con.sql("from judged_rows where fate = 'clash' order by row, figure")
+    if first := clashes.limit(1).to_arrow_table().to_pylist():
+        items = [item for (item,) in clashes.select("item").fetchall()]
+        inventory.add_oddity(clash_error(inventory, first[0]), items)
+    con.execute(f"""
+        delete from paired where has_figure_twice;
+        insert into paired with figures as ({read_sql("load/settled_figures")}) {pairing}
+    """)
     # A row can give several figures: a weight and a value, or one for each of a table's years.
     query = "select fate, count(distinct (row, year)) from judged_rows group by fate"
     n_rows = dict(con.sql(query).fetchall())
@@ -133,8 +157,11 @@ def _descriptions(inventory: Inventory) -> dict[str, pa.Table]:
             [(at, place == NO_PARTNER) for at, place in enumerate(inventory.places.values)],
         ),
         "units": table_of(
-            ["unit", "size"],
-            [(at, unit.times / unit.per) for at, unit in enumerate(inventory.units.values)],
+            ["unit", "size", "is_head_count"],
+            [
+                (at, unit.times / unit.per, unit.measure == Measure.HEAD_COUNT)
+                for at, unit in enumerate(inventory.units.values)
+            ],
         ),
         "flags": table_of(["flag", "text"], list(enumerate(inventory.flags.values))),
         "tables": table_of(

@@ -37,7 +37,7 @@ def read_production(con: DuckDBPyConnection, paths: Sequence[Path]) -> Productio
     """
     try:
         with staged(con, paths, name, inventory) as figures:
-            indices = {at: at for at in figures.n_figures}
+            indices = {at: at for at in figures.items}
             rows = pd.concat([con.sql(query).df() for _ in pair(con, figures, inventory, indices)])
     except ReadingError as error:  # Its advice is of options that only trade has.
         raise KraftyError(f"{error.cause}.") from error

@@ -29,7 +29,7 @@ def fill_tables(
     inventory = Inventory(options, is_release=source.is_release)
     with staged(con, source.paths, source.description, inventory) as figures:
         inventory.settle_other_units()
-        items = inventory.items(figures.n_figures)
+        items = inventory.items(figures.items)
         codes = _item_codes(con, items)
         _store_flows(con, figures, inventory, codes)
     notes = leave_out_stray_years(con, is_release=source.is_release)

@@ -6,6 +6,7 @@ with described as (
         staged.*,
         parts.* exclude (part),
         units.size as unit_size,
+        is_fao and units.is_head_count as is_faos_head_count,
         tables.* exclude (row_offset),
         row_offset,
         -- Each shipment is a part of its own, and so is each row that names no partner.
@@ -29,13 +30,13 @@ compared as (
         first(amount) over alike as first_amount,
         unread is distinct from first(unread) over alike as differs_in_unread,
         -- FAO can count one flow both in animals and in thousands of them. The finer count is read.
-        is_fao and figure in (2, 3) and unit_size != first(unit_size) over alike as is_recount,
+        is_faos_head_count and unit_size != first(unit_size) over alike as is_recount,
         -- In a user's own table, equal rows of one month may as well be two shipments.
         is_own and part > 0 and row_offset = first(row_offset) over alike as may_be_shipment
     from described
     window alike as (
         partition by report, part, shipment
-        order by case when is_fao and figure in (2, 3) then (amount = 0, unit_size) end, row
+        order by case when is_faos_head_count then (amount = 0, unit_size) end, row
     )
 )
 
@@ -54,18 +55,3 @@ select
         else 'counted'
     end as fate
 from compared;
-
--- One row per figure. The sum and the flag don't depend on the order of the rows.
-create or replace temp view figures as
-select
-    item,
-    year,
-    exporter,
-    importer,
-    figure,
-    sum(amount order by amount) filter (fate = 'counted') as amount,
-    arg_max(flag, flags.text) filter (fate = 'counted') as flag
-from judged_rows
-join flags using (flag)
-group by item, year, exporter, importer, figure
-having not bool_or(fate = 'clash');

@@ -27,12 +27,14 @@ def read_in_runs(monkeypatch, n_bytes):
     """Makes a small file come in runs, as a large one does, with two pieces to a run."""
     monkeypatch.setattr(archives, "PIECE_BYTES", n_bytes // 2)
     monkeypatch.setattr(delimited, "PIECES_PER_RUN", 2)
+    monkeypatch.setattr(delimited, "PIECES_IN_FIRST_RUN", 2)
 
 
 def read(*paths):
     """Sorted (item's code or name, year, exporter, importer, who reported, measure, amount)."""
     inventory = Inventory(ReadingOptions())
-    runs = read_figures(paths, inventory, lambda _: None)
+    runs = []
+    read_figures(paths, inventory, lambda _: None, runs.append)
     figures = [figure for run in runs for figure in run.to_pylist()]
     names = [product.item.code or product.item.name for product in inventory.products]
     found = [
@@ -80,7 +82,7 @@ def flows_in(paths, *, is_release=False, **options):
     inventory, (_, con) = Inventory(ReadingOptions(**options), is_release=is_release), _database()
     with staged(con, paths, "The source", inventory) as figures:
         inventory.settle_other_units()
-        items = inventory.items(figures.n_figures)
+        items = inventory.items(figures.items)
         batches = pair(con, figures, inventory, {index: index for index in items})
         rows = [r for _ in batches for r in con.sql("from new_flows").to_arrow_table().to_pylist()]
     for row in rows:

@@ -128,3 +128,37 @@ def test_every_real_code_and_name_is_known_and_they_agree(shared_data, name, cod
         places = [place_numbered(number, "comtrade"), *(place_named(row[each]) for each in names)]
         assert all(places), row
         assert len({place.area for place in places}) == 1, row
+
+
+@pytest.mark.parametrize(
+    ("name", "route"),
+    [
+        *[
+            ("Kirghizistan", "KGZ"),
+            ("Îles Caïmanes", "CYM"),
+            ("République fédérale d'Allemagne", "DEU"),
+        ],
+        *[
+            ("Kingdom of Saudi Arabia", "SAU"),
+            ("Iran, Islamic Rep. of", "IRN"),
+            ("YMD", "Yemen Dem"),
+        ],
+        *[("Taipei, Chinese", "TWN"), ("Congo, Dem. Rep.", "COD"), ("Congo, Rep.", "COG")],
+        *[("Italy (incl. San Marino 'SM' -> 1993)", "ITA"), ("Ireland (Eire)", "IRL")],
+        *[("Area Nes", "?"), ("Africa not elsewhere specified", "?"), ("QS", "?")],
+        ("European Union Nes", "?"),
+    ],
+)
+def test_publishers_own_names(stage, name, route):
+    assert stage(table(f'Peru,"{name}"', "Peru,Cuba")).routes()[f"PER>{route}"] == 1
+
+
+@pytest.mark.parametrize("name", ["Congo (Leopoldville)", "Virgin Islands", "Guinea (Spanish)"])
+def test_what_tells_countries_apart_is_not_taken_for_a_note(name):
+    assert place_named(name) is None
+
+
+@pytest.mark.parametrize(("codes", "route"), [("comtrade", "PER>?"), ("m49", "PER>MCO")])
+def test_492_is_monaco_except_to_comtrade(stage, codes, route):
+    staged = stage(table("604,492", "604,80", "536,604"), codes=codes)
+    assert staged.routes() == {route: 1, "PER>ATA": 2, "?>PER": 4}

@@ -141,3 +141,62 @@ def test_the_real_salmon_workbook_has_the_totals_that_another_library_reads(stag
 
     for figure, at, factor in [("exporter_value_usd", 11, 1000), ("exporter_tonnes", 12, 1)]:
         assert staged.total(figure) == pytest.approx(sum(factor * (r[at] or 0) for r in rows), 1e-9)
+
+
+COMEXT = "DATAFLOW,freq,reporter,partner,product,flow,indicators,TIME_PERIOD,OBS_VALUE\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        COMEXT + "E,A,DE,BR,090111,1,QUANTITY_IN_100KG,2023,5000\n"
+        "E,A,DE,BR,090111,1,VALUE_IN_EUROS,2023,90\nE,A,DE,BR,090111,1,SUP_QUANTITY,2023,1\n"
+        "E,A,DE,EXT_EU27_2020,090111,1,QUANTITY_IN_100KG,2023,5000\n",
+        COMEXT + "E,Annual,Germany (incl. German Democratic Republic 'DD' from 1991),Brazil,Coffee,"
+        "IMPORT,QUANTITY_KG,Jan.-Dec. 2023,500000\nE,Annual,Germany,Brazil,Coffee,IMPORT,VALUE_EUR,"
+        "2023,90\n",
+        "DECLARANT,DECLARANT_ISO,PARTNER,PARTNER_ISO,PRODUCT_NC,FLOW,STAT_REGIME,PERIOD,"
+        "VALUE_IN_EUROS,QUANTITY_IN_KG\n004,DE,0508,BR,09011100,1,1,202352,45,250000\n"
+        "004,DE,0508,BR,09011100,1,2,202352,45,250000\n",
+    ],
+    ids=["codes", "labels", "bulk"],
+)
+def test_comext(stage, text):
+    staged = stage(text)
+    assert staged.routes("importer_tonnes") == {"BRA>DEU": 500}
+    assert staged.routes("importer_other_quantity") == {"BRA>DEU": 90}
+
+
+@pytest.mark.parametrize(
+    ("header", "product", "unit"),
+    [
+        (
+            "country_iso3_code,partner_iso3_code,year,export_value,import_value",
+            "product_hs92_code",
+            None,
+        ),
+        ("location_code,partner_code,year,export_value,import_value", "hs_product_code", None),
+        ("reporter,partner,year,Exports (US$),Imports (US$)", "item", None),
+        ("country,partner country,year,export_value_usd,import_value_usd", "item", None),
+        ("reporter,partner,year,ExportValue,ImportValue", "item", "USD"),
+        ("reporter,partner,year,exports,imports", "item", "USD"),
+    ],
+)
+def test_exports_and_imports_side_by_side(stage, header, product, unit):
+    staged = stage(f"{header},{product}\nBRA,CHN,2021,27,10,12\nPER,BRA,2021,0,6,12\n", unit=unit)
+    assert staged.routes("exporter_value_usd") == {"BRA>CHN": 27}
+    assert staged.routes("importer_value_usd") == {"CHN>BRA": 10, "BRA>PER": 6}
+
+
+def test_comtrades_own_unit_of_a_row_is_kept_beside_its_net_weight(stage):
+    text = DOWNLOADS["UN Comtrade"].replace("kg,2500,2500", "kg N,1150,2500")
+    staged = stage(text)
+    assert (staged.total("exporter_tonnes"), staged.total("exporter_other_quantity")) == (2.5, 1150)
+
+
+@pytest.mark.parametrize("cells", ["0,No Quantity", "No Quantity,", "No Quantity,Tons", "0,"])
+def test_trade_maps_rows_without_a_quantity(stage, cells):
+    staged = stage(
+        f"exporter,importer,year,quantity,unit\nAU,JP,2020,50,Tons\nAU,FJ,2020,{cells}\n"
+    )
+    assert (staged.routes(), staged.inventory.counts["empty"]) == ({"AUS>JPN": 50}, 1)

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 
-import polars as pl
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -58,12 +58,12 @@ def website(reporter="M49", partner="M49", header=None):
 
 def typed(text):
     """As a spreadsheet or a data frame holds it: codes are numbers, without leading zeros."""
-    return pl.read_csv(text.encode())
+    return pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""]).convert_dtypes()
 
 
 def parquet(text):
     file = io.BytesIO()
-    typed(text).write_parquet(file)
+    typed(text).to_parquet(file)
     return file.getvalue()
 
 
@@ -85,7 +85,8 @@ def workbook(**sheets):
 
 def spreadsheet(text):
     frame = typed(text)
-    return workbook(Notes=[["From FAO"]], Data=[["Trade"], [], frame.columns, *frame.rows()])
+    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return workbook(Notes=[["From FAO"]], Data=[["Trade"], [], frame.columns, *rows])
 
 
 NAMES = ["Reporter Countries", "Partner Countries", "Element", "Item", "Year", "Unit", "Value"]
@@ -107,14 +108,14 @@ FILES = {
     "mixed.csv": lambda: website("FAO", "M49"),
     "mislabelled.csv": lambda: website().replace(" (M49)", ""),
     "cpc-as-code.csv": lambda: website().replace(" (CPC)", ""),
-    "cpc-as-number.csv": lambda: typed(website().replace(" (CPC)", "")).write_csv(),
+    "cpc-as-number.csv": lambda: typed(website().replace(" (CPC)", "")).to_csv(index=False),
     "total.csv": lambda: website() + "Total" + "," * 13 + "2472,\r\n",
     "names.csv": lambda: long_csv(REPORTS, NAMES),
     "old-units.csv": lambda: website().replace('"t"', "tonnes").replace("USD", "US$"),
     "french.csv": lambda: website(header=FRENCH).replace("Wheat", "Blé").replace(" An", " têtes"),
     "spanish.csv": lambda: website(header=SPANISH).replace('"t"', "toneladas"),
-    "resaved.csv": lambda: typed(website()).write_csv(separator=";", decimal_comma=True),
-    "unicode.txt": lambda: typed(website()).write_csv(separator="\t").encode("utf-16"),
+    "resaved.csv": lambda: typed(website()).to_csv(sep=";", decimal=",", index=False),
+    "unicode.txt": lambda: typed(website()).to_csv(sep="\t", index=False).encode("utf-16"),
     "m49.csv.gz": lambda: gzip.compress(website().encode()),
     "m49.parquet": lambda: parquet(website()),
     "m49.xlsx": lambda: spreadsheet(website()),
@@ -163,7 +164,7 @@ def test_text_in_a_workbook_that_could_be_thousands_is_refused(tmp_path):
 
 
 def test_a_parquet_column_of_lists_is_refused(tmp_path):
-    pl.DataFrame([[["Peru"]], ["Chile"], [2020], [1]], PLAIN).write_parquet(tmp_path / "a.parquet")
+    pd.DataFrame([[["Peru"], "Chile", 2020, 1]], columns=PLAIN).to_parquet(tmp_path / "a.parquet")
     with pytest.raises(KraftyError, match="not a readable Parquet file"):
         read(tmp_path / "a.parquet")
 

@@ -131,3 +131,58 @@ def test_any_dialect_reads_the_same(
     found = [(report[3], report[-1]) for report in read(path)]
 
     assert sorted(found) == sorted((area.code, cents / 100) for area, cents, _ in rows)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        *[("14/03/2023", "02/11/2023"), ("3/14/2023", "11/2/2023"), ("14.03.2023", "2.11.2023")],
+        *[("14 Mar 2023", "2 Nov 2023"), ("14-Mar-23", "02-Nov-23"), ("01/03/2023", "01/11/2023")],
+        *[('"March 14, 2023"', '"Nov 2nd, 2023"'), ("14 mars 2023", "2023-11-02T08:00:00Z")],
+        *[("20230314", "20231102"), ("Mar 2023", "11/2023"), ("2023M03", "2023-M11")],
+    ],
+)
+def test_dates_as_people_write_them(stage, dates):
+    staged = stage("exporter,importer,date,amount\n" + "".join(f"PE,CL,{d},5\n" for d in dates))
+    assert staged.by("year") == {2023: 10}
+    assert {period.month for period in staged.inventory.periods[2023]} == {3, 11}
+
+
+@pytest.mark.parametrize("date", ["14/03/23", "2023-14-03", "Mar-23"])
+def test_a_date_without_a_certain_year_is_refused(stage, date):
+    with pytest.raises(KraftyError, match=f"row 2: '{date}' is not a"):
+        stage(f"exporter,importer,date,amount\nPE,CL,{date},5\n")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "stray", "name"),
+    [("utf-8", b"", "UTF-8"), ("utf-8", b"\xa0", "UTF-8"), ("cp1252", b"", "Windows-1252")],
+)
+def test_the_encoding_is_named_and_a_stray_byte_spoils_no_name(stage, encoding, stray, name):
+    text = f"{HEADER.strip()},item,note\nPE,CL,2020,1,Café,".encode(encoding) + stray + b"\n"
+    staged = stage(text)
+    assert staged.by("item") == {"Café": 1}
+    assert f"in {name}." in staged.account
+
+
+def test_a_last_row_needs_no_line_end_however_small_its_amount(stage):
+    assert stage(HEADER + "PE,CL,2020,342000\nPE,CL,2021,3").by("year") == {2020: 342_000, 2021: 3}
+
+
+@pytest.mark.parametrize("end", ['"34', '"34\n', '"34\nPE,CU,2020,1'])
+def test_a_file_that_ends_within_quotes_is_refused(stage, end):
+    with pytest.raises(KraftyError, match="row 3: a quote is never closed"):
+        stage(f"{HEADER}PE,CL,2020,1\nPE,CL,2021,{end}")
+
+
+@settings(max_examples=25)
+@given(ends=st.lists(st.sampled_from(["", ",", ",,", ",x", ',"a\nb"', "\n"]), max_size=30))
+def test_rows_of_any_width_keep_their_numbers_in_a_large_file(tmp_path_factory, ends):
+    rows = "".join(f"PE,CL,{1990 + at},1{end}\n" for at, end in enumerate(ends))
+    path = write(tmp_path_factory.mktemp("runs") / "a.csv", f"{HEADER.strip()},note\n{rows}")
+    number = 2 + len(ends) + ends.count("\n")
+    with pytest.MonkeyPatch.context() as patch:
+        read_in_runs(patch, 100)
+        assert [report[1] for report in read(path)] == list(range(1990, 1990 + len(ends)))
+        with pytest.raises(KraftyError, match=f"row {number}: the amount '-1'"):
+            read(write(path, path.read_text() + "PE,CU,2020,-1\n"))

@@ -17,6 +17,7 @@ from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.warehouse import load_figures
 from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.load import load, needs_loading
+from krafty_lib.warehouse.load_production import read_production
 from krafty_lib.warehouse.sql_files import read_sql
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, sample_reports, wide_zip
 from tests.fao.fao_server import FaoServer
@@ -173,7 +174,7 @@ def test_tables_dont_depend_on_row_order_layout_or_batches(con, file, monkeypatc
     reports = sample_reports(years=[2022, 2023])[::5]
     in_order = tables(file("a.zip", bulk_zip(reports)))
     random.Random(0).shuffle(reports)
-    monkeypatch.setattr(load_figures, "FIGURES_AT_ONCE", 100)
+    monkeypatch.setattr(load_figures, "CODES_PER_BATCH", 2000)
     assert tables(file("b.zip", wide_zip(reports))) == in_order
 
 
@@ -390,3 +391,46 @@ def test_reading_options_are_remembered_and_part_of_what_is_unchanged(con, file)
     assert rows(con, tonnes) == [(1,)]
     load(con, file("b.csv", PLAIN))
     assert rows(con, tonnes) == [(6,)]
+
+
+def test_advice_repeats_the_options_that_were_remembered(con, file):
+    load(con, file("a.csv", PLAIN), reading=ReadingOptions(unit="100 kg"))
+    with pytest.raises(KraftyError, match=r"--drop-country Oz\..* repeat those: --unit '100 kg'"):
+        load(con, file("a.csv", PLAIN + "Peru,Oz,2021,1\n"))
+
+
+@pytest.mark.parametrize(
+    ("column", "amounts", "counted"),
+    [
+        ("hs code", {"TOTAL": 90, "10": 50, "1001": 30, "100199": 20}, 90),
+        ("hs code", {"10": 50, "1001": 30, "100199": 20, "0901": 7}, 57),
+        ("product", {"10": 50, "1001": 30, "1005": 20}, 50),
+        ("product code", {"1": 5, "10": 7, "11": 9}, 21),
+        ("item", {"nuts": 5, "oats": 7, "All commodities": 12}, 12),
+    ],
+)
+def test_nested_products_count_once_in_a_group(con, file, column, amounts, counted):
+    lines = "".join(f"PE,CL,2020,{code},{amount}\n" for code, amount in amounts.items())
+    summary = load(con, file("a.csv", f"exporter,importer,year,{column},amount\n{lines}"))
+
+    assert summary.n_items == len(amounts)
+    in_all = "item_code in (select unnest(krafty_internal.counted_members(null::integer[])))"
+    assert rows(con, f"select sum(tonnes) from trade_flows where {in_all}") == [(counted,)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Area Code,Area,Item Code,Item,Element Code,Element,Year,Unit,Value\n"
+        "170,Peru,15,Wheat,5510,Production,2020,t,5\n"
+        "170,Peru,15,Wheat,5312,Area harvested,2020,ha,9\n"
+        "5000,World,15,Wheat,5510,Production,2020,t,9\n"
+        "170,Peru,1062,Eggs,5513,Production,2020,No,9\n",
+        "Area,Item,Element,Unit,Y2020,Y2020F\nPeru,Wheat,Production,t,5,A\nPeru,Wheat,Yield,hg/ha,9,A\n",
+        "iso3;item;year;production (kg)\nPER;wheat;2020;5000\n",
+    ],
+    ids=["long", "wide", "own"],
+)
+def test_production_is_read_as_trade_is(con, tmp_path, text):
+    read = read_production(con, [write(tmp_path / "a.csv", text)])
+    assert read.rows.to_numpy().tolist() == [[15, "Wheat", 2020, PERU, 5]]
