@@ -21,7 +21,8 @@ from krafty_lib.warehouse.subjects import known_subjects
 Routes = Mapping[tuple[int, int], tuple[float | None, float | None]]
 
 _HEADER = "Reporter Country Code,Partner Country Code,Item Code,Item,Element Code,Year,Unit,Value"
-_EXPORTS, _IMPORTS = 5910, 5610
+# FAO's elements for quantities. Those for values are 12 higher.
+_EXPORTS, _IMPORTS, _TO_VALUE = 5910, 5610, 12
 # Whoever isn't silent reports a little of this item, to a partner that does nothing else.
 _OTHER_ITEM, _OTHER_PARTNER = 9999, 227
 
@@ -32,14 +33,16 @@ class MadeSource:
 
     items: Mapping[int, Mapping[int, Routes]]
     silent: Mapping[int, Iterable[int]] = field(default_factory=dict)
+    is_in_dollars: bool = False
 
     def load(self, con: DuckDBPyConnection, folder: Path) -> None:
         path = folder / "reports.csv"
+        unit, shift = ("1000 USD", _TO_VALUE) if self.is_in_dollars else ("t", 0)
         with path.open("w", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(_HEADER.split(","))
             writer.writerows(
-                (reporter, partner, item, f"Item {item}", element, year, "t", tonnes)
+                (reporter, partner, item, f"Item {item}", element + shift, year, unit, tonnes)
                 for item, year, reporter, partner, element, tonnes in self._reports()
                 if reporter not in self.silent.get(year, ())
             )

@@ -28,6 +28,13 @@ def world(built_world):
         yield built_world
 
 
+@pytest.fixture
+def empty(bare_schema, tmp_path):
+    with open_for_writing(Path(shutil.copy(bare_schema, tmp_path))) as con:
+        con.execute("set threads = 1")
+        yield con
+
+
 @pytest.fixture(scope="session")
 def sample_path(refreshed_sample):
     return refreshed_sample / "krafty.duckdb"

@@ -12,7 +12,7 @@ from krafty_lib.warehouse.routes import settle_item, store_routes
 from krafty_lib.warehouse.subjects import known_subjects
 from tests.warehouse.made_fits import made_fit, store
 
-ARG, BRA, CAN, FRA, JPN = 9, 21, 33, 68, 110
+ARG, BRA, CAN, FRA, DEU, JPN = 9, 21, 33, 68, 79, 110
 DZA, EGY, MAR, CHL, COL, PER, TUN, KEN = 4, 59, 143, 40, 44, 170, 222, 114
 OLD_SUDAN, SUDAN, SOUTH_SUDAN = 206, 276, 277
 SILENT = {2012: (CAN, JPN), 2013: (CAN, JPN)}
@@ -26,22 +26,24 @@ AFTER = ((ARG,), (BRA,), (DZA, EGY), (MAR, CHL, COL, PER))
 
 class Case(IntEnum):
     SWITCH = 9001
-    BLIP, DRIFT, STILL, WRONG_WAY, TINY, SELLER = (auto() for _ in range(6))
-    RETURN, SLUMP = auto(), auto()
-    HIDDEN, OTHER_SIDE, ROUTES, SUCCESSION, AMONG_MANY, SHOCKS = (auto() for _ in range(6))
+    RECENT, BLIP, RETURN, STILL, TINY, SELLER, DISTANT = (auto() for _ in range(7))
+    HIDDEN, OTHER_SIDE, ROUTES, SUCCESSION, NEW_STATE, SHOCKS = (auto() for _ in range(6))
+    REGROUPED, GIANT_SILENT = auto(), auto()
 
 
 def bought(from_argentina, from_brazil):
     return {(ARG, MAR): from_argentina, (BRA, MAR): from_brazil}
 
 
-def moving(*years, rest=None):
-    """Morocco's routes in the years up to 2012, in which it moves."""
-    first = 2013 - len(years)
+def moving(before, after, rest=None):
+    """Morocco's routes in the years up to 2011, and in those from 2012, in which it moves."""
     return {
-        y: (routes | (rest or {}), AFTER if y == 2012 else BEFORE)
-        for y, routes in enumerate(years, first)
+        year: (routes | (rest or {}), AFTER if year >= 2012 else BEFORE)
+        for year, routes in enumerate([*before, *after], 2012 - len(before))
     }
+
+
+OLD, NEW = bought(100, 0), bought(0, 100)
 
 
 def shocks(year):
@@ -53,26 +55,22 @@ def shocks(year):
 
 # For each case and year, the routes beside STEADY, and the clusters.
 CASES = {
-    Case.SWITCH: moving(bought(90, 10), bought(40, 160)) | {2013: (bought(0, 200), AFTER)},
-    Case.BLIP: moving(bought(100, 0), bought(0, 100)) | {2013: (bought(100, 0), BEFORE)},
-    Case.DRIFT: moving(bought(75, 25), bought(65, 35), bought(55, 45), bought(45, 55)),
-    Case.STILL: moving(bought(52, 48), bought(48, 52)),
-    Case.WRONG_WAY: moving(bought(52, 48), bought(95, 5)),
-    Case.TINY: moving(bought(0.5, 0), bought(0, 0.5)),
-    Case.RETURN: moving(
-        *(bought(*each) for each in ((0, 5e3), (0, 5e3), (5e3, 0), (0, 5e3))), rest=GIANT
+    Case.SWITCH: moving(
+        [bought(80, 10), bought(100, 10), bought(90, 10)],
+        [bought(40, 160), bought(0, 200), bought(20, 180)],
     ),
-    Case.SLUMP: moving(
-        *(bought(*each) for each in ((5e3, 0), (5e3, 0), (5e3, 0), (0, 1e3))), rest=GIANT
+    Case.RECENT: moving([OLD] * 3, [NEW] * 2),
+    Case.BLIP: moving([OLD] * 3, [NEW, OLD, NEW]),
+    Case.RETURN: moving([NEW, NEW, OLD], [NEW] * 3),
+    Case.STILL: moving([bought(52, 48)] * 3, [bought(48, 52)] * 3),
+    Case.TINY: moving([OLD] * 3, [NEW] * 3, rest=GIANT),
+    Case.SELLER: moving([OLD] * 3, [OLD | {(MAR, PER): 300}] * 3),
+    Case.DISTANT: moving([OLD] * 2, [NEW] * 3),
+    Case.HIDDEN: moving([bought(99, 1)], [bought(1, 99)], rest={(CAN, MAR): (170, None)}),
+    Case.OTHER_SIDE: moving([bought((90, None), 10)], [bought((None, 1), 10)]),
+    Case.GIANT_SILENT: moving(
+        [OLD, OLD | {(CAN, MAR): (1000, None)}], [OLD | {(CAN, MAR): (1000, None)}]
     ),
-    Case.SELLER: {
-        2011: (bought(100, 0), BEFORE),
-        2012: (bought(100, 0) | {(MAR, PER): 300}, ((ARG,), (BRA, MAR), (DZA, EGY), BEFORE[3])),
-    },
-    Case.HIDDEN: moving(
-        *(bought(*each) | {(CAN, MAR): (170, None)} for each in ((99, 1), (1, 99)))
-    ),
-    Case.OTHER_SIDE: moving(bought((90, None), 10), bought((None, 1), 10)),
     Case.ROUTES: {
         2011: (
             {
@@ -99,9 +97,11 @@ CASES = {
         2011: ({(OLD_SUDAN, EGY): 300}, BEFORE),
         2012: ({(SUDAN, EGY): 100, (SOUTH_SUDAN, EGY): 200, (SUDAN, SOUTH_SUDAN): 7}, BEFORE),
     },
-    Case.AMONG_MANY: {
-        2011: ({}, ((ARG,), (BRA, CHL, COL, PER))),
-        2012: ({(ARG, TUN): 1, (ARG, KEN): 1, (ARG, MAR): 1}, ((ARG, TUN, KEN, MAR), (BRA, CHL))),
+    Case.NEW_STATE: {1990: ({}, BEFORE)}
+    | {year: ({(ARG, DEU): 300}, BEFORE) for year in (1991, 1992, 1993)},
+    Case.REGROUPED: {
+        2011: ({(FRA, TUN): 5}, ((ARG, DZA, EGY), (BRA, CHL, COL), (PER,), (FRA, TUN))),
+        2012: ({(KEN, MAR): 5}, ((ARG, DZA), (EGY,), (BRA, CHL, COL, PER), (KEN, MAR))),
     },
     Case.SHOCKS: {year: (shocks(year), BEFORE) for year in range(2008, 2013)},
 }
@@ -112,15 +112,23 @@ def build(con, folder):
         case.value: {year: both_sides(STEADY | routes) for year, (routes, _) in years.items()}
         for case, years in CASES.items()
     }
+    groups = {
+        case.value: {year: clusters for year, (_, clusters) in years.items()}
+        for case, years in CASES.items()
+    }
     MadeSource(items, SILENT).load(con, folder)
+    with_given_clusters(con, groups)
+
+
+def with_given_clusters(con, groups):
+    """Settle and judge each item of `groups`, which holds its clusters by year."""
     subjects = known_subjects(con)
-    for case, years in CASES.items():
-        settled = settle_item(con, subjects[case])
+    for item, years in groups.items():
+        settled = settle_item(con, subjects[item])
         store_routes(con, settled)
-        fits = [fit_of(settled.routes, year, groups) for year, (_, groups) in years.items()]
-        store(con, *fits, item=case.value)
-        save_current(con, Analysis(case.value, case.name), run_id=1, inputs_digest="")
-    rebuild_changes(con, *items)
+        store(con, *(fit_of(settled.routes, *each) for each in years.items()), item=item)
+        save_current(con, Analysis(item, f"Item {item}"), run_id=1, inputs_digest="")
+    rebuild_changes(con, *groups)
 
 
 def both_sides(routes):
