@@ -42,8 +42,6 @@ select
 
     -- Changes
 
-    -- A change is believed if it is this many times the trade that is out of sight.
-    2 as over_unobserved,
     -- A smaller share of a country's trade isn't worth a sentence.
     0.05 as notable_share,
     -- Amounts that differ from the recorded ones by more than this are called comparable.
@@ -53,9 +51,9 @@ select
 
     -- Shocks
 
-    -- However steady a country has been, this much change is usual. Noise of 10% changes less.
+    -- An ordinary year changes about this much of a trader's trade; noise of 10% changes less.
     0.15 as ordinary_change,
-    -- The ranking stops at this share of an item's world trade.
+    -- The ranking stops at this share of an item's world trade, which leaves about eight a year.
     0.005 as shock_share,
 
     -- Moves
@@ -67,9 +65,9 @@ select
     0.25 as own_share,
     -- It is also this share of the item's world trade, and worth this much: less is no news.
     0.002 as material_share,
-    5e6 as material_usd,
+    1e7 as material_usd,
     -- Whatever it is worth, this share of world trade is news, so that a small trade has moves too.
-    0.05 as decisive_share,
+    0.1 as decisive_share,
 
     -- Briefs
 

@@ -1,5 +1,5 @@
--- One row per route that an end abruptly began or ceased to list. Outside these years, the lack of
--- a figure from that end is no zero.
+-- One row per route that an end abruptly began or ceased to list. Its figures, or the lack of
+-- them, can be compared only within these years.
 create table if not exists krafty_internal.partner_spans (
     exporter_code integer not null,
     importer_code integer not null,

@@ -98,7 +98,7 @@ CASES = {
         2012: ({(SUDAN, EGY): 100, (SOUTH_SUDAN, EGY): 200, (SUDAN, SOUTH_SUDAN): 7}, BEFORE),
     },
     Case.NEW_STATE: {1990: ({}, BEFORE)}
-    | {year: ({(ARG, DEU): 300}, BEFORE) for year in (1991, 1992, 1993)},
+    | {year: ({(ARG, DEU): (300, None)}, BEFORE) for year in (1991, 1992, 1993)},
     Case.REGROUPED: {
         2011: ({(FRA, TUN): 5}, ((ARG, DZA, EGY), (BRA, CHL, COL), (PER,), (FRA, TUN))),
         2012: ({(KEN, MAR): 5}, ((ARG, DZA), (EGY,), (BRA, CHL, COL, PER), (KEN, MAR))),

@@ -66,13 +66,16 @@ ends as (
         destination.territory_code is not null as has_importer_changed,
         from_sold['n_years'] + to_sold['n_years'] > 0 as is_seen_by_exporter,
         from_bought['n_years'] + to_bought['n_years'] > 0 as is_seen_by_importer,
-        -- A route that is only held in these years was seen before, by one end or the other.
-        (is_seen_by_exporter or not is_seen_by_importer)
-            and from_years[1] >= coalesce(exporter_first_year, 0)
-            and to_years[-1] <= coalesce(exporter_last_year, 9999) as is_watched_by_exporter,
-        (is_seen_by_importer or not is_seen_by_exporter)
-            and from_years[1] >= coalesce(importer_first_year, 0)
-            and to_years[-1] <= coalesce(importer_last_year, 9999) as is_watched_by_importer
+        -- An end watches a route that it has seen and lists throughout. One that is only held in
+        -- these years was seen before, by one end or the other.
+        (is_seen_by_exporter or not is_seen_by_importer) and (
+            from_years[1] < exporter_first_year and to_years[-1] >= exporter_first_year
+            or from_years[1] <= exporter_last_year and to_years[-1] > exporter_last_year
+        ) is not true as is_watched_by_exporter,
+        (is_seen_by_importer or not is_seen_by_exporter) and (
+            from_years[1] < importer_first_year and to_years[-1] >= importer_first_year
+            or from_years[1] <= importer_last_year and to_years[-1] > importer_last_year
+        ) is not true as is_watched_by_importer
     from tallies
     join query_table(comparisons) using (comparison)
     left join krafty_internal.partner_spans using (exporter_code, importer_code)
@@ -109,13 +112,13 @@ zeros as (
 chosen as (
     select
         *,
-        case when is_seen_by_exporter
+        case when is_seen_by_exporter and is_watched_by_exporter
             and least(from_sold['n_years'] + from_n_unsold, to_sold['n_years'] + to_n_unsold) > 0
             then abs(from_sold['total'] - from_total) + abs(to_sold['total'] - to_total)
         end as exporter_error,
-        case when is_seen_by_importer and least(
-            from_bought['n_years'] + from_n_unbought, to_bought['n_years'] + to_n_unbought
-        ) > 0
+        case when is_seen_by_importer and is_watched_by_importer
+            and least(from_bought['n_years'] + from_n_unbought, to_bought['n_years'] + to_n_unbought)
+                > 0
             then abs(from_bought['total'] - from_total) + abs(to_bought['total'] - to_total)
         end as importer_error,
         case
@@ -135,6 +138,10 @@ figures as (
         case compared_by when 'importer' then from_n_unbought else from_n_unsold end
             as from_n_zeros,
         case compared_by when 'importer' then to_n_unbought else to_n_unsold end as to_n_zeros,
+        coalesce(least(
+            (was['n_years'] + from_n_zeros) / from_n_years,
+            (now['n_years'] + to_n_zeros) / to_n_years
+        ), 0) as share_in_sight,
         (from_total + from_held)
             / nullif(from_n_counted + greatest(from_n_unsold, from_n_unbought), 0) as from_counted,
         (to_total + to_held)
@@ -165,10 +172,9 @@ select
     case when to_n_zeros = 0 then now['low'] else 0 end as to_low,
     coalesce(was['high'], 0) as from_high,
     coalesce(now['high'], 0) as to_high,
-    -- The route's size, times the share of a period's years that can't be compared.
-    greatest(from_carried, to_carried, greatest(from_counted, to_counted) * (1 - coalesce(least(
-        (was['n_years'] + from_n_zeros) / from_n_years, (now['n_years'] + to_n_zeros) / to_n_years
-    ), 0))) as unobserved,
+    share_in_sight,
+    greatest(from_carried, to_carried, greatest(from_counted, to_counted) * (1 - share_in_sight))
+        as unobserved,
     krafty_internal.is_disputed(
         from_sold['total'] / greatest(from_sold['n_years'], 1),
         from_bought['total'] / greatest(from_bought['n_years'], 1)

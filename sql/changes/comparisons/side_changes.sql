@@ -20,9 +20,10 @@ routes as materialized (
         has_importer_changed,
         krafty_internal.exact_sum(coalesce(from_comparable, 0)) as was,
         krafty_internal.exact_sum(coalesce(to_comparable, 0)) as now,
-        greatest(krafty_internal.exact_sum(to_low - from_high * greatest(market_growth, 1)), 0)
+        case when min(share_in_sight) = 1 then
+            greatest(krafty_internal.exact_sum(to_low - from_high * greatest(market_growth, 1)), 0)
             - greatest(krafty_internal.exact_sum(from_low * least(market_growth, 1) - to_high), 0)
-            as gain,
+        else 0 end as gain,
         krafty_internal.exact_sum(coalesce(unobserved, 0)) as unobserved,
         krafty_internal.exact_sum(greatest(
             abs(from_amount - coalesce(from_comparable, 0)),

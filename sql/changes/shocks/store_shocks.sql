@@ -1,4 +1,6 @@
--- Ranks the changes between successive years by how far they exceed what is usual for the country.
+-- Ranks the changes between successive years. What counts is the part beyond an ordinary year's,
+-- or beyond the trade out of sight. It counts for less the more usual it is for that country: for
+-- half, if it is as large as its median change of the years before.
 insert into krafty_internal.shocks by name
 with changes as (
     select
@@ -13,8 +15,9 @@ with changes as (
 measured as (
     select
         *,
-        greatest(median(seen_change) over earlier, ordinary_change * smaller_total) as usual_change,
-        amount_changed - usual_change - unobserved as excess
+        coalesce(median(seen_change) over earlier, 0) as usual_change,
+        (amount_changed - greatest(ordinary_change * smaller_total, unobserved))
+            * amount_changed / nullif(amount_changed + usual_change, 0) as excess
     from changes
     -- Whoever never changes by this much has no shock, and needs no median.
     semi join (from changes where amount_changed >= shock_share * world)

@@ -1,29 +1,44 @@
--- A reporter that names a partner for many items at once and never before, or never again, has
--- changed its list of partners: France counts its overseas departments as its own from 1997.
--- Trade itself grows and fades item by item.
+-- A reporter whose trade with a partner leaps from next to nothing to many items at once, or ends
+-- for good from that many, has changed its list of partners. Trade itself comes and goes item by
+-- item. South Africa long left out its customs union, and France absorbed its overseas departments.
 insert into krafty_internal.partner_spans
-with named as (
+with yearly as (
     select
+        year,
         exporter_code,
         importer_code,
-        min((year, n_items_sold)) filter (n_items_sold > 0) as first_sold,
-        max((year, n_items_sold)) filter (n_items_sold > 0) as last_sold,
-        min((year, n_items_bought)) filter (n_items_bought > 0) as first_bought,
-        max((year, n_items_bought)) filter (n_items_bought > 0) as last_bought
+        unnest(['export', 'import']) as side,
+        unnest([n_items_sold, n_items_bought]) as n_items,
+        unnest([
+            coalesce(nullif(exporter_value_usd, 0), exporter_quantity),
+            coalesce(nullif(importer_value_usd, 0), importer_quantity)
+        ]) as amount
     from pair_totals
-    group by all
+    cross join krafty_internal.current_source
+    where lists_reports
+),
+
+breaks as (
+    select
+        *,
+        amount > unbelievable_rise * coalesce(
+            max(amount) over (by_year rows between unbounded preceding and 1 preceding), 0
+        ) as is_first,
+        lead(year) over by_year is null as is_last
+    from yearly
+    cross join krafty_internal.limits
+    where n_items > 0
+    window by_year as (partition by exporter_code, importer_code, side order by year)
+    qualify n_items >= many_items and (is_first or is_last)
 )
 
 select
     exporter_code,
     importer_code,
-    case when first_sold[2] >= many_items then first_sold[1] end as exporter_first_year,
-    case when last_sold[2] >= many_items then last_sold[1] end as exporter_last_year,
-    case when first_bought[2] >= many_items then first_bought[1] end as importer_first_year,
-    case when last_bought[2] >= many_items then last_bought[1] end as importer_last_year
-from named
-cross join krafty_internal.limits
-cross join krafty_internal.current_source
-where lists_reports
-    and greatest(first_sold[2], last_sold[2], first_bought[2], last_bought[2]) >= many_items
+    max(year) filter (side = 'export' and is_first),
+    max(year) filter (side = 'export' and is_last),
+    max(year) filter (side = 'import' and is_first),
+    max(year) filter (side = 'import' and is_last)
+from breaks
+group by exporter_code, importer_code
 order by exporter_code, importer_code;

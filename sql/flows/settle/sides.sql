@@ -18,11 +18,23 @@ totals as (
         krafty_internal.exact_sum(held_amount) as held_amount,
         krafty_internal.exact_sum(unobserved_amount) as unseen_amount,
         krafty_internal.exact_sum(case when own_amount is null then amount end) as seen_by_partners,
+        count(own_amount) as n_named,
         -- Sorted, so that the sum of their squares doesn't depend on the order of the rows.
         list_sort(list(amount + held_amount) filter (amount + held_amount > 0)) as amounts,
         arg_max(partner_code, (amount + held_amount, -partner_code)) as top_partner_code
     from ends
     group by all
+),
+
+-- Nobody starts with many partners at once: until then it reported the item under another code.
+first_reports as (
+    select country_code, side, min(year) as first_reported_year
+    from totals
+    cross join krafty_internal.limits
+    cross join krafty_internal.current_source
+    where lists_reports and n_named > 0
+    group by all
+    having arg_min(n_named, year) >= min(min_partners)
 ),
 
 partnerless as (
@@ -103,7 +115,7 @@ select
     -- What partners alone have seen may be the very trade that the country left unspecified.
     held + greatest(unspecified - seen_by_partners, 0) as unobserved_amount,
     unspecified as unspecified_amount,
-    is_covered and not is_silent as is_reporting,
+    is_covered and not is_silent and year >= coalesce(first_reported_year, year) as is_reporting,
     is_silent,
     is_silent and held > seen as is_carried,
     is_silent and is_suspect is true as is_suspect,
@@ -113,4 +125,5 @@ select
     amounts[-1] / (seen + held) as top_share,
     list_dot_product(amounts, amounts) / (seen + held) ^ 2 as concentration
 from judged
+left join first_reports using (country_code, side)
 order by year, country_code, side;
