@@ -18,72 +18,85 @@ routes as materialized (
         importer_territory_code,
         has_exporter_changed,
         has_importer_changed,
-        krafty_internal.exact_sum(coalesce(from_comparable, 0)) as was,
-        krafty_internal.exact_sum(coalesce(to_comparable, 0)) as now,
-        case when min(share_in_sight) = 1 then
-            greatest(krafty_internal.exact_sum(to_low - from_high * greatest(market_growth, 1)), 0)
-            - greatest(krafty_internal.exact_sum(from_low * least(market_growth, 1) - to_high), 0)
-        else 0 end as gain,
-        krafty_internal.exact_sum(coalesce(unobserved, 0)) as unobserved,
-        krafty_internal.exact_sum(greatest(
-            abs(from_amount - coalesce(from_comparable, 0)),
-            abs(to_amount - coalesce(to_comparable, 0)),
-            0
-        )) as restated
+        coalesce(from_comparable, 0) as was,
+        coalesce(to_comparable, 0) as now,
+        case when share_in_sight = 1 then to_low - from_high * greatest(market_growth, 1) end
+            as rise,
+        case when share_in_sight = 1 then from_low * least(market_growth, 1) - to_high end as fall,
+        unobserved,
+        greatest(abs(from_amount - was), abs(to_amount - now), 0) as restated
     from krafty_internal.route_changes(comparisons)
     join market using (comparison)
     where exporter_territory_code <> importer_territory_code
-    group by 1, 2, 3, 4, 5
+),
+
+territory_routes as (
+    from routes where not (has_exporter_changed or has_importer_changed)
+    union all
+    select
+        comparison, columns('_code$|_changed$'),
+        krafty_internal.exact_sum(columns('^(was|now|rise|fall|unobserved|restated)$'))
+    from routes
+    where has_exporter_changed or has_importer_changed
+    group by all
 ),
 
 ends as materialized (
     select
-        comparison, 'export' as side, exporter_territory_code as country_code,
-        importer_territory_code as partner_code, has_exporter_changed as has_state_changed,
-        was, now, gain, unobserved, restated
-    from routes
-    union all
-    select
-        comparison, 'import', importer_territory_code, exporter_territory_code,
-        has_importer_changed, was, now, gain, unobserved, restated
-    from routes
+        comparison,
+        is_export,
+        case when is_export then exporter_territory_code else importer_territory_code end
+            as country_code,
+        case when is_export then importer_territory_code else exporter_territory_code end
+            as partner_code,
+        case when is_export then has_exporter_changed else has_importer_changed end
+            as has_state_changed,
+        greatest(rise, 0) - greatest(fall, 0) as gain,
+        was, now, unobserved, restated
+    from territory_routes
+    cross join (values (true), (false)) as both_ends (is_export)
 ),
 
-totals as (
+totals as materialized (
     select
         comparison,
         country_code,
-        side,
+        is_export,
+        bool_or(has_state_changed) as has_state_changed,
         krafty_internal.exact_sum(was) as from_total,
-        krafty_internal.exact_sum(now) as to_total
+        krafty_internal.exact_sum(now) as to_total,
+        krafty_internal.exact_sum(greatest(gain, 0)) as gained,
+        krafty_internal.exact_sum(greatest(-gain, 0)) as lost,
+        krafty_internal.exact_sum(restated) as restated,
+        coalesce(krafty_internal.exact_sum(unobserved), 0) as uncompared,
+        nullif(greatest(max(gain), 0), 0) as top_gain,
+        nullif(least(min(gain), 0), 0) as top_loss,
+        nullif(max(unobserved), 0) as top_unobserved
     from ends
+    group by comparison, country_code, is_export
+),
+
+partners as (
+    select
+        comparison,
+        country_code,
+        is_export,
+        round(krafty_internal.exact_sum(
+            abs(now / nullif(to_total, 0) - was / nullif(from_total, 0))
+        ) / 2, 6) as partner_shift,
+        max(struct_pack(change := gain, partner_code, was, now)) filter (gain = top_gain) as gainer,
+        max(struct_pack(change := -gain, partner_code, was, now)) filter (gain = top_loss) as loser,
+        min(case unobserved when top_unobserved then partner_code end)
+            as top_unobserved_partner_code
+    from ends
+    join totals using (comparison, country_code, is_export)
     group by all
 ),
 
 sides as (
-    select
-        comparison,
-        country_code,
-        side,
-        has_state_changed,
-        from_total,
-        to_total,
-        krafty_internal.exact_sum(greatest(gain, 0)) as gained,
-        krafty_internal.exact_sum(greatest(-gain, 0)) as lost,
-        max(case when gain > 0 then struct_pack(change := gain, partner_code, was, now) end)
-            as gainer,
-        max(case when gain < 0 then struct_pack(change := -gain, partner_code, was, now) end)
-            as loser,
-        round(krafty_internal.exact_sum(
-            abs(now / nullif(to_total, 0) - was / nullif(from_total, 0))
-        ) / 2, 6) as partner_shift,
-        krafty_internal.exact_sum(restated) as restated,
-        krafty_internal.exact_sum(unobserved) as uncompared,
-        arg_max(partner_code, case when unobserved > 0 then (unobserved, partner_code) end)
-            as top_unobserved_partner_code
-    from ends
-    join totals using (comparison, country_code, side)
-    group by 1, 2, 3, 4, 5, 6
+    select *, case when is_export then 'export' else 'import' end as side
+    from totals
+    join partners using (comparison, country_code, is_export)
 )
 
 select

@@ -96,7 +96,7 @@ judged as (
                 ' ',
                 case
                     when at_once.is_material then 'The change doesn''t hold in the years around it.'
-                    when at_once.is_notable then 'The change is too small to count.'
+                    when at_once.is_large_for_it then 'The change is too small to count.'
                     else 'It trades much as before; the clusters changed around it.'
                 end,
                 worded.description

@@ -24,9 +24,11 @@ with countries as (
 select
     weighed.*,
     countries.* exclude (comparison, country_code, side),
-    amount_changed - unobserved >= own_share * (seen + unseen) and seen > 0 as is_notable,
-    is_notable and amount_changed - unobserved >= greatest(
-        material_share * world, least(material_usd / price, decisive_share * world)
+    amount_changed - unobserved as sure_change,
+    sure_change >= own_share * (seen + unseen) and seen > 0 as is_large_for_it,
+    is_large_for_it and sure_change >= material_share * world as is_notable,
+    is_notable and sure_change >= least(
+        coalesce(material_usd / price, 0), decisive_share * world
     ) as is_material,
     unseen >= own_share * (seen + unseen) as is_hidden
 from countries
