@@ -1,73 +1,93 @@
-"""Measures the moves and shocks of a warehouse of FAO's data.
+"""Measures the moves and shocks of a warehouse of FAO's data, and leaves it as it was.
 
     python -m benchmarks.changes.news krafty.duckdb [--draw 30]
 
-It needs the items of events.csv, TUNED and HELD_OUT: `--all-items` will do.
+It needs the items of events.csv and HELD_OUT: `--all-items` will do.
 """
 
 import argparse
 from pathlib import Path
 
-from krafty_lib.warehouse.connection import open_for_reading
+from duckdb import DuckDBPyConnection
 
-# The items on which the limits of verdicts were chosen.
-TUNED = [15, 16, 56, 58, 122, 236, 237, 388, 403, 486]
-TUNED += [515, 560, 564, 600, 656, 767, 886, 898, 1035, 1058]
-# Drawn at random, so mostly thin: their moves were read while the rules were written.
-READ = [45, 79, 90, 108, 115, 163, 173, 187, 195, 211, 220, 239, 244, 246, 281, 282, 291, 293, 331]
-READ += [402, 414, 450, 513, 514, 626, 628, 635, 654, 693, 720, 754, 769, 777, 850, 857, 859, 867]
-READ += [869, 872, 874, 888, 900, 909, 947, 1009, 1021, 1022, 1038, 1075, 1105, 1146, 1173, 1187]
-READ += [1217, 1276, 32, 73, 168, 210, 260, 276, 417, 491, 507, 519, 527, 562, 647, 651, 655, 659]
-READ += [664, 877, 889, 903, 948, 978, 1036, 1041, 1062, 1065, 1091, 1097, 1098, 1172]
-# Drawn at random too, and not looked at until the rules were fixed.
-HELD_OUT = [109, 127, 165, 169, 278, 314, 448, 510, 517, 658, 748, 768, 813, 841, 853, 899, 930]
-HELD_OUT += [959, 988, 994, 1064, 1186, 1214, 1222, 1277]
+from krafty_lib.warehouse.changes import rebuild_changes
+from krafty_lib.warehouse.connection import open_for_writing
+
+# Drawn at random from items with twenty years of trade, and not read until the rules were fixed.
+HELD_OUT = [47, 50, 59, 80, 110, 112, 197, 221, 229, 233, 235, 240, 333, 336, 461, 492, 498, 512]
+HELD_OUT += [531, 552, 563, 571, 592, 604, 624, 660, 854, 1080, 1216, 1293]
 EVENTS = Path(__file__).with_name("events.csv")
+# The warehouse is cut off at each of these, to see what was pending then.
+PAST_YEARS = range(2019, 2003, -3)
 
 _MOVES = f"""
-    select
-        *,
-        case
-            when list_contains({TUNED}, item_code) then 'tuned'
-            when list_contains({READ}, item_code) then 'read'
-            when list_contains({HELD_OUT}, item_code) then 'held out'
-            else 'other'
-        end as items
+    select *, list_contains({HELD_OUT}, item_code) as is_held_out
     from country_changes
     where change = 'moved' and to_year >= 2000
 """
-_RATES = f"""
-    select
-        items,
-        count(distinct item_code) as n_items,
-        count(*) as moves,
-        count_if(verdict = 'confirmed') as confirmed,
-        round(avg((not is_lasting)::int) filter (verdict = 'confirmed'), 3) as confirmed_undone,
-        count_if(is_large) as large_moves,
-        round(avg((verdict = 'uncertain')::int) filter (is_large), 3) as large_uncertain,
-        round(avg((verdict = 'reporting_gap')::int) filter (is_large), 3) as large_gaps
-    from ({_MOVES})
-    group by items
-    order by items desc
+# The verdict has seen the second year after a move, but not the third.
+_LASTING = f"""
+    with routes as (
+        select
+            is_held_out, item_code, to_year, country_code,
+            sum(routes.amount + held_amount) filter (year = from_year) as old,
+            sum(routes.amount + held_amount) filter (year = to_year) as new,
+            sum(routes.amount + held_amount) filter (year = to_year + years_on) as later,
+            years_on
+        from ({_MOVES})
+        join krafty_internal.sided_routes as routes using (item_code, country_code)
+        cross join (values (2), (3)) as steps (years_on)
+        where verdict = 'confirmed'
+            and to_year + years_on <= (select max(year) from krafty_internal.settled_years)
+        group by is_held_out, item_code, to_year, country_code, years_on,
+            routes.side, routes.partner_code
+    ),
+    moves as (
+        select
+            is_held_out, years_on,
+            sum(abs(coalesce(later, 0) - coalesce(new, 0)))
+                < sum(abs(coalesce(later, 0) - coalesce(old, 0))) as is_nearer
+        from routes
+        group by is_held_out, years_on, item_code, to_year, country_code
+    )
+    select is_held_out, years_on, count(*) as confirmed, round(avg(is_nearer::int), 3) as nearer
+    from moves
+    group by all
+    order by all
 """
 _RANKS = """
-    select "set", event, events.iso3, events.side, min(rank) as rank, arg_min(year, rank) as year
+    select "set", event, events.iso3, events.side, min(rank) as rank
     from read_csv($events, types = {'years': 'varchar'}) as events
     left join trade_shocks as shocks
         on shocks.item_code = events.item_code
         and shocks.iso3 = events.iso3
         and shocks.side = events.side
         and contains(years, year::varchar)
-    group by events.set, event, events.iso3, events.side
+    group by all
     order by events.set desc, event, events.iso3
 """
 _DRAW = f"""
-    select item_code, item, to_year, iso3, from_cluster_name, to_cluster_name, is_lasting, reason
+    select item_code, item, to_year, iso3, reason
     from ({_MOVES})
-    where items = 'held out' and verdict = 'confirmed'
+    where is_held_out and verdict = 'confirmed'
     order by md5(concat_ws(' ', item_code, to_year, country_code))
     limit $n
 """
+
+
+def pending_outcomes(con: DuckDBPyConnection) -> tuple[int, int]:
+    """How many held-out moves were pending in their own year, and how many are now confirmed."""
+    query = f"select item_code, to_year, country_code from ({_MOVES}) where is_held_out and "
+    confirmed = set(con.execute(f"{query} verdict = 'confirmed'").fetchall())
+    pending = set()
+    con.begin()
+    for year in PAST_YEARS:
+        for table in "settled_years", "fit_years":
+            con.execute(f"delete from krafty_internal.{table} where year > ?", [year])
+        rebuild_changes(con, *HELD_OUT)
+        pending |= set(con.execute(f"{query} verdict = 'pending' and to_year = {year}").fetchall())
+    con.rollback()
+    return len(pending), len(pending & confirmed)
 
 
 def main() -> None:
@@ -75,8 +95,10 @@ def main() -> None:
     parser.add_argument("db", type=Path)
     parser.add_argument("--draw", type=int, default=0, help="list so many random confirmed moves")
     options = parser.parse_args()
-    with open_for_reading(options.db) as con:
-        con.sql(_RATES).show(max_width=200)
+    with open_for_writing(options.db) as con:
+        con.sql(f"pivot ({_MOVES}) on verdict using count(*) group by is_held_out").show()
+        con.sql(_LASTING).show()
+        print("Of {} pending moves, {} were confirmed.".format(*pending_outcomes(con)))
         con.sql(_RANKS, params={"events": str(EVENTS)}).show(max_width=200)
         for move in con.execute(_DRAW, {"n": options.draw}).fetchall():
             print(*move, sep=" | ")

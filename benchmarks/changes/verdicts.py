@@ -95,7 +95,7 @@ def run_trials(
     *,
     is_two_sided: bool,
 ) -> dict[str, Counter[str]]:
-    """For each kind of trial: its cases, and how many moved, were confirmed and were shocks."""
+    """For each kind of trial: its cases, and how many moved, are pending and are shocks."""
     # Importers are often twofold off, and on one route in ten don't report at all.
     mirror = rng.lognormal(0, 0.5, tonnes.shape) * (rng.random(tonnes.shape) > 0.1) * is_two_sided
 
@@ -124,13 +124,13 @@ def run_trials(
     return counts
 
 
-_MEASURES = ("cases", "moved", "confirmed", "shocks")
+_MEASURES = ("cases", "moved", "pending", "shocks")
 _OUTCOMES = """
     with shocked as (select country_code from trade_shocks where item_code = $1 and year = $2)
     select
         count(*),
         count(*) filter (change <> 'stayed'),
-        count(*) filter (verdict = 'confirmed'),
+        count(*) filter (verdict in ('pending', 'confirmed')),
         count(*) filter (country_code in (from shocked))
     from country_changes
     where item_code = $1 and to_year = $2 and ($3::int[] = [] or list_contains($3, country_code))

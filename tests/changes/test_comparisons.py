@@ -5,7 +5,20 @@ import pytest
 
 from benchmarks.changes.made_sources import MadeSource
 from krafty_lib.warehouse.analyses import Analysis, save_current
-from tests.changes.small_world import ARG, BRA, CAN, DZA, EGY, FRA, JPN, KEN, MAR, TUN, Case, with_given_clusters
+from tests.changes.small_world import (
+    ARG,
+    BRA,
+    CAN,
+    DZA,
+    EGY,
+    FRA,
+    JPN,
+    KEN,
+    MAR,
+    TUN,
+    Case,
+    with_given_clusters,
+)
 from tests.warehouse.made_fits import rows
 
 
@@ -35,7 +48,8 @@ def test_silent_years_are_left_out_of_a_like_for_like_mean_but_not_of_the_record
 
 def test_the_trade_between_clusters_has_the_later_members_in_both_years(world):
     query = f"""select exporter_cluster_name, importer_cluster_name, from_amount, to_amount,
-        top_exporter_code, top_importer_code from compare_cluster_flows({Case.SWITCH}, 2011, 2012)"""
+        top_exporter_code, top_importer_code
+        from compare_cluster_flows({Case.SWITCH}, 2011, 2012)"""
     assert rows(world, query) == [
         ("Group of 21", "Group of 40", 310, 460, BRA, MAR),
         ("Group of 9", "Group of 40", 90, 40, ARG, MAR),
@@ -62,7 +76,8 @@ def test_a_state_that_ended_is_in_the_cluster_of_its_heir(world):
 
 def test_those_that_stopped_trading_keep_their_earlier_trade(world):
     query = f"""select exporter_cluster_name, from_amount, to_amount
-        from compare_cluster_flows({Case.REGROUPED}, 2011, 2012) where exporter_cluster_id is null"""
+        from compare_cluster_flows({Case.REGROUPED}, 2011, 2012)
+        where exporter_cluster_id is null"""
     assert rows(world, query) == [("Former traders", 5, 0)]
 
 

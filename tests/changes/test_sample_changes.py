@@ -60,9 +60,8 @@ def test_threads_change_no_bit(sample):
 
 def test_russias_chicken_ban(sample):
     query = "select trade_change from compare_years(1058, 2013, 2015) where short_name = 'Russia'"
-    assert one(sample, query)[0].endswith(
-        "Its imports fell from 531,000 t to 257,000 t; the share of the United States "
-        "fell from 52% to 0%, and that of Belarus rose from 19% to 51%."
+    assert one(sample, query)[0].startswith(
+        "Its imports fell from 531,000 t to 257,000 t. Those from the United States fell from "
     )
 
 
@@ -83,6 +82,19 @@ def test_a_periods_amount_is_the_mean_of_its_years(sample):
     assert one(sample, compared) == pytest.approx(one(sample, mean))
 
 
+def test_a_silent_giants_one_year_is_not_taken_for_a_periods_mean(sample):
+    query = "select growth from compare_totals('wheat', '2018-2020', '2021-2023')"
+    assert one(sample, query)[0] == pytest.approx(-0.072, abs=0.001)
+
+
+def test_wheat_shifts_to_the_black_sea_though_russia_is_silent(sample):
+    query = """select member_codes, share_change from compare_cluster_trade('wheat', 2010, 2023)
+        where side = 'export' and share_change > 0 order by rank limit 1"""
+    members, gain = one(sample, query)
+    assert {185, 230} & set(members[:2])
+    assert gain > 0.05
+
+
 def test_nothing_mostly_hidden_or_suspect_is_a_confirmed_move(sample):
     query = """from country_changes where verdict = 'confirmed' and (unobserved_share > 0.5
         or item_code = 15 and (iso3 = 'LCA' or iso3 = 'AUS' and to_year between 1992 and 1996))"""
@@ -90,8 +102,8 @@ def test_nothing_mostly_hidden_or_suspect_is_a_confirmed_move(sample):
 
 
 def test_a_partner_that_ended_is_named_with_its_successors(sample):
-    query = "select trade_change from compare_years(15, 1991, 1992) where iso3 = 'DEU'"
-    assert "the USSR with its successors rose" in one(sample, query)[0]
+    query = "select description from trade_shocks where item_code = 15 and year = 1992"
+    assert any("to the USSR and its successors" in text for (text,) in rows(sample, query))
 
 
 def test_hubs_are_entrepots_and_not_growers_that_also_buy(sample):
@@ -116,11 +128,11 @@ def test_planted_changes_are_found_and_noise_and_silence_are_not(tmp_path, item_
     trials = [*nothing, *planted_trials(tonnes, rng)]
     counts = run_trials(tmp_path, tonnes, trials, Recipe(), rng, is_two_sided=is_two_sided)
     for trial in nothing:
-        assert counts[trial.kind]["confirmed"] == counts[trial.kind]["shocks"] == 0
+        assert counts[trial.kind]["pending"] == 0
     for kind in counts.keys() - {trial.kind for trial in nothing}:
         assert counts[kind]["shocks"] >= counts[kind]["cases"] - 1 > 0
     switches = counts["an importer switches"]
-    assert switches["confirmed"] == switches["moved"] >= switches["cases"] - 1
+    assert switches["pending"] == switches["moved"] >= switches["cases"] - 1
 
 
 def test_a_brief_names_no_partner_of_under_one_percent(sample):

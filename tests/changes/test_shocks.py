@@ -6,21 +6,36 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.changes.made_sources import MadeSource
 from krafty_lib.warehouse.changes import rebuild_changes
 from krafty_lib.warehouse.connection import open_for_writing
 from krafty_lib.warehouse.routes import settle_item, store_routes
 from krafty_lib.warehouse.subjects import OwnGroups, find_subjects
-from tests.changes.small_world import Case
+from tests.changes.small_world import (
+    ARG,
+    BRA,
+    CHL,
+    DZA,
+    EGY,
+    FRA,
+    PER,
+    TUN,
+    Case,
+    both_sides,
+    with_given_clusters,
+)
 from tests.warehouse.made_fits import made_fit, rows, store
 
 
-def test_each_kind_is_found_and_neither_a_habit_nor_a_ripple_is(world):
+def test_each_kind_is_found_and_a_habit_counts_for_half(world):
     query = f"""select iso3, kind, from_amount, to_amount, amount_changed from trade_shocks
         where item_code = {Case.SHOCKS} and year = 2012 and side = 'import' order by rank"""
     assert rows(world, query) == [
         ("PER", "surge", 100, 400, 300),
+        ("KEN", "collapse", 300, 30, 270),
         ("MAR", "switch", 100, 100, 100),
         ("TUN", "collapse", 100, 10, 90),
+        ("CHL", "surge", 100, 130, 30),
     ]
 
 
@@ -41,10 +56,21 @@ def test_a_sole_partners_figures_are_not_repeated(world):
 
 def test_size_is_in_money_where_the_source_has_prices(world):
     query = f"select size from trade_shocks where item_code = {Case.SHOCKS} and iso3 = 'PER'"
-    assert rows(world, query) == [(300_000,)]
+    assert rows(world, query) == [(285_000,)]
     world.execute("update krafty_internal.settled_years set usd_per_unit = 50")
     rebuild_changes(world, Case.SHOCKS.value)
-    assert rows(world, query) == [(15_000,)]
+    assert rows(world, query) == [(14_250,)]
+
+
+def test_in_dollars_a_rise_that_the_market_shares_is_no_shock(empty, tmp_path):
+    """Prices double. Peru pays the same as before, and Chile buys four times as much."""
+    before = dict.fromkeys([(ARG, DZA), (ARG, EGY), (FRA, TUN), (BRA, PER), (BRA, CHL)], 100)
+    after = dict.fromkeys(before, 200) | {(BRA, PER): 100, (BRA, CHL): 800}
+    years = {2011: both_sides(before), 2012: both_sides(after)}
+    MadeSource({9001: years}, is_in_dollars=True).load(empty, tmp_path)
+    with_given_clusters(empty, {9001: dict.fromkeys(years, ())})
+    query = "select iso3, amount_changed from trade_shocks order by rank"
+    assert rows(empty, query) == [("CHL", 600_000), ("BRA", 600_000)]
 
 
 @pytest.mark.parametrize(

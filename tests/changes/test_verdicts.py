@@ -26,7 +26,9 @@ def test_a_switch_that_lasts_is_confirmed_by_the_part_that_holds_in_every_year(w
 def test_a_switch_is_pending_until_it_has_three_years(world):
     columns = "verdict, is_lasting, cause, amount_changed"
     assert judged(world, Case.RECENT, columns) == ("pending", None, "import_partners", 100)
-    query = f"select n_moved, n_pending, n_confirmed from compare_summary({Case.RECENT}, 2011, 2012)"
+    query = (
+        f"select n_moved, n_pending, n_confirmed from compare_summary({Case.RECENT}, 2011, 2012)"
+    )
     assert rows(world, query) == [(1, 1, 0)]
 
 

@@ -38,7 +38,9 @@ def test_wording(built_world, call, words):
 
 @given(st.floats(1e-6, 1e14))
 def test_an_amount_reads_back_to_three_digits(built_world, amount):
-    ((words,),) = built_world.execute("select krafty_internal.quantity(?, 't')", [amount]).fetchall()
+    ((words,),) = built_world.execute(
+        "select krafty_internal.quantity(?, 't')", [amount]
+    ).fetchall()
     digits, scale = re.fullmatch(r"([\d,.]+) (\w*) ?t", words).groups()
     factor = {"": 1, "million": 1e6, "billion": 1e9, "trillion": 1e12}[scale]
     assert float(digits.replace(",", "")) * factor == pytest.approx(amount, rel=0.0051)
