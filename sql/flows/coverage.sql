@@ -4,10 +4,12 @@ with sides as (
     from krafty_internal.measured_flows
     union all by name
     select
-        item_code, year, exporter_code, importer_code, exporter_amount, importer_amount, amount,
+        item_code, item, unit, year, exporter_code, importer_code,
+        exporter_amount, importer_amount, amount,
         settled_years.is_provisional, n_reporters as n_source_reporters
     from krafty_internal.settled_routes
     join krafty_internal.settled_years using (item_code, year)
+    join krafty_internal.item_measures using (item_code)
     left join krafty_internal.source_years using (year)
     where item_code in (select item_code from krafty_internal.subject_definitions)
 ),
@@ -15,6 +17,8 @@ with sides as (
 totals as (
     select
         item_code,
+        item,
+        unit,
         year,
         any_value(is_provisional) as is_provisional,
         any_value(n_source_reporters) as n_source_reporters,
@@ -26,7 +30,8 @@ totals as (
             case when exporter_amount > 0 and importer_amount > 0 then amount else 0 end
         ) as seen_by_both
     from sides
-    group by item_code, year
+    -- With the name among the groups, a filter on it is applied first.
+    group by item_code, item, unit, year
 )
 
 select
@@ -43,5 +48,4 @@ select
     unit,
     seen_by_both / nullif(world_amount, 0) as both_sides_share,
     is_provisional
-from totals
-join krafty_internal.item_measures using (item_code);
+from totals;

@@ -23,6 +23,7 @@ def with_nuts_times(factor, years=YEARS):
     return scaled(trade_rows(["nuts"], years), factor) + trade_rows(["seeds"], years)
 
 
+@pytest.mark.slow
 def test_a_held_item_stays_as_it_was_until_that_release_is_accepted(refresh, db, release, krafty):
     before = answers(db, "nuts")
     release(with_nuts_times(1000))

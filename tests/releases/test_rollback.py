@@ -18,6 +18,7 @@ def release(tmp_path):
     return write
 
 
+@pytest.mark.slow
 def test_rollback_restores_all_of_ours_and_none_of_the_users(refresh, db, release, krafty):
     before = published_tables(db)
     with duckdb.connect(db) as con:
