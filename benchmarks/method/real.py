@@ -78,28 +78,28 @@ def by_others(views, truth, seed):
 
 
 def by_krafty(views, truth, n_seeds):
-    """Means over the seeds, and the seeds' mean ARI with each other."""
+    """Without K, the mean over the seeds, and their mean ARI with each other."""
     k = int(truth.max()) + 1
     found = [Krafty(random_state=seed).fit(views) for seed in range(n_seeds)]
-    given = [Krafty(k, random_state=seed).fit(views) for seed in range(n_seeds)]
-    meaning = linear_sum_assignment(-contingency_matrix(given[0].labels_, truth))[1]
-    is_right = meaning[given[0].labels_] == truth
+    given = Krafty(k).fit(views)
+    meaning = linear_sum_assignment(-contingency_matrix(given.labels_, truth))[1]
+    is_right = meaning[given.labels_] == truth
     pairs = [adjusted_rand_score(a.labels_, b.labels_) for a, b in combinations(found, 2)]
     return {
         "K found": np.median([fit.n_clusters_ for fit in found]),
         "`Krafty()`": np.mean([adjusted_rand_score(truth, fit.labels_) for fit in found]),
-        "`Krafty(K)`": np.mean([adjusted_rand_score(truth, fit.labels_) for fit in given]),
+        "`Krafty(K)`": adjusted_rand_score(truth, given.labels_),
         "seeds agree": np.mean(pairs or np.nan),
         "right": is_right.mean(),
-        "confidence": given[0].confidence_.mean(),
-        "AUC": np.nan if is_right.all() else roc_auc_score(is_right, given[0].confidence_),
+        "confidence": given.confidence_.mean(),
+        "AUC": np.nan if is_right.all() else roc_auc_score(is_right, given.confidence_),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=5, help="for Krafty; the others get one")
+    parser.add_argument("--seeds", type=int, default=5, help="for Krafty(); all else gets one")
     parser.add_argument("--only", choices=["krafty", "others"])
     arguments = parser.parse_args()
     rows = []

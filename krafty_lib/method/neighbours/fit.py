@@ -22,6 +22,8 @@ SAMPLE_ROWS, FEWEST_ROWS = 3000, 12
 MOST_FOUND, MOST_GIVEN = 200, 500
 # Until K is known, neighbourhoods are sized for this many clusters.
 LIKELY_K = 8
+# Texts clump into stories and threads. Neighbourhoods this many times wider see past those.
+TEXT_BREADTH = 8.0
 # Parts tied rows, whose neighbours would otherwise all be the same few.
 JITTER = 1e-3
 # A view lumps two joint clusters if it links them this densely, against each within itself.
@@ -58,7 +60,10 @@ def fit_neighbours(views: ViewSet, settings: Settings) -> Solution:
     jittered = sample - sample.mean(axis=0) + rng.normal(scale=JITTER, size=sample.shape)
     clouds = [Cloud.of(jittered[:, view_of == v], parts[v].rounding) for v in varied]
     likely_k = int(np.clip(min(LIKELY_K, len(chosen) // 5), allowed[0], allowed[-1]))
-    search = CutSearch(clouds, views.view_weights[varied], weights, likely_k, settings)
+    view_weights = views.view_weights[varied]
+    text_share = np.average([views.views[v].is_text for v in varied], weights=view_weights)
+    breadth = TEXT_BREADTH**text_share
+    search = CutSearch(clouds, view_weights, weights, likely_k, breadth, settings)
     cut = search.best_cut(allowed)
 
     labels, graph, k = by_weight(cut.labels, weights), cut.metric.graph, int(cut.labels.max()) + 1

@@ -19,10 +19,10 @@ FEWEST_NEIGHBOURS = 8
 REGULARISER = 0.1
 
 
-def n_neighbours(n_rows: int, k: int) -> int:
+def n_neighbours(n_rows: int, k: int, breadth: float = 1) -> int:
     """The neighbours that suit `k` clusters: twice the root of their mean size, within it."""
     size = n_rows / k
-    return int(max(1, min(max(FEWEST_NEIGHBOURS, 2 * np.sqrt(size)), size, n_rows - 2)))
+    return int(max(1, min(breadth * max(FEWEST_NEIGHBOURS, 2 * np.sqrt(size)), size, n_rows - 2)))
 
 
 class Neighbours:

@@ -46,7 +46,7 @@ class Cut:
 
 
 class CutSearch:
-    """The rows' graphs under each learnt metric, with neighbourhoods sized for `likely_k`."""
+    """The rows' graphs under each learnt metric, for `likely_k` clusters and `breadth`."""
 
     def __init__(
         self,
@@ -54,10 +54,11 @@ class CutSearch:
         view_weights: Floats,
         weights: Floats,
         likely_k: int,
+        breadth: float,
         settings: Settings,
     ) -> None:
         n, self._settings = len(weights), settings
-        count = n_neighbours(n, likely_k)
+        count = n_neighbours(n, likely_k, breadth)
         variances = view_weights * [view.fair_variance for view in views]
         self._weights, self._plain = weights, Cloud.joined(views, variances)
         self._plain_graph = Graph(links_among(self._plain.points, count))
