@@ -24,6 +24,7 @@ from krafty_lib.report.pages.shared import SharedData
 from krafty_lib.report.queries.change import Comparison, read_comparison
 from krafty_lib.report.queries.columns import read_item_tables
 from krafty_lib.report.queries.country import brief_year
+from krafty_lib.report.queries.exposure import Exposure, read_exposures
 from krafty_lib.report.queries.site import Item, read_items, read_source
 from krafty_lib.warehouse.connection import another_connection, open_for_reading
 
@@ -108,7 +109,7 @@ class Site:
             data = ItemData(item, tables, self.shared)
             report = self._draw_change(data, drawing, comparisons[drawing.names].result())
         if page_name(item) not in self.folder.stamps:
-            self._draw_item_page(data)
+            self._draw_item_page(data, self._exposures([item])[item.item_code])
         self._draw_index(force=False)
         return report
 
@@ -135,7 +136,7 @@ class Site:
     def _draw_items(
         self, items: Sequence[Item], drawings: Sequence[ChangeDrawing]
     ) -> list[ChangeReport]:
-        reports = []
+        reports, exposures = [], self._exposures(items)
         with (
             progress("Drawing reports", total=len(items)) as advance,
             self._reading(drawings) as comparisons,
@@ -147,7 +148,7 @@ class Site:
                         comparison = comparisons.pop(drawing.names).result()
                         reports.append(self._draw_change(data, drawing, comparison))
                 with self._on_its_own(page_name(data.item)):
-                    self._draw_item_page(data)
+                    self._draw_item_page(data, exposures[code])
                 advance(1)
         return reports
 
@@ -181,9 +182,15 @@ class Site:
         finally:
             readers.shutdown(cancel_futures=True)
 
-    def _draw_item_page(self, data: ItemData) -> None:
+    def _exposures(self, items: Sequence[Item]) -> dict[int, Exposure]:
+        """Tracing an item's supply takes longer than drawing its page, so few pages get it."""
+        traced = [item for item in items if item.item_code in self.standalone]
+        return read_exposures(self.con, traced if self.source.production else [])
+
+    def _draw_item_page(self, data: ItemData, exposure: Exposure) -> None:
         stamp, changes = self._page_stamp(data.item), self._drawn_changes(data.item.item_code)
-        self.folder.write(stamp, item_page(data, changes, is_standalone=stamp.is_standalone))
+        page = item_page(data, changes, exposure, is_standalone=stamp.is_standalone)
+        self.folder.write(stamp, page)
 
     def _draw_change(
         self, data: ItemData, drawing: ChangeDrawing, comparison: Comparison

@@ -12,7 +12,7 @@ from krafty_lib.report.pages.drawings import ChangeDrawing, Links
 from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.pages.shared import SharedData
 from krafty_lib.report.queries.columns import Tables, rows_of
-from krafty_lib.report.queries.exposure import read_exposure
+from krafty_lib.report.queries.exposure import Exposure
 from krafty_lib.report.queries.site import Item, Source
 
 _SCRIPT_FIELDS = ("unit", "years", "main_year")
@@ -50,10 +50,9 @@ class ItemData:
         return " ".join(row["coverage"] for row in rows if row["year"] in years)
 
 
-def item_page(data: ItemData, changes: Sequence[ChangeDrawing], *, is_standalone: bool) -> str:
-    # Tracing a year's supply takes longer than drawing a page, so of hundreds only a few get it.
-    is_traced = is_standalone and data.source.production is not None
-    exposure = read_exposure(data.shared.con, data.item) if is_traced else {}
+def item_page(
+    data: ItemData, changes: Sequence[ChangeDrawing], exposure: Exposure, *, is_standalone: bool
+) -> str:
     return render(
         "item.html",
         source=data.source,

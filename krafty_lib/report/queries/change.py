@@ -76,9 +76,11 @@ def read_comparison(
 ) -> Comparison:
     pair = {"item": item_code, "earlier": str(earlier), "later": str(later)}
     years = {"item": item_code, "from_year": earlier.last, "to_year": later.last}
+    stored = read_columns(con, "change/stored_moves", **years)
+    is_stored = stored["country"] and len(earlier.years) == len(later.years) == 1
     return Comparison(
         routes=fetch(con, RouteChange, "report/change/routes", **pair),
-        moves=read_columns(con, "change/moves", **pair),
+        moves=stored if is_stored else read_columns(con, "change/moves", **pair),
         joint=read_columns(con, "change/joint", **years),
         gaps=[
             read_columns(con, "change/gaps", item=item_code, first=each.first, last=each.last)

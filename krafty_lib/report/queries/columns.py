@@ -34,10 +34,11 @@ def read_item_tables(con: DuckDBPyConnection, codes: Sequence[int]) -> Iterator[
             for name, query in queries.items()
         }
         for code in batch:
-            yield code, {name: _of_item(result, code) for name, result in results.items()}
+            yield code, {name: of_item(result, code) for name, result in results.items()}
 
 
-def _of_item(result: dict[str, Any], code: int) -> Columns:
+def of_item(result: dict[str, Any], code: int) -> Columns:
+    """One item's rows of a result that is ordered by `item_code`."""
     start, end = np.searchsorted(result["item_code"], [code, code + 1])
     return {
         name: _plain(column[start:end]) for name, column in result.items() if name != "item_code"

@@ -1,16 +1,29 @@
 """What importers would lose if suppliers stopped, traced through middlemen."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.queries.columns import Columns, read_columns
+from krafty_lib.report.queries.columns import Columns, of_item
 from krafty_lib.report.queries.site import Item
+from krafty_lib.warehouse.sql_files import read_sql
 
 N_TRACED_YEARS = 3
 
+# An item's rows of sql/report/exposure.sql, by year.
+Exposure = dict[int, Columns]
 
-def read_exposure(con: DuckDBPyConnection, item: Item) -> dict[int, Columns]:
-    """By year, for the item's last few."""
-    return {
-        year: read_columns(con, "exposure", item=item.item_code, year=year)
-        for year in item.years[-N_TRACED_YEARS:]
-    }
+
+def read_exposures(con: DuckDBPyConnection, items: Sequence[Item]) -> dict[int, Exposure]:
+    """By item code, for each item's last few years. An item that wasn't asked for has none."""
+    codes_in = defaultdict(list)
+    for item in items:
+        for year in item.years[-N_TRACED_YEARS:]:
+            codes_in[year].append(item.item_code)
+    exposures: dict[int, Exposure] = defaultdict(dict)
+    for year, codes in codes_in.items():
+        rows = con.execute(read_sql("report/exposure"), {"items": codes, "year": year}).fetchnumpy()
+        for code in codes:
+            exposures[code][year] = of_item(rows, code)
+    return exposures

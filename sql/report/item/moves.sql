@@ -6,8 +6,9 @@ select
     country_code as country,
     verdict,
     reason,
-    round(amount_changed, 3) as amount
+    side,
+    partner_code as partner
 from country_changes
 where item_code in (select unnest($items)) and change = 'moved'
 order by
-    item_code, to_year, verdict <> 'confirmed', verdict <> 'pending', amount desc, country_code;
+    item_code, year, verdict <> 'confirmed', verdict <> 'pending', amount_changed desc, country;
