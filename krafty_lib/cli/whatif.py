@@ -67,7 +67,7 @@ def whatif(
         if not n_importers:
             click.echo(f"{title}: nobody loses, since no such exports were reported.")
             return
-        click.echo(click.wrap_text(f"{title}: {' '.join(findings)}", width=100))
+        click.echo(click.wrap_text(f"{title}: {findings}", width=100))
         click.echo(f"\n{counted(n_importers, 'importer')}, the most exposed first:")
         print_rows(con.sql(read_sql("supply/whatif/importers")).limit(limit))
         if cluster_item:

@@ -19,7 +19,7 @@ left join krafty_internal.analysed_production using (item_code, year, country_co
 cross join krafty_internal.limits
 where exports >= hub_share * world_amount
     and exports between hub_least_resold * imports and hub_most_resold * imports
-    -- Without production, a hub looks like a grower that also buys, such as Brazil in wheat. It must
-    -- then be a known entrepot: Belgium-Luxembourg, Djibouti, Hong Kong, Macao, the Netherlands,
-    -- Panama, Singapore, the UAE or Belgium.
+    -- Without production, a hub looks like a grower that also buys, such as Brazil in wheat. It
+    -- must then be a known entrepot: Belgium-Luxembourg, Djibouti, Hong Kong, Macao, the
+    -- Netherlands, Panama, Singapore, the UAE or Belgium.
     and coalesce(imports > produced, country_code in (15, 72, 96, 128, 150, 166, 200, 225, 255));

@@ -13,7 +13,7 @@ select
     supply,
     import_dependence,
     carried_share,
-    coalesce(is_silent, false) as is_silent,
+    (on_item.is_silent or on_all.is_silent) is true as is_silent,
     krafty_internal.missing_crops(crops, crop_codes) as missing_items,
     short_name
 from krafty_internal.supply_balances
@@ -25,7 +25,10 @@ left join (
     group by item_code
 ) using (item_code)
 left join (
-    select year, country_code, bool_or(is_silent) as is_silent
-    from krafty_internal.source_sides
-    group by all
-) using (year, country_code);
+    select distinct item_code, year, country_code, is_silent
+    from krafty_internal.trader_sides
+    where is_silent
+) as on_item using (item_code, year, country_code)
+left join (
+    select distinct year, country_code, is_silent from krafty_internal.source_sides where is_silent
+) as on_all using (year, country_code);

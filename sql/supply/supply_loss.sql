@@ -17,7 +17,7 @@ silence as materialized (
         || nullif(krafty_internal.listed(
             list(krafty_internal.with_article(short_name) order by short_name)
         ), '')
-        || ' are unreported that year, so buyers'' reports and last known routes stand in'
+        || ' are unreported that year, so buyers'' reports and recent routes stand in'
     ) as silence
     from krafty_internal.silent_suppliers(
         (from items), in_year, (select codes from stopped), (select named from stopped)
@@ -34,7 +34,7 @@ losses as (
     select
         country_code,
         coalesce(sum(imports) filter (is_lost), 0) as lost_imports,
-        sum(case when is_lost then supply else 0 * supply end) as lost_supply,
+        sum(supply * is_lost::integer) as lost_supply,
         coalesce(sum(carried) filter (is_lost), 0) as carried_loss,
         coalesce(sum(unobserved) filter (is_lost), 0) as unobserved_loss,
         sum(imports) as all_imports,
@@ -115,4 +115,6 @@ left join replacements using (country_code)
 cross join silence
 cross join crop_names
 qualify lost_imports > 0 or unobserved_loss > 0 or share_of_supply > 1e-6
-order by share_of_supply desc nulls last, share_of_imports desc nulls last, country_code;
+order by
+    share_of_supply desc nulls last, share_of_imports desc nulls last, unobserved_loss desc,
+    country_code;

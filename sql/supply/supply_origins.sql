@@ -1,19 +1,19 @@
 -- One row per country, and country in which some of what it uses was grown.
 create or replace macro supply_origins(for_item, in_year) as table
 with asked as materialized (
-    select
-        case when count(tonnes) > 0 then any_value(item_codes) else error(format(
-            'The warehouse has no production of {} for {}, which tracing needs. {}',
-            for_item::varchar, in_year::varchar, '`krafty refresh --production FILE` loads it.'
-        )) end
     from krafty_internal.asked_supply(for_item, in_year)
-    left join krafty_internal.supply_members as members on list_contains(item_codes, item_code)
-    left join krafty_internal.production
-        on production.item_code = crop_code and year = try_cast(in_year as integer)
 ),
 
 marked as materialized (
-    select *, origin_code as mark from krafty_internal.inflows((from asked), in_year)
+    select
+        * replace (
+            case when bool_or(is_traceable) over () then is_traceable else error(format(
+                'The warehouse has no production of {} for {}, which tracing needs. {}',
+                for_item::varchar, in_year::varchar, '`krafty refresh --production FILE` loads it.'
+            )) end as is_traceable
+        ),
+        origin_code as mark
+    from krafty_internal.inflows((from asked), in_year)
 ),
 
 totals as (

@@ -1,5 +1,5 @@
--- One row per year, country and analysed item of which it is a net importer, if production is known.
--- Items rank by the worth of their net imports, times the share of supply that these are.
+-- One row per year, country and analysed item of which it is a net importer, if production is
+-- known. Items rank by the worth of their net imports, times the share of supply that these are.
 create or replace view krafty_internal.dependences as
 select
     year,

@@ -4,7 +4,10 @@ with crops as (
     select item_code, crop_code from krafty_internal.supply_members
     union
     select group_code, coalesce(crop_code, item_code)
-    from (select group_code, unnest(member_codes) as item_code from krafty_internal.bundled_item_groups)
+    from (
+        select group_code, unnest(member_codes) as item_code
+        from krafty_internal.bundled_item_groups
+    )
     left join krafty_internal.crop_forms using (item_code)
 )
 

@@ -1,7 +1,8 @@
--- One row per supplier in a list of asked_suppliers whose exports of the items are unreported.
--- It is an error if one was asked for by name and nothing is known of its routes.
-create or replace macro krafty_internal.silent_suppliers(item_codes, in_year, lost_codes, named_codes)
-as table
+-- One row per lost supplier whose exports of the items are unreported. It is an error if nothing is
+-- known of the routes of one that was named by itself, and not through a group.
+create or replace macro krafty_internal.silent_suppliers(
+    item_codes, in_year, lost_codes, named_codes
+) as table
 with exports as (
     select
         exporter_code as country_code,
@@ -12,10 +13,25 @@ with exports as (
     group by exporter_code
 ),
 
+members as (
+    from krafty_internal.supply_members where list_contains(item_codes, item_code)
+),
+
+-- An analysed item's own record comes first, since it may be of an earlier release than the source.
 unreported as (
-    select country_code, is_silent
-    from krafty_internal.source_sides
-    where year = try_cast(in_year as integer) and side = 'export'
+    select country_code, coalesce(on_items, on_all) as is_silent
+    from (
+        select country_code, is_silent as on_all
+        from krafty_internal.source_sides
+        where year = try_cast(in_year as integer) and side = 'export'
+    )
+    full join (
+        select country_code, bool_and(is_silent) as on_items
+        from krafty_internal.trader_sides
+        where year = try_cast(in_year as integer) and side = 'export'
+            and item_code in (select member_code from members)
+        group by country_code
+    ) using (country_code)
 )
 
 select country_code, short_name
@@ -25,8 +41,7 @@ left join unreported using (country_code)
 cross join (
     -- Only an analysed item's routes are held through a silence.
     select min(member_code) filter (not is_settled) as unheld_code
-    from krafty_internal.supply_members
-    where list_contains(item_codes, item_code)
+    from members
 )
 where list_contains(lost_codes, country_code) and case
     when is_silent and list_contains(named_codes, country_code)

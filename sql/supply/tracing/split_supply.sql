@@ -1,6 +1,6 @@
 -- Splits each country's imports by the mark of the supplier that sent them, and its supply by the
--- marks of all the suppliers that it left on its way. The argument is that of `trace`. No tonne is in
--- two rows. Supply is null where production is unknown.
+-- marks of all the suppliers that it left on its way. The argument is that of `trace`. No tonne is
+-- in two rows. Supply is null where production is unknown.
 create or replace macro krafty_internal.split_supply(marked_inflows, least_share) as table
 select
     item_code, crop_code, country_code, list_distinct([mark]) as marks,

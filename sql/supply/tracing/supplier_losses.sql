@@ -1,5 +1,6 @@
--- supply_loss in parts, for a page on which suppliers are ticked: one row per item, importer and set
--- of the item's ten largest suppliers. An importer loses the sum of its rows with a ticked supplier.
+-- supply_loss in parts, for a page on which suppliers are ticked: one row per item, importer and
+-- set of the item's ten largest suppliers. An importer loses the sum of its rows with a ticked
+-- supplier.
 create or replace macro krafty_internal.supplier_losses(item_codes, in_year) as table
 with marked as materialized (
     select

@@ -1,9 +1,8 @@
 -- Splits what each country uses by the marks that it gathered on its way. `marked_inflows` names a
 -- table of inflows with a column `mark`, null for none. One row per item, crop, country and set of
--- marks; a country's rows add up to what it uses.
--- This sums the series I + A + A^2 + ... for the inverse of I - A. Unlike the inverse, it also works
--- where goods circle among countries that grow none. A share of a pool that is under least_share is
--- followed no further.
+-- marks; a country's rows add up to what it uses. This sums the series I + A + A^2 + ... for the
+-- inverse of I - A. Unlike the inverse, it also works where goods circle among countries that grow
+-- none. A share of a pool that is under least_share is followed no further.
 create or replace macro krafty_internal.trace(marked_inflows, least_share) as table
 with recursive steps as (
     -- A row with an exporter is a route. Any other is a share of a pool that has just arrived.
