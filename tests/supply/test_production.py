@@ -53,6 +53,7 @@ def test_load_takes_production_and_removes_it(krafty, tmp_path):
     assert query(db, GROWN) == [(None,)]
 
 
+@pytest.mark.slow
 def test_faos_production_comes_with_its_trade_once_it_can_be_had(
     krafty, in_bare_schema, monkeypatch, tmp_path
 ):
