@@ -4,7 +4,7 @@ from functools import partial
 
 from krafty_lib.fao import elements
 from krafty_lib.fao.areas import UNSPECIFIED_CODE
-from krafty_lib.ingest.columns import Amount
+from krafty_lib.ingest.columns import Amount, Breakdown
 from krafty_lib.ingest.country_labels import Choices, CountryLabels
 from krafty_lib.ingest.directions import ReportedBy, direction_named
 from krafty_lib.ingest.inventory import Inventory, Part
@@ -14,7 +14,7 @@ from krafty_lib.ingest.periods import Calendar, Period
 from krafty_lib.ingest.products import ProductLabels
 from krafty_lib.ingest.tables import Cells, Rows
 from krafty_lib.ingest.units import is_money, known_unit, other_unit, unit_named
-from krafty_lib.ingest.vocabulary import LabelError, no_data, says, whole_number, words_of
+from krafty_lib.ingest.vocabulary import LabelError, as_code, no_data, says, whole_number, words_of
 from krafty_lib.words import fold
 
 
@@ -77,7 +77,7 @@ class Coder:
     def _direction(self, cells: Cells) -> int:
         """Who reported the row. ABSENT for an element that isn't the statistic being read."""
         columns, code = self._columns, whole_number(cells["element_code"])
-        text = self._layout.directions.get(cells["direction"], cells["direction"])
+        text = self._layout.directions.get(as_code(cells["direction"]), cells["direction"])
         if not columns.of("direction"):
             return ReportedBy.EXPORTER
         if self._layout.statistic == "production":
@@ -117,18 +117,28 @@ class Coder:
     def _part(self, cells: Cells) -> int:
         columns = self._columns
         period = Period() if columns.is_wide else self._calendar.period(cells)
-        values = [
-            None if fold(text) in each.totals or says("total", text) else text
-            for each in columns.breakdowns
-            for text in [cells[str(each.at)]]
-        ]
+        texts = {each: as_code(cells[str(each.at)]) for each in columns.breakdowns}
+        values = [None if self._is_total(each, text) else text for each, text in texts.items()]
+        sums = [value for each, value in zip(texts, values, strict=True) if not each.totals]
+        is_total = set(sums) == {None}
         if self._layout.re_exports == "separate":
             direction = cells["direction"]
             values.append(None if says("gross", direction) else str(says("re_export", direction)))
-        sums = [cells[str(each.at)] for each in columns.breakdowns if not each.totals]
-        is_total = bool(sums) and all(says("total", text) for text in sums)
         is_shipment = bool(period.day) or (columns.lists_shipments and not is_total)
         return self._inventory.parts.add(Part.of(period, values, is_shipment=is_shipment))
+
+    def _is_total(self, breakdown: Breakdown, text: str) -> bool:
+        """Under "port", "All ports" is the total, but "All Saints" may be a port."""
+        header = self._columns.name(breakdown.at)
+        if fold(text) in breakdown.totals or not says("total", text):
+            return fold(text) in breakdown.totals
+        own_words = tuple(word[:4] for word in words_of(header).split())
+        if all(says("word_of_a_total", w) or w.startswith(own_words) for w in fold(text).split()):
+            return True
+        raise LabelError(
+            f"'{text}' under '{header}' may or may not be the total of other rows",
+            "If it is, write Total; if not, give it another name.",
+        )
 
     def _unit_columns(self, amount: Amount) -> dict[str, int]:
         """A column of units belongs to the amount without one, or else to one that isn't money."""

@@ -89,11 +89,10 @@ class _Matcher:
     def _amounts(self, roles: dict[str, int]) -> list[Amount]:
         has_units = bool(roles.keys() & THINGS["unit"])
         if named := self._chosen("amount"):
-            # The column of units belongs to the layout's own quantity, if the table has that too.
-            quantities = (each.headers for each in self._layout.amounts if not each.unit)
-            has_quantity = any(header_key(h) in self._free for each in quantities for h in each)
-            amounts = [self._named_amount(at) for at in named]
-            return [self._with_unit(each, has_units and not has_quantity) for each in amounts]
+            return [
+                self._with_unit(self._named_amount(at), has_units and self._owns_units(at))
+                for at in named
+            ]
         if not roles.keys() & {"year", "period"}:
             return [self._with_unit(each, has_units, default="t") for each in self._years()]
         amounts = [
@@ -104,9 +103,19 @@ class _Matcher:
         ]
         if self._layout.is_own:
             amounts += self._described_amounts(has_units, has_quantity=bool(amounts))
-        if not amounts and has_units and (at := self._take(["value", "weight"])) is not None:
-            return [Amount(at, unit_from="column")]
-        return amounts
+        if amounts or not has_units:
+            return amounts
+        bare = (self._free.get(header_key(word)) for word in self._layout.measured)
+        owners = (at for at in bare if at is not None and self._owns_units(at))
+        return [Amount(at, unit_from="column") for at in owners]
+
+    def _owns_units(self, at: int) -> bool:
+        """Whether the column of units is this amount's, and not that of a quantity beside it."""
+        listed = (each.headers for each in self._layout.amounts if not each.unit)
+        if usual := [key for each in listed for key in map(header_key, each) if key in self._keys]:
+            return self._keys[at] in usual
+        is_quantity = [says("quantity", words_of(name)) for name in self._header]
+        return is_quantity[at] or not any(is_quantity)
 
     def _with_unit(self, amount: Amount, has_units: bool, default: str | None = None) -> Amount:
         if amount.unit:
@@ -178,7 +187,7 @@ class _Matcher:
         words = "|".join(word.replace(" ", "[ _.]") for word in self._layout.measured)
         if found := re.fullmatch(rf"(?:{words})[ _.,(\[]+(?:in[ _])?(.+?)[.)\]]*", name, re.I):
             return found[1]
-        starts = [0, *(gap.end() for gap in re.finditer(r"[ _.(\[]+", name) if anywhere)]
+        starts = [0, *(gap.end() for gap in re.finditer(r"(?<!per)[ _.(\[]+", name) if anywhere)]
         endings = (name[start:].strip(".()[]") for start in starts)
         is_long = anywhere or name[1:]
         return next((text for text in endings if is_long and known_unit(text)), None)

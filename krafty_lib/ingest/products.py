@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from krafty_lib.fao import items
 from krafty_lib.fao.items import Item
 from krafty_lib.ingest.tables import Cells, Rows
-from krafty_lib.ingest.vocabulary import LabelError, read_toml, says, whole_number
+from krafty_lib.ingest.vocabulary import LabelError, as_code, read_toml, says, whole_number
 
 # The warehouse numbers groups of items from here.
 MAX_ITEM_CODE = 999_999
@@ -89,7 +89,7 @@ class ProductLabels:
         name = cells["item"] if labels else self._table.default_item
         if "\N{REPLACEMENT CHARACTER}" in name and not cells["item_fao"]:
             raise LabelError(f"the item '{name}' has a byte that isn't {self._table.encoding}")
-        code = re.sub(r"^'|(?<=\d)\.0$", "", cells["hs_code"] or cells["product_code"])
+        code = as_code(cells["hs_code"] or cells["product_code"])
         if code and not (name or re.fullmatch(r"[\w.-]*\d[\w.-]*", code)):
             code, name = "", code  # Eurostat has a product's code or its name in one column.
         return self._coded(code, name, cells) if code else Product(self._faos(name, cells))

@@ -53,6 +53,15 @@ def tidy(text: str) -> str:
     return re.sub(r'^"([^"]*)"$', r"\1", " ".join(words))
 
 
+def as_code(text: str) -> str:
+    """As it was before FAO's apostrophe or a data frame's decimal were added.
+
+    >>> as_code("'042"), as_code("42.0")
+    ('042', '42')
+    """
+    return re.sub(r"^'|(?<=\d)\.0$", "", text)
+
+
 def whole_number(text: str) -> int | None:
     """A code or year, also with FAO's apostrophe or a spreadsheet's decimals and thousands.
 

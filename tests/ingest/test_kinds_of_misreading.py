@@ -57,12 +57,19 @@ def test_naming_columns_borrows_no_publishers_codes(stage, header, columns):
     [
         "exporter,importer,year,x\nPE,CL,2020,5\n",
         "exporter,importer,year,x,quantity,unit\nPE,CL,2020,5,3,kg\n",
+        "exporter,importer,year,x,net weight,unit\nPE,CL,2020,5,3,kg\n",
+        "exporter,importer,year,x,weight unit\nPE,CL,2020,5,kg\n",
         f"{COMTRADE},x,qty,qtyUnitAbbr,primaryValue\n2020,PER,X,CHL,H6,01,a,5,3,kg,9\n",
     ],
 )
 def test_no_unit_is_assumed_for_a_named_column(stage, text):
     with pytest.raises(KraftyError, match="nothing says what unit 'x' is in"):
         stage(text, columns=["amount=x"])
+
+
+def test_a_column_of_units_is_the_weights_and_not_the_values(stage):
+    staged = stage("exporter,importer,year,value,weight,unit\nPE,CL,2020,9000,500,kg\n")
+    assert staged.routes() == {"PER>CHL": 0.5}
 
 
 def test_a_named_column_keeps_the_unit_that_its_layout_gives_it(stage):
@@ -119,6 +126,12 @@ def test_a_total_is_known_by_its_name_under_a_new_code(stage, name, is_release):
 def test_a_total_of_what_is_added_up_is_known_by_its_name(stage, total):
     text = f"{HEADER},port\nPE,CL,2020,2,Ilo\nPE,CL,2020,2,Ilo\nPE,CL,2020,4,{total}\n"
     assert stage(text, columns=["sum=port"]).routes() == {"PER>CHL": 4}
+
+
+def test_a_name_that_only_looks_like_a_total_is_refused(stage):
+    text = f"{HEADER},buyer\nPE,CL,2020,2,Acme\nPE,CL,2020,4,Total Energies\n"
+    with pytest.raises(KraftyError, match="row 3: 'Total Energies' under 'buyer' may or may not"):
+        stage(text, columns=["sum=buyer"])
 
 
 def test_a_quarters_total_stands_for_its_own_months_only(stage):
