@@ -28,6 +28,7 @@ _STORED = (
     "settled_routes",
     "trader_sides",
     "settled_years",
+    "settled_spans",
 )
 
 
@@ -103,6 +104,10 @@ def store_routes(con: DuckDBPyConnection, settled: SettledItem) -> None:
     con.execute(
         "insert into krafty_internal.item_members select ?, unnest(?)",
         [subject.code, subject.members],
+    )
+    con.execute(
+        "insert into krafty_internal.settled_spans select ?, * from krafty_internal.partner_spans",
+        [subject.code],
     )
     if traders := _trader_codes(subject):
         con.execute(

@@ -92,6 +92,7 @@ def test_a_partner_that_is_no_longer_listed_has_not_stopped_trading(empty, tmp_p
     }
     MadeSource(items).load(empty, tmp_path)
     with_given_clusters(empty, {9001: {2011: (), 2012: ()}})
+    empty.execute("delete from krafty_internal.partner_spans")  # as a newer release might
     query = "select importer_code, comparable_change from compare_flows(9001, 2011, 2012)"
     assert dict(rows(empty, query)) == {EGY: 0, KEN: -100, TUN: None}
 

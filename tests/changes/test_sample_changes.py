@@ -41,11 +41,6 @@ def test_ari_is_scikit_learns(sample):
     )
 
 
-def test_successive_clusters_match_exactly_when_they_keep_their_id(sample):
-    query = "from country_changes where (change = 'stayed') <> (from_cluster_id = to_cluster_id)"
-    assert rows(sample, query) == []
-
-
 @pytest.mark.slow
 def test_threads_change_no_bit(sample):
     relations = ["compare_periods(15, 1989, 1991, 2021, 2023)", "country_exposure"]

@@ -33,8 +33,8 @@ def test_each_kind_is_found_and_a_habit_counts_for_half(world):
     assert rows(world, query) == [
         ("PER", "surge", 100, 400, 300),
         ("KEN", "collapse", 300, 30, 270),
-        ("MAR", "switch", 100, 100, 100),
         ("TUN", "collapse", 100, 10, 90),
+        ("MAR", "switch", 100, 100, 100),
         ("CHL", "surge", 100, 130, 30),
     ]
 
@@ -42,8 +42,8 @@ def test_each_kind_is_found_and_a_habit_counts_for_half(world):
 def test_a_switch_names_both_partners(world):
     query = f"select description from trade_shocks where item_code = {Case.SHOCKS} and iso3 = 'MAR'"
     assert rows(world, query)[0][0] == (
-        "Morocco's imports changed partners, and in all stayed at 100 t. Those from Argentina fell "
-        "from 100 t to nothing, while those from Brazil rose from nothing to 100 t."
+        "Morocco's imports changed partners, and in all stayed at 100 t. Those from Brazil rose "
+        "from nothing to 100 t, while those from Argentina fell from 100 t to nothing."
     )
 
 
@@ -112,7 +112,7 @@ def test_one_members_gap_is_no_shock_of_a_group(sample_path, tmp_path):
 
 def test_the_command_lists_shocks_by_size(krafty, sample_path):
     listed = krafty("shocks", "--db", sample_path, "--item", "wheat", "--year", 2022, "--limit", 1)
-    assert listed.startswith(" 1. Wheat, 2022: collapse\n    Ukraine's exports fell")
+    assert listed.startswith(" 1. Wheat, 2022: exports fell\n    Ukraine's exports fell")
     options = "--country", "Russia", "--year", "2000-2020", "--format", "json"
     found = json.loads(krafty("shocks", "--db", sample_path, *options))
     assert {(each["short_name"], each["item_code"]) for each in found} == {

@@ -19,7 +19,8 @@ def test_a_switch_that_lasts_is_confirmed_by_the_part_that_holds_in_every_year(w
     )
     assert judged(world, Case.SWITCH, "reason") == (
         "Its imports rose from 100 t to 200 t, in yearly means of 2009-2011 and 2012-2014. "
-        "Those from Brazil rose from 10 t to 180 t, while those from Argentina fell from 90 t to 20 t."
+        "Those from Brazil rose from 10 t to 180 t, "
+        "while those from Argentina fell from 90 t to 20 t."
     )
 
 

@@ -13,9 +13,10 @@ periods as materialized (
     from krafty_internal.period_routes(comparisons)
 ),
 
-spans as (
+asked_years as (
     select
         comparison,
+        item_code,
         from_years[1] as first_year,
         to_years[-1] as last_year,
         len(from_years)::integer as from_n_years,
@@ -58,8 +59,8 @@ watched as (
             or importer_last_year between first_year and last_year - 1
         ) is not true as is_watched_by_importer
     from routes
-    join spans using (comparison)
-    left join krafty_internal.partner_spans using (exporter_code, importer_code)
+    join asked_years using (comparison)
+    left join krafty_internal.settled_spans using (item_code, exporter_code, importer_code)
 ),
 
 -- The years in which an end reported, both existed, and the route has no row.

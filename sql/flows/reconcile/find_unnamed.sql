@@ -8,6 +8,7 @@ with yearly as (
         exporter_code,
         importer_code,
         unnest(['export', 'import']) as side,
+        unnest([exporter_code, importer_code]) as reporter_code,
         unnest([n_items_sold, n_items_bought]) as n_items,
         unnest([
             coalesce(nullif(exporter_value_usd, 0), exporter_quantity),
@@ -18,14 +19,23 @@ with yearly as (
     where lists_reports
 ),
 
+-- Its own first and last reports say nothing of its partners, and source_sides has them.
+reporters as (
+    select side, reporter_code, min(year) as first_year, max(year) as last_year
+    from yearly
+    where n_items > 0
+    group by all
+),
+
 breaks as (
     select
         *,
-        amount > unbelievable_rise * coalesce(
+        year > first_year and amount > unbelievable_rise * coalesce(
             max(amount) over (by_year rows between unbounded preceding and 1 preceding), 0
         ) as is_first,
-        lead(year) over by_year is null as is_last
+        year < last_year and lead(year) over by_year is null as is_last
     from yearly
+    join reporters using (side, reporter_code)
     cross join krafty_internal.limits
     where n_items > 0
     window by_year as (partition by exporter_code, importer_code, side order by year)
