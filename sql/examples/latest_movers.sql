@@ -1,7 +1,6 @@
--- Who has moved in each item's last three years, for good or so far?
+-- Who are each item's five latest movers, confirmed or still pending?
 select item, to_year, country, to_cluster_name, verdict, reason
 from country_changes
-qualify to_year > max(to_year) over (partition by item_code) - 3
-    and change = 'moved'
-    and verdict in ('confirmed', 'pending')
-order by item, to_year desc, amount_changed desc, country;
+where change = 'moved' and verdict in ('confirmed', 'pending')
+qualify row_number() over (partition by item_code order by to_year desc, amount_changed desc) <= 5
+order by item, to_year desc, amount_changed desc;

@@ -40,10 +40,10 @@ def test_a_buyer_that_starts_to_sell_is_confirmed_by_size(world):
 @pytest.mark.parametrize(
     ("case", "why"),
     [
-        (Case.STILL, "It trades much as before"),
+        (Case.STILL, "Too little of its own trade changed"),
         (Case.TINY, "The change is too small to count"),
-        (Case.BLIP, "The change doesn't hold"),
-        (Case.RETURN, "The change doesn't hold"),
+        (Case.BLIP, "Too little of the change holds"),
+        (Case.RETURN, "Too little of the change holds"),
     ],
 )
 def test_a_move_without_a_lasting_material_change_is_uncertain(world, case, why):

@@ -95,9 +95,9 @@ judged as (
             else concat_ws(
                 ' ',
                 case
-                    when at_once.is_material then 'The change doesn''t hold in the years around it.'
+                    when at_once.is_material then 'Too little of the change holds over the years.'
                     when at_once.is_large_for_it then 'The change is too small to count.'
-                    else 'It trades much as before; the clusters changed around it.'
+                    else 'Too little of its own trade changed.'
                 end,
                 worded.description
             )
