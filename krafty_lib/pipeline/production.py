@@ -42,7 +42,7 @@ def fetch_production(
     production = Production(is_named=named not in (None, "fao"))
     try:
         wanted = _named(named) if named else _usual(state, trade, wait)
-        return replace(production, source=wanted and _obtain(state, wanted))
+        return replace(production, source=_obtain(state, wanted) if wanted else None)
     except Exception as error:
         return _failed(production, error)
 

@@ -16,7 +16,7 @@ select
     (on_item.is_silent or on_all.is_silent) is true as is_silent,
     krafty_internal.missing_crops(crops, crop_codes) as missing_items,
     short_name
-from krafty_internal.supply_balances
+from krafty_internal.supply_balances(null::integer[])
 join krafty_internal.areas using (country_code)
 left join (
     select item_code, list({'code': crop_code, 'name': crop} order by crop_code) as crops

@@ -1,6 +1,7 @@
--- One row per item or group, year and country. A group adds up the crops whose production is known
--- there, so that trade and harvest are of the same goods; if none is known, it adds up all trade.
-create or replace view krafty_internal.supply_balances as
+-- One row per item or group (null: all), year and country. A group adds up the crops whose
+-- production is known there, so that trade and harvest are of the same goods; if none is known, it
+-- adds up all trade.
+create or replace macro krafty_internal.supply_balances(item_codes) as table
 with totals as (
     select
         item_code,
@@ -13,7 +14,7 @@ with totals as (
         krafty_internal.exact_sum(exports) as exports,
         krafty_internal.exact_sum(carried_imports) as carried_imports,
         list(crop_code) as crop_codes
-    from krafty_internal.crop_balances(null::integer[])
+    from krafty_internal.crop_balances(item_codes)
     group by 1, 2, 3, 4, 5
     qualify is_known = bool_or(is_known) over (partition by item_code, item, year, country_code)
 )
