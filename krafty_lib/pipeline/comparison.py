@@ -1,6 +1,7 @@
 """The stages of a comparison: which items can be compared, and the paper's cross-year analyses."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from duckdb import DuckDBPyConnection
 
@@ -9,6 +10,8 @@ from krafty_lib.periods import Period
 from krafty_lib.pipeline.check import Checked, check
 from krafty_lib.pipeline.publish import Run, publish
 from krafty_lib.pipeline.reconcile import reconcile
+from krafty_lib.trade.matrix import TradeMatrix
+from krafty_lib.trade.results import CrossYearFit
 from krafty_lib.warehouse import fits
 from krafty_lib.warehouse.analyses import Analysis, next_run_id, stored_analyses
 from krafty_lib.warehouse.lookup import MOST_CANDIDATES_LISTED, find_analysed_item, list_candidates
@@ -52,11 +55,16 @@ def cluster_jointly(
         chosen = items_to_compare(edit.con, items, periods)
         due = [each for each in chosen if not _is_stored(edit.con, each, periods)]
         if due or edit.is_upgrade:
-            con = edit.begin()
+            matrices = [read_matrices(edit.con, each.item_code) for each in due]
+            # Copying a large warehouse waits for the disk about as long as the clustering takes.
+            with ThreadPoolExecutor(1) as copier:
+                begun = copier.submit(edit.begin)
+                found = [_fit(*pair, periods) for pair in zip(due, matrices, strict=True)]
+            con = begun.result()
             if edit.is_upgrade:
                 reconcile(con)
-            for analysis in due:
-                _cluster_across_years(con, analysis, periods)
+            for analysis, joint in zip(due, found, strict=True):
+                fits.store_cross_year(con, analysis.item_code, joint)
             run = Run(next_run_id(con), "compare", n_items=len(due), flow_run_id=flow_run_id)
             # Only an upgrade changes what the data checks read.
             publish(edit, run, check(con) if edit.is_upgrade else Checked({}))
@@ -72,16 +80,15 @@ def _is_stored(con: DuckDBPyConnection, analysis: Analysis, periods: tuple[Perio
     )
 
 
-def _cluster_across_years(
-    con: DuckDBPyConnection, analysis: Analysis, periods: tuple[Period, Period]
-) -> None:
+def _fit(
+    analysis: Analysis, matrices: Sequence[TradeMatrix], periods: tuple[Period, Period]
+) -> list[CrossYearFit]:
     from krafty_lib.method.arrays import one_thread
     from krafty_lib.trade.across_years import fit_across_years
 
     years = periods[0].last, periods[1].last
     with one_thread():
-        joint = fit_across_years(read_matrices(con, analysis.item_code), years, analysis.recipe)
-    fits.store_cross_year(con, analysis.item_code, joint)
+        return fit_across_years(matrices, years, analysis.recipe)
 
 
 def _named_or_all(con: DuckDBPyConnection, items: Sequence[str]) -> list[Analysis]:
