@@ -19,7 +19,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from krafty_lib import Krafty, khatri_rao
-from krafty_lib.method.plots import plot_scree
 
 DOCS = Path(__file__).parents[1] / "docs"
 # Okabe and Ito's, which colour-blind readers can tell apart.
@@ -42,7 +41,7 @@ def draw_method() -> Figure:
     cells = np.repeat(list(CELL_SIZES), list(CELL_SIZES.values()), axis=0)
     rng = np.random.default_rng(0)
     views = [rng.normal(CENTRES[labels], 0.6) for labels in cells.T]
-    model = Krafty().fit(views)
+    model = Krafty(algorithm="mixture").fit(views)
 
     figure, axes = plt.subplot_mosaic(
         [["first", "second", "product"], ["scree", "first, joint", "second, joint"]],
@@ -110,13 +109,21 @@ def draw_wheat(db: Path) -> Figure:
         for panel in ("sales", "purchases", "names"):
             axes[panel].axhline(members.index[0] - 0.5, color=GREY, linewidth=0.6)
 
-    k = int(scree["rank"][scree.is_elbow].item())
-    ax = plot_scree(scree.singular_value.to_numpy(), k, axes["scree"])
-    ax.set_ylim(0.04, 0.6)
-    ax.set(title="The scree of all countries, on a logarithmic scale", yscale="log")
-    ax.set_yticks(ticks := [0.05, 0.1, 0.2, 0.4], map(str, ticks))
-    ax.minorticks_off()
+    draw_chord(axes["scree"], scree)
     return figure
+
+
+def draw_chord(ax: Axes, scree: pd.DataFrame) -> None:
+    k = int(scree["rank"][scree.is_elbow].item())
+    ranks, squares = scree["rank"].to_numpy()[1:], scree.singular_value.to_numpy()[1:] ** 2
+    chord = [ranks[0], ranks[-1] + 1], [squares[0], 0]
+    ax.plot(*chord, color=GREY, linewidth=0.8)
+    ax.scatter(ranks, squares, s=9, color=np.where(ranks <= k, COLOURS[0], "0.7"))
+    top = np.interp(k + 1, *chord)
+    ax.vlines(k + 1, squares[k - 1], top, color=GREY, linestyle="dashed", linewidth=0.8)
+    ax.text(k + 3, top / 2, f"Farthest below the chord: K = {k}")
+    title = "The whole scree, after its first value"
+    ax.set(title=title, xlabel="Rank", ylabel="Squared value", xlim=(0, ranks[-1] + 2))
 
 
 def draw_shares(

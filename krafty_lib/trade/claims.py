@@ -29,7 +29,7 @@ ROLE_FIT = 0.75
 PLACE_FIT = 0.97
 PARTNERS_FIT = np.array([0.75, 0.95, 0.9])  # by role
 # Fewer countries than this are called by their own names, and not by a place's.
-FEWEST_FOR_A_PLACE = 3
+FEWEST_FOR_A_PLACE = 4
 
 # A more exact statement of the partners is preferred even if it is true of this much less trade:
 # for one country, for two, and for a place, divided by the root of how many traders lie there.
@@ -39,7 +39,7 @@ PLACE_WORTH = 0.5
 # So that names last, what was said last year is credited with this much more trade, and the
 # partners that it named count this many times their size.
 PLACE_HABIT = 0.02
-PARTNERS_HABIT = 0.12
+PARTNERS_HABIT = 0.08
 PARTNERS_FAVOUR = 2
 
 
