@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from krafty_lib import KraftyTracker
 from krafty_lib.method.core.product import MAX_SIDE
+from krafty_lib.method.core.scree import chord_elbow
 
 CENTRES = np.random.default_rng(0).normal(size=(2, 4, 10))
 
@@ -29,6 +30,18 @@ def test_k_is_found_beyond_the_views_own(k):
     found = KraftyTracker().update(crossing_views(groups, k))
     assert found.n_clusters == k
     assert adjusted_rand_score(groups, found.ids) == 1
+
+
+def test_a_long_floor_of_noise_adds_no_cluster():
+    groups = np.arange(600) % 6
+    assert KraftyTracker().update(crossing_views(groups, 0, sigma=0.7)).n_clusters == 6
+
+
+def test_k_follows_a_cliff_at_once_and_a_smooth_scree_step_by_step():
+    smooth = np.arange(1.0, 200) ** -0.6
+    elbow = chord_elbow(smooth)
+    assert [chord_elbow(smooth, elbow + off) - elbow for off in (-6, 0, 20)] == [-5, 0, 19]
+    assert chord_elbow(np.array([1.0] + [0.5] * 11 + [0.05] * 100), last=3) == 12
 
 
 def test_mase_cannot_count_past_the_sum_of_the_views():

@@ -47,8 +47,8 @@ class KMeansRuns:
         self.space, self.weights = space, weights
         self.labels: Ints = np.full(weights.shape, -1)
         self.homes = self.labels if homes is None else homes
-        self.loyalty: Floats = loyalty * (self.homes >= 0)
-        self.masses = np.zeros((n_runs, k))
+        self.loyalty: Floats = np.where(self.homes >= 0, loyalty, 0.0)
+        self.masses: Floats = np.zeros((n_runs, k))
         self.distances = np.full((n_runs, k, n_rows), FAR, space.matrix.dtype)
         self._runs = np.arange(n_runs)[:, None]
         self._first_cells = self._runs * (k * n_rows) + np.arange(n_rows)
@@ -61,7 +61,7 @@ class KMeansRuns:
         has_changed = has_changed[:, :k]
         cells = (self._runs * (k + 1) + labels + 1).ravel()
         masses = np.bincount(cells, self.weights.ravel(), n_runs * (k + 1)).reshape(n_runs, -1)
-        self.labels, self.masses = labels, masses[:, 1:]
+        self.labels, self.masses = labels, np.asarray(masses[:, 1:], float)
         self.distances[has_changed] = self.space.squared_distances(self.mixtures(has_changed))
         self.distances[has_changed & (self.masses == 0)] = FAR
 
@@ -89,7 +89,8 @@ class KMeansRuns:
 
     def costs(self) -> Floats:
         """Each row's (runs, n) squared distance to its centre, less its loyalty if it is home."""
-        return self._distances_to(self.labels) - self.loyalty * (self.labels == self.homes)
+        discounts = np.where(self.labels == self.homes, self.loyalty, 0.0)
+        return self._distances_to(self.labels) - discounts
 
     def _distances_to(self, labels: Ints) -> Floats:
         cells = self._first_cells + labels * len(self.space)

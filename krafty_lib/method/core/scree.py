@@ -14,8 +14,10 @@ from krafty_lib.method.checks import check_count
 TIE = 1e-9
 # A point that lies this far below the chord, as a share of the farthest, is as good an elbow.
 AS_DEEP = 0.999
-# At a cliff, a squared value is this many times the next, and most of the spread lies above it.
+# At a cliff, a squared value is this many times the next, and this much of the spread before the
+# chord's elbow lies above it. Less would stop at a few dominant clusters, and lump all the others.
 CLIFF = 2
+ABOVE_CLIFF = 0.75
 
 
 def elbows(values: ArrayLike, n: int = 2) -> list[int]:
@@ -57,8 +59,8 @@ def chord_elbow(singular_values: Floats, last: int = 0) -> int:
         return 1
     depths = np.linspace(squares[0], TIE, len(squares)) - squares
     elbow = int((depths[1:] >= depths.max() - TIE).argmax()) + 2
-    holds_most = squares.cumsum()[: elbow - 1] > squares.sum() / 2
-    falls = squares[: elbow - 1] / squares[1:elbow] * holds_most
+    spread = squares[: elbow - 1].cumsum()
+    falls = squares[: elbow - 1] / squares[1:elbow] * (spread > ABOVE_CLIFF * spread[-1])
     if falls.max() > CLIFF:
         return int(falls.argmax()) + 2
     if not 0 < last <= len(depths):

@@ -95,4 +95,5 @@ def votes_for(runs: Ints, labels: Ints, weights: Floats) -> Floats:
     is_mutual = np.take_along_axis(overlaps.argmax(axis=1), best, axis=1) == np.arange(width)
     voted = np.where(is_mutual, best, k).take(groups)
     counts = np.bincount((voted * n_rows + np.arange(n_rows)).ravel(), minlength=(k + 1) * n_rows)
-    return counts.reshape(k + 1, n_rows)[:k] / n_runs
+    shares: Floats = counts.reshape(k + 1, n_rows)[:k] / n_runs
+    return shares
