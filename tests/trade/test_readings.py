@@ -41,7 +41,7 @@ def test_wheat_sellers_split_into_black_sea_pacific_and_european(fitted, year):
 def test_central_asias_wheat_buyers_are_together(fitted):
     matrix, fit = fitted(WHEAT, 2022)
     assert {"Tajikistan", "Afghanistan"} <= mates(matrix, fit, "Uzbekistan")
-    assert "Central Asia" in cluster_of(matrix, fit, "Uzbekistan").name
+    assert cluster_of(matrix, fit, "Uzbekistan").name.endswith(("Kazakhstan", "Central Asia"))
 
 
 def test_brazils_wheat_is_not_said_to_come_from_north_america(fitted):

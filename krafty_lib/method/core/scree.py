@@ -14,10 +14,11 @@ from krafty_lib.method.checks import check_count
 TIE = 1e-9
 # A point that lies this far below the chord, as a share of the farthest, is as good an elbow.
 AS_DEEP = 0.999
-# At a cliff, a squared value is this many times the next, and this much of the spread before the
-# chord's elbow lies above it. Less would stop at a few dominant clusters, and lump all the others.
-CLIFF = 2
-ABOVE_CLIFF = 0.75
+# A cliff is a fall of a squared value by this factor, with this much of the spread above it. With
+# less, K would stop at a few dominant clusters and lump all the others.
+SHEER_FALL, SHEER_SPREAD = 2, 0.75
+# So is a lesser fall onto a floor of noise, which over this many values sinks by less than this.
+FALL_TO_FLOOR, FLOOR_LENGTH, FLOOR_FALL = 1.3, 10, 1.5
 
 
 def elbows(values: ArrayLike, n: int = 2) -> list[int]:
@@ -59,13 +60,22 @@ def chord_elbow(singular_values: Floats, last: int = 0) -> int:
         return 1
     depths = np.linspace(squares[0], TIE, len(squares)) - squares
     elbow = int((depths[1:] >= depths.max() - TIE).argmax()) + 2
-    spread = squares[: elbow - 1].cumsum()
-    falls = squares[: elbow - 1] / squares[1:elbow] * (spread > ABOVE_CLIFF * spread[-1])
-    if falls.max() > CLIFF:
-        return int(falls.argmax()) + 2
+    if cliff := _cliff(squares, elbow - 1):
+        return cliff + 1
     if not 0 < last <= len(depths):
         return elbow
     return last if depths[last - 1] > AS_DEEP * depths.max() else last + int(np.sign(elbow - last))
+
+
+def _cliff(squares: Floats, n_before: int) -> int:
+    """How many `squares` lie above the steepest cliff among the first `n_before`, or 0 if none."""
+    above, below = squares[:n_before], squares[1 : n_before + 1]
+    falls, spread = above / below, above.cumsum()
+    is_sheer = (falls > SHEER_FALL) & (spread > SHEER_SPREAD * spread[-1])
+    farther = squares.take(np.arange(n_before) + 1 + FLOOR_LENGTH, mode="clip")
+    has_floor = (falls > FALL_TO_FLOOR) & (below < FLOOR_FALL * farther)
+    cliffs = falls * (is_sheer | has_floor)
+    return int(cliffs.argmax()) + 1 if cliffs.any() else 0
 
 
 def _first_elbow(scree: Floats) -> int:
