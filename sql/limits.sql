@@ -53,8 +53,8 @@ select
 
     -- An ordinary year changes about this much of a trader's trade; noise of 10% changes less.
     0.15 as ordinary_change,
-    -- The ranking stops at this share of an item's world trade, which leaves about eight a year.
-    0.005 as shock_share,
+    -- The ranking stops at this share of an item's world trade, which leaves about a dozen a year.
+    0.003 as shock_share,
 
     -- Moves
 

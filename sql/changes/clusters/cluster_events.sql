@@ -11,110 +11,72 @@ traded as (
     select
         comparison,
         is_later,
-        case when is_later then to_cluster_id else from_cluster_id end as cluster_id,
-        krafty_internal.exact_sum(case side when 'export' then amount + held_amount else 0 end)
-            as exports,
-        krafty_internal.exact_sum(case side when 'import' then amount + held_amount else 0 end)
-            as imports,
-        krafty_internal.exact_sum(held_amount) as held
+        case when is_later then to_cluster_id else from_cluster_id end as id,
+        count(distinct country_code)::integer as size,
+        count(distinct case when change in ('stayed', 'moved') then country_code end) as n_in_both,
+        krafty_internal.exact_sum((side = 'export')::integer * (amount + held_amount)) as exports,
+        krafty_internal.exact_sum((side = 'import')::integer * (amount + held_amount)) as imports,
+        krafty_internal.exact_sum(held_amount) / nullif(exports + imports, 0) as carried_share
     from krafty_internal.trader_sides
     join krafty_internal.compared_years(comparisons) using (item_code, year)
     left join members using (comparison, country_code)
     group by 1, 2, 3
 ),
 
-shares as materialized (
+described as materialized (
     select
-        comparison,
-        is_later,
-        cluster_id,
-        exports / sum(exports::decimal(38, 9)) over world as export_share,
-        imports / sum(exports::decimal(38, 9)) over world as import_share,
-        held / nullif(exports + imports, 0) as carried_share
+        *,
+        sum(exports::decimal(38, 9)) over (partition by comparison, is_later)::double as world,
+        count(*) over (partition by comparison, id) = 2 as is_in_both
     from traded
-    window world as (partition by comparison, is_later)
-),
-
-sizes as materialized (
-    select
-        comparison,
-        cluster_id,
-        nullif(count_if(not is_later), 0)::integer as from_size,
-        nullif(count_if(is_later), 0)::integer as to_size,
-        count_if(not is_later and is_in_both) as from_n_in_both,
-        count_if(is_later and is_in_both) as to_n_in_both
-    from (
-        select
-            comparison,
-            unnest([from_cluster_id, to_cluster_id]) as cluster_id,
-            unnest([false, true]) as is_later,
-            change in ('stayed', 'moved') as is_in_both
-        from members
-    )
-    where cluster_id is not null
-    group by all
+    qualify id is not null
 ),
 
 links as materialized (
     select
         old.comparison,
-        old.cluster_id as from_cluster_id,
-        new.cluster_id as to_cluster_id,
-        old.from_size,
-        new.to_size,
-        coalesce(n_shared, 0)::integer as n_countries,
-        n_countries / nullif(old.from_n_in_both + new.to_n_in_both - n_countries, 0) as jaccard,
-        old.to_size is null and 2 * n_countries > old.from_size as is_merge,
-        new.from_size is null and 2 * n_countries > new.to_size as is_split
-    from (from sizes where from_size > 0) as old
-    join (from sizes where to_size > 0) as new using (comparison)
+        old,
+        new,
+        coalesce(n_shared, 0) as n_countries,
+        old.id = new.id or not old.is_in_both and 2 * n_countries > old.size as is_fate,
+        old.id = new.id or not new.is_in_both and 2 * n_countries > new.size as is_origin,
+        case when old.id = new.id then 'continued' when is_origin then 'split' else 'merged' end
+            as event
+    from (from described where not is_later) as old
+    join (from described where is_later) as new using (comparison)
     left join (
-        select comparison, from_cluster_id, to_cluster_id, count(*) as n_shared
+        select comparison, from_cluster_id, to_cluster_id, count(*)::integer as n_shared
         from members
         group by all
     ) as shared
-        on shared.comparison = old.comparison
-        and shared.from_cluster_id = old.cluster_id
-        and shared.to_cluster_id = new.cluster_id
-    where old.cluster_id = new.cluster_id or is_merge or is_split
+        on (shared.comparison, from_cluster_id, to_cluster_id) = (old.comparison, old.id, new.id)
 ),
 
 events as (
-    select
-        * exclude (is_merge, is_split),
-        case when is_split then 'split' when is_merge then 'merged' else 'continued' end as event
-    from links
-
+    from links where is_fate or is_origin
     union all by name
-    select comparison, to_cluster_id, to_size, to_size as n_countries, 'appeared' as event
-    from (select *, cluster_id as to_cluster_id from sizes where from_size is null)
-    anti join (from links where is_split) using (comparison, to_cluster_id)
-
+    select comparison, new, new['size'] as n_countries, 'appeared' as event
+    from links group by all having not bool_or(is_origin)
     union all by name
-    select comparison, from_cluster_id, from_size, from_size as n_countries, 'dissolved' as event
-    from (select *, cluster_id as from_cluster_id from sizes where to_size is null)
-    anti join (from links where is_merge) using (comparison, from_cluster_id)
+    select comparison, old, old['size'] as n_countries, 'dissolved' as event
+    from links group by all having not bool_or(is_fate)
 )
 
 select
     item_code,
     from_year,
     to_year,
-    from_cluster_id,
-    to_cluster_id,
+    old['id'] as from_cluster_id,
+    new['id'] as to_cluster_id,
     n_countries,
     event,
-    jaccard,
-    from_size as from_n_countries,
-    to_size as to_n_countries,
-    earlier.export_share as from_world_export_share,
-    later.export_share as to_world_export_share,
-    earlier.import_share as from_world_import_share,
-    later.import_share as to_world_import_share,
-    greatest(earlier.carried_share, later.carried_share) as carried_share
+    n_countries / nullif(old['n_in_both'] + new['n_in_both'] - n_countries, 0) as jaccard,
+    old['size'] as from_n_countries,
+    new['size'] as to_n_countries,
+    old['exports'] / old['world'] as from_world_export_share,
+    new['exports'] / new['world'] as to_world_export_share,
+    old['imports'] / old['world'] as from_world_import_share,
+    new['imports'] / new['world'] as to_world_import_share,
+    greatest(old['carried_share'], new['carried_share']) as carried_share
 from events
-join query_table(comparisons) using (comparison)
-left join (from shares where not is_later) as earlier
-    on earlier.comparison = events.comparison and earlier.cluster_id = from_cluster_id
-left join (from shares where is_later) as later
-    on later.comparison = events.comparison and later.cluster_id = to_cluster_id;
+join query_table(comparisons) using (comparison);

@@ -8,25 +8,35 @@ with asked as materialized (
 ),
 
 members as materialized (
-    select country_code, to_cluster_id as cluster_id from krafty_internal.memberships('asked')
+    select country_code, to_cluster_id, to_cluster_name
+    from krafty_internal.memberships('asked')
+    join asked using (comparison)
+    join krafty_internal.later_clusters using (item_code, to_year, to_cluster_id)
 )
 
 select
     item_code,
+    item,
     from_year,
     to_year,
+    unit,
     exporter_code,
     importer_code,
-    coalesce(seller.cluster_id, sellers_heir.cluster_id) as exporter_cluster_id,
-    coalesce(buyer.cluster_id, buyers_heir.cluster_id) as importer_cluster_id,
-    from_counted as from_amount,
-    to_counted as to_amount,
+    coalesce(seller.to_cluster_id, sellers_heir.to_cluster_id) as exporter_cluster_id,
+    coalesce(seller.to_cluster_name, sellers_heir.to_cluster_name, 'Former traders')
+        as exporter_cluster_name,
+    coalesce(buyer.to_cluster_id, buyers_heir.to_cluster_id) as importer_cluster_id,
+    coalesce(buyer.to_cluster_name, buyers_heir.to_cluster_name, 'Former traders')
+        as importer_cluster_name,
+    from_counted,
+    to_counted,
     from_carried,
     to_carried,
-    from_counted / nullif(sum(from_counted::decimal(38, 9)) over (), 0) as from_world_share,
-    to_counted / nullif(sum(to_counted::decimal(38, 9)) over (), 0) as to_world_share
+    nullif(sum(from_counted::decimal(38, 9)) over (), 0)::double as from_world,
+    nullif(sum(to_counted::decimal(38, 9)) over (), 0)::double as to_world
 from krafty_internal.route_changes('asked')
 join asked using (comparison)
+join krafty_internal.item_measures using (item_code)
 left join members as seller on seller.country_code = exporter_code
 left join members as buyer on buyer.country_code = importer_code
 left join members as sellers_heir on sellers_heir.country_code = exporter_heir_code

@@ -1,5 +1,5 @@
--- One row per comparison, country and side: in how many years of each period its territory reported,
--- and in how many it was there to be named. It reports when the state that ended or its heir does.
+-- One row per comparison, country and side: in how many years of each period it reported, and in how
+-- many it was there to be named. A territory reports when the state that ended or its heir does.
 create or replace macro krafty_internal.period_reports(comparisons) as table
 with states as materialized (
     from krafty_internal.territories(comparisons)
@@ -8,7 +8,7 @@ with states as materialized (
 yearly as (
     select
         *,
-        is_reporting and coalesce(country_code in (territory_code, heir_code), true) as has_reported,
+        is_reporting and (country_code in (territory_code, heir_code)) is not false as has_reported,
         -- Before a state began its partners named others, so their silence on it is no zero.
         amount > 0 or year >= coalesce(first_year, year) as is_on_record
     from krafty_internal.trader_sides

@@ -1,5 +1,5 @@
--- One row per comparison, period and route: the sum, number and range of its figures, as settled and
--- as each end reported them.
+-- One row per comparison, period and route: the sum, number and range of its figures, as settled
+-- and as each end reported them.
 create or replace macro krafty_internal.period_routes(comparisons) as table
 with yearly as not materialized (
     select

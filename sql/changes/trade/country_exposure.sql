@@ -46,7 +46,9 @@ select
     nullif(concat_ws(
         ' ',
         case when sold.is_silent or bought.is_silent then krafty_internal.sentence(
-            krafty_internal.missing_report(trader.short_name, year, sold.is_suspect or bought.is_suspect)
+            krafty_internal.missing_report(
+                trader.short_name, year, sold.is_suspect or bought.is_suspect
+            )
         ) end,
         krafty_internal.describe_unseen(
             sold.amount, unobserved_exports, unit, 'exports', notable_share
