@@ -1,5 +1,6 @@
--- One row per comparison, country and side: in how many years of each period it reported, and in how
--- many it was there to be named. A territory reports when the state that ended or its heir does.
+-- One row per comparison, country and side: in how many years of each period it reported, and in
+-- how many it was there to be named.
+-- A territory reports when the state that ended does, and then its heir.
 create or replace macro krafty_internal.period_reports(comparisons) as table
 with states as materialized (
     from krafty_internal.territories(comparisons)
