@@ -34,7 +34,9 @@ def test_k_is_found_beyond_the_views_own(k):
 
 def test_a_long_floor_of_noise_adds_no_cluster():
     groups = np.arange(600) % 6
-    assert KraftyTracker().update(crossing_views(groups, 0, sigma=0.7)).n_clusters == 6
+    found = KraftyTracker().update(crossing_views(groups, 0, sigma=0.7))
+    assert found.n_clusters == 6
+    assert adjusted_rand_score(groups, found.ids) > 0.95
 
 
 def test_k_follows_a_cliff_at_once_and_a_smooth_scree_step_by_step():

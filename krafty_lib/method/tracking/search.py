@@ -9,10 +9,15 @@ import numpy as np
 from krafty_lib.method.arrays import Floats, Ints
 from krafty_lib.method.core.kmeans import TIE, KMeansRuns
 from krafty_lib.method.core.product import JointSpace
+from krafty_lib.method.tracking.embedding import evenly_spaced
 
 # A run needn't converge: the next time carries on from it, and the other runs outvote its slips.
 ITERATIONS = 1
-# New clusters are tried around this many rows, those that their own clusters serve worst.
+# One that lacks several clusters has little to carry on from, so it takes longer over each new
+# one, and makes further swaps.
+FRESH_ITERATIONS = 5
+FRESH_SWAPS = 3
+# New clusters are tried around this many rows, which keeps the search linear in the rows.
 N_SEEDS = 96
 
 
@@ -23,19 +28,23 @@ def search(space: JointSpace, weights: Floats, homes: Ints, loyalty: Floats, k: 
     its label, and a new one gets a label above every home.
     """
     start = np.where(homes.max(axis=1, keepdims=True) < 0, 0, homes)
-    new_labels = start.max() + 1 + np.arange(max(k - count_clusters(start).max(), 1))
+    n_lacking = k - count_clusters(start).max()
+    new_labels = start.max() + 1 + np.arange(n_lacking + FRESH_SWAPS if n_lacking > 1 else 1)
     runs = KMeansRuns(space, weights, new_labels[-1] + 1, homes, loyalty)
     runs.settle(start, ITERATIONS)
     while (has_too_many := _counts(runs) > k).any():
         runs.move(np.where(has_too_many, _merged(runs)[0], runs.labels))
     for label in new_labels[:-1]:
-        runs.settle(_seeded(runs, label), ITERATIONS)
+        runs.settle(_add_or_swap(runs, label, k), FRESH_ITERATIONS)
+    return _add_or_swap(runs, new_labels[-1], k)
 
-    # A run that has its k clusters keeps the last new one only if it pays for closing another.
-    before, cost = runs.labels, np.vecdot(runs.costs(), weights)
-    runs.move(_seeded(runs, new_labels[-1]))
+
+def _add_or_swap(runs: KMeansRuns, label: int, k: int) -> Ints:
+    """Labels with a new cluster. A run that has `k` keeps it only if it pays for closing one."""
+    before, cost = runs.labels, np.vecdot(runs.costs(), runs.weights)
+    runs.move(_seeded(runs, label))
     merged, loss = _merged(runs)
-    pays = np.vecdot(runs.costs(), weights) + loss < cost - TIE
+    pays = np.vecdot(runs.costs(), runs.weights) + loss < cost - TIE
     return np.where(_counts(runs) > k, np.where(pays[:, None], merged, before), runs.labels)
 
 
@@ -56,8 +65,12 @@ def _seeded(runs: KMeansRuns, label: int) -> Ints:
 
 
 def _seed_distances(space: JointSpace, weights: Floats, costs: Floats) -> Floats:
-    """From each seed to each row. A seed is the mean of the rows that are most like one."""
-    rows = np.argsort(-(costs * weights / weights.max()).round(9), kind="stable")[:N_SEEDS]
+    """From each seed to each row. A seed is the mean of the rows that are most like one.
+
+    Those are picked evenly by their rank in `costs`, so that the order of the rows has no say.
+    """
+    by_cost = np.argsort(-(costs * weights / weights.max()).round(9), kind="stable")
+    rows = by_cost[evenly_spaced(len(space), N_SEEDS)]
     alike, own = space.inner_products(rows), (np.arange(len(rows)), rows)
     mean, itself = alike.mean(axis=1), alike[own]
     # Where views are noisy, a row is far more like itself than like its nearest neighbour.
