@@ -132,7 +132,7 @@ class TableReader:
     ) -> None:
         if not (is_wrong := is_kept & (meanings == WRONG)).any():
             return
-        for number, error in lookup.errors(rows, is_wrong):
+        for number, error in lookup.errors(rows.where(is_wrong)):
             if isinstance(error, UnknownCountryError) and not self._inventory.is_release:
                 # All are listed at the end, so that one more run can settle them.
                 where = f"{self.table.name}, row {number}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from math import inf
 
 from krafty_lib.ingest.columns import THINGS, Columns
@@ -23,6 +24,10 @@ _EXPECTED = {
     "trade": "a publisher's download, or the columns exporter, importer, year and amount",
     "production": "a download from FAOSTAT, or the columns country, item, year and production",
 }
+_MATRIX = (
+    "it is a matrix, with a column for each country, which doesn't say its year or who exports. "
+    "Unpivot it to one row per flow (in pandas, melt; in R, pivot_longer)"
+)
 
 
 class NoHeaderError(ReadingError):
@@ -40,9 +45,12 @@ def find_header(
     expected = f"Expected {_EXPECTED[statistic]}"
     unnamed = "Say what other headers mean with the option --column, which takes ROLE=HEADER."
     refusals = [NoHeaderError(table, f"no row looks like a header. {expected}", unnamed)]
+    known = _known_keys(statistic) | {header_key(name) for _, name in options.roles()}
     for number, row in enumerate(top[: MAX_ROWS_ABOVE_HEADER + 1], start=1):
         header = tuple(map(tidy, row))
-        if sum(map(bool, header)) < 2:
+        if _is_matrix(header):
+            refusals.append(NoHeaderError(table, _MATRIX, n_missing=len(THINGS)))
+        if sum(map(bool, header)) < 2 or known.isdisjoint(header_keys(header)):
             continue
         fitting = filter(None, (_fit(each, header, options) for each in layouts(statistic)))
         best = min(fitting, key=_misfit)
@@ -57,13 +65,13 @@ def find_header(
             cause = f"its header, {', '.join(filter(None, header))[:200]}, lacks {listed(lacks)}"
             advice = "" if absent else _advice_on_amounts(best, top[number:]) or unnamed
             refusals.append(NoHeaderError(table, f"{cause}. {expected}", advice, len(lacks)))
-        elif _is_matrix(header):
-            cause = (
-                "it is a matrix, with a column for each country, which doesn't say its year or who "
-                "exports. Unpivot it to one row per flow (in pandas, melt; in R, pivot_longer)"
-            )
-            refusals.append(NoHeaderError(table, cause, n_missing=len(THINGS)))
     raise min(refusals, key=lambda refusal: refusal.n_missing)
+
+
+@cache
+def _known_keys(statistic: Statistic) -> frozenset[str]:
+    lists = (headers for layout in layouts(statistic) for headers in layout.columns.values())
+    return frozenset(header_key(header) for headers in lists for header in headers)
 
 
 def _fit(layout: Layout, header: tuple[str, ...], options: ReadingOptions) -> Columns | None:

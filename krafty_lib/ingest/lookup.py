@@ -1,14 +1,11 @@
 """Gives every row the meaning of its label, which is worked out once for each distinct label."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from krafty_lib.ingest.tables import Cells, Mask, Rows
+from krafty_lib.ingest.tables import Cells, Rows, first_rows
 from krafty_lib.ingest.vocabulary import LabelError
 
 Codes = NDArray[np.int32]
@@ -26,43 +23,29 @@ class Lookup:
     ) -> None:
         self._columns, self._find = columns, find
         self._key = list(columns.values())[: 1 if by_first else None]
-        self._labels = pa.array([], pa.string())
-        self._meanings: list[int] = []
-        self._errors: dict[int, LabelError] = {}
+        self._meanings: dict[str, int] = {}
+        self._errors: dict[str, LabelError] = {}
 
     def __call__(self, rows: Rows) -> Codes:
-        places = self._places(rows)
-        return np.array(self._meanings, np.int32).take(places)
+        labels, places = rows.labels(self._key)
+        if new := [at for at, label in enumerate(labels) if label not in self._meanings]:
+            for at, cells in zip(
+                new, rows.cells(self._columns, first_rows(places)[new]), strict=True
+            ):
+                self._learn(labels[at], cells)
+        return np.array([self._meanings[label] for label in labels], np.int32).take(places)
 
-    def errors(self, rows: Rows, is_wrong: Mask) -> list[tuple[int, LabelError]]:
+    def errors(self, wrong: Rows) -> list[tuple[int, LabelError]]:
         """Of these rows, the number of the first with each label, and what is wrong with it."""
-        wrong = rows.where(is_wrong)
-        places, firsts = np.unique(self._places(wrong), return_index=True)
-        numbers = wrong.numbers[firsts].tolist()
+        labels, places = wrong.labels(self._key)
+        numbers = wrong.numbers[first_rows(places)].tolist()
         return [
-            (number, self._errors[at]) for number, at in sorted(zip(numbers, places, strict=True))
+            (number, self._errors[label]) for number, label in zip(numbers, labels, strict=True)
         ]
 
-    def _places(self, rows: Rows) -> NDArray[np.int32]:
-        """Each row's place among the labels met so far."""
-        if not self._key:
-            if not self._meanings:
-                self._learn(defaultdict(str))
-            return np.zeros(len(rows), np.int32)
-        labels = rows.joined(self._key)
-        places = pc.index_in(labels, self._labels)
-        if places.null_count:
-            new = pc.unique(labels.filter(places.is_null()))
-            for cells in rows.cells(self._columns, np.asarray(pc.index_in(new, labels))):
-                self._learn(cells)
-            self._labels = pa.concat_arrays([self._labels, new])
-            places = pc.index_in(labels, self._labels)
-        return np.asarray(places)
-
-    def _learn(self, cells: Cells) -> None:
+    def _learn(self, label: str, cells: Cells) -> None:
         """A wrong label matters only in a row that is kept, so its error waits."""
         try:
-            self._meanings.append(self._find(cells))
+            self._meanings[label] = self._find(cells)
         except LabelError as error:
-            self._errors[len(self._meanings)] = error
-            self._meanings.append(WRONG)
+            self._meanings[label], self._errors[label] = WRONG, error

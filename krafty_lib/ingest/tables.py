@@ -54,6 +54,13 @@ class Rows:
         first, *others = map(self.column, positions)
         return pc.binary_join_element_wise(first, *others, "\x1f") if others else first
 
+    def labels(self, positions: Sequence[int]) -> tuple[list[str], NDArray[np.int32]]:
+        """The distinct texts of these columns as they are met, and each row's place among them."""
+        if not positions:
+            return [""], np.zeros(len(self), np.int32)
+        encoded = self.joined(positions).dictionary_encode().combine_chunks()
+        return encoded.dictionary.to_pylist(), np.asarray(encoded.indices)
+
     def cells(self, columns: Mapping[str, int], chosen: NDArray[np.intp]) -> list[Cells]:
         texts = {role: self.column(at).take(chosen).to_pylist() for role, at in columns.items()}
         return [
@@ -62,9 +69,8 @@ class Rows:
         ]
 
     def distinct(self, columns: Mapping[str, int]) -> list[Cells]:
-        if not columns:
-            return []
-        return self.cells(columns, first_places(self.joined(columns.values())))
+        _, places = self.labels([*columns.values()])
+        return self.cells(columns, first_rows(places))
 
     def where(self, is_chosen: Mask) -> "Rows":
         if is_chosen.all():
@@ -88,9 +94,9 @@ def frame_of(rows: Sequence[Sequence[str]], positions: Iterable[int]) -> pa.Tabl
     return pa.table(cells, pa.schema(dict.fromkeys(cells, pa.string())))
 
 
-def first_places(labels: pa.ChunkedArray) -> NDArray[np.intp]:
-    """Where each distinct label first occurs."""
-    return np.asarray(pc.index_in(pc.unique(labels), labels), np.intp)
+def first_rows(places: NDArray[np.int32]) -> NDArray[np.intp]:
+    """Where each of `Rows.labels` first occurs, which is where the highest place so far rises."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(places), prepend=-1))
 
 
 def is_blank(texts: pa.ChunkedArray) -> Mask:

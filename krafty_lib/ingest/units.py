@@ -100,7 +100,7 @@ def is_money(name: str) -> bool:
 
 @cache
 def _spellings() -> dict[str, Unit]:
-    units = {}
+    units: dict[str, Unit] = {}
     for entry in map(dict, read_toml("units")["units"]):
         names, measure = entry.pop("spellings"), Measure[entry.pop("measure").upper()]
         units |= dict.fromkeys(names, Unit(names[0].upper(), measure, **entry))

@@ -24,6 +24,8 @@ from krafty_lib.warehouse.sql_files import read_sql
 # FAO's items are paired a range of codes at a time, which fits in memory and so is twice as quick.
 CODES_PER_BATCH = 32
 _LAST_BATCH = 64
+# Of those that give one figure more than once, such as months.
+ROWS_SETTLED_AT_ONCE = 300_000
 
 
 class Staged:
@@ -80,12 +82,13 @@ def pair(
 ) -> Iterator[None]:
     """Yields whenever the view `new_flows` has the next batch of items."""
     con.execute("set variable flags = ?::varchar[]", [inventory.flags.values])
+    con.execute("set variable rows_at_once = ?", [ROWS_SETTLED_AT_ONCE])
     rows = [(at, code, at in inventory.mixed_items) for at, code in codes.items()]
     with registered(con, items=table_of(["item", "item_code", "is_mixed"], rows)):
         for batch, kinds in sorted(figures.kinds.items()):
             with registered(con, figures=figures.read(batch)):
                 con.execute(f"create or replace temp table paired as {_pairing(kinds)}")
-            if con.sql("from paired where has_figure_twice limit 1").fetchall():
+            while con.sql("from paired where has_figure_twice limit 1").fetchall():
                 with registered(con, staged=figures.read(batch), **_descriptions(inventory)):
                     _settle(con, inventory, _pairing(kinds))
             con.execute(read_sql("load/name_flows"))
@@ -127,10 +130,9 @@ def _settle(con: DuckDBPyConnection, inventory: Inventory, pairing: str) -> None
     if first := clashes.limit(1).to_arrow_table().to_pylist():
         items = [item for (item,) in clashes.select("item").fetchall()]
         inventory.add_oddity(clash_error(inventory, first[0]), items)
-    con.execute(f"""
-        delete from paired where has_figure_twice;
-        insert into paired with figures as ({read_sql("load/settled_figures")}) {pairing}
-    """)
+    con.execute(
+        f"insert into paired with figures as ({read_sql('load/settled_figures')}) {pairing}"
+    )
     # A row can give several figures: a weight and a value, or one for each of a table's years.
     query = "select fate, count(distinct (row, year)) from judged_rows group by fate"
     n_rows = dict(con.sql(query).fetchall())

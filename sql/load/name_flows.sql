@@ -2,7 +2,7 @@
 create or replace temp view new_flows as
 select
     item_code,
-    paired.* exclude (item, has_figure_twice) replace (
+    paired.* exclude (item, n_figures, has_figure_twice) replace (
         case when not is_mixed then exporter_other_quantity end as exporter_other_quantity,
         case when not is_mixed then importer_other_quantity end as importer_other_quantity,
         nullif(getvariable('flags')[exporter_flag + 1], '') as exporter_flag,

@@ -9,7 +9,8 @@ select
     -- The flag of each side's first figure. Flags count to 100, and `arg_min` is four times as slow.
     min(case when figure % 2 = 0 then figure * 100::smallint + flag end) % 100 as exporter_flag,
     min(case when figure % 2 = 1 then figure * 100::smallint + flag end) % 100 as importer_flag,
+    count(*) as n_figures,
     -- Then an amount has been passed over, and the route must be settled and paired again.
-    count(*) > list_count([{names}]) as has_figure_twice
+    n_figures > list_count([{names}]) as has_figure_twice
 from figures
 group by item, year, exporter, importer

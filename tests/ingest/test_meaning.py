@@ -8,6 +8,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.units import Measure, unit_named
 from krafty_lib.ingest.vocabulary import LabelError
+from krafty_lib.warehouse import load_figures
 
 HEADER = "exporter,importer,year,amount"
 
@@ -107,6 +108,14 @@ def test_a_total_is_not_added_to_its_parts(stage):
 )
 def test_parts_of_a_year_add_up_even_if_equal(stage, column, values):
     assert stage(table(column, *values, amounts=(4, 4, 4))).routes() == {"PER>CHL": 12}
+
+
+def test_many_routes_are_settled_a_few_at_a_time(stage, monkeypatch):
+    monkeypatch.setattr(load_figures, "ROWS_SETTLED_AT_ONCE", 3)
+    rows = (f"PE,CL,{year},{month},{month}\n" for year in range(2015, 2020) for month in (1, 2))
+    assert stage(f"{HEADER},month\n" + "".join(rows)).by("year") == dict.fromkeys(
+        range(2015, 2020), 3
+    )
 
 
 def test_months_add_up_across_files_and_a_short_year_is_told(stage):
