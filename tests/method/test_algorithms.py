@@ -61,6 +61,11 @@ def test_a_weight_of_nearly_one_changes_next_to_nothing():
     assert adjusted_rand_score(plain.labels_, weighted.labels_) > 0.99
 
 
+def test_k_falls_to_the_heavier_views_own_as_the_other_fades():
+    counts = [Krafty(view_weights=[1, w]).fit(DATA.views).n_clusters_ for w in (1, 0.1, 1e-4, 0)]
+    assert counts == [6, 6, 3, 3]
+
+
 @pytest.mark.parametrize(
     "views", [WINE, make_mixture(400, 8, variance=1, random_state=0).views], ids=["real", "planted"]
 )

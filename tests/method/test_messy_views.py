@@ -53,6 +53,12 @@ def test_no_row_need_be_in_every_view():
         Mase().fit(views)
 
 
+def test_neighbours_take_views_of_labels():
+    views = [AGREED.labels * 4 + ROW % 4, AGREED.labels]
+    labels = Krafty(3, algorithm="neighbours").fit_predict(views)
+    assert same_partition(labels, AGREED.labels)
+
+
 def test_pandas_views_may_each_hold_some_of_the_rows():
     first, codes = pd.DataFrame(AGREED.views[0])[20:], pd.Series(AGREED.view_labels[1])[:160]
     model = Krafty().fit([first, codes])

@@ -26,11 +26,12 @@ LEAST_CERTAINTY = 0.95
 
 @dataclass(frozen=True)
 class CellMixture:
-    """The model as fitted to a sample of rows."""
+    """The model as fitted to a sample of rows, with the views at equal weight."""
 
     clustered: ClusteredViews
     scree: CellScree
     model: ByLikelihood
+    is_k_given: bool
 
     @classmethod
     def fit(cls, views: ViewSet, settings: Settings) -> Self:
@@ -43,7 +44,7 @@ class CellMixture:
         clustered = ClusteredViews.fit(views, cluster, k)
         scree = CellScree(clustered)
         model = scree.with_mislabelling(scree.top(k))[1] if k else scree.above_floor()
-        return cls(clustered, scree, model)
+        return cls(clustered, scree, model, bool(k))
 
     def leaves_only_noise(self) -> bool:
         """Whether the residuals are round, normal and independent between views, as it assumes."""
@@ -72,14 +73,19 @@ class CellMixture:
         return not points or _is_round(np.hstack(points), np.hstack(centres), members, n)
 
     def solution(self) -> Solution:
-        """Place all rows."""
+        """Weigh the views, and place all rows."""
         clustered, table = self.clustered, self.clustered.table
-        likeliest = replace(self.model, view_weights=clustered.views.view_weights)
+        scree, view_weights = self.scree, clustered.views.view_weights
+        likeliest = replace(self.model, view_weights=view_weights)
+        if view_weights.min() < 1 and not self.is_k_given:
+            # Cells that only a light view tells apart may no longer earn their place.
+            scree = CellScree(clustered, view_weights)
+            likeliest = scree.above_floor()
         assign: Assigner = ByCell(likeliest, table, table.positions_among(likeliest.cells))
         # Features place a row better than its cell does, unless a cluster would then have none.
-        if clustered.has_features and len(set(likeliest(self.scree.rows)[0])) == len(likeliest):
+        if clustered.has_features and len(set(likeliest(scree.rows)[0])) == len(likeliest):
             assign = likeliest
-        sizes = self.scree.sizes * (table.sizes.sum() / self.scree.sizes.sum())
+        sizes = scree.sizes * (table.sizes.sum() / scree.sizes.sum())
         return Solution(clustered, clustered.scree(sizes), assign, *assign(clustered.views.rows))
 
 

@@ -31,9 +31,10 @@ class CellScree:
     `rows` and `weights` are the sample on which that is judged, and `sizes` are in rows.
     """
 
-    def __init__(self, clustered: ClusteredViews) -> None:
+    def __init__(self, clustered: ClusteredViews, view_weights: Floats | None = None) -> None:
         views, table = clustered.views, clustered.table
         self._models = clustered.models
+        self._view_weights = np.ones(len(views)) if view_weights is None else view_weights
         # Every cell is drawn from alike, so that a rare one keeps all its rows.
         cell_of = table.find([labels[views.distinct.rows] for labels in clustered.labels])
         size = min(SAMPLE_ROWS, SAMPLE_ENTRIES // min(len(table), MOST_CELLS))
@@ -54,9 +55,7 @@ class CellScree:
 
     def top(self, k: int) -> ByLikelihood:
         """The model of the `k` largest cells, in which no view mislabels."""
-        return ByLikelihood(
-            self._models, np.ones(len(self._models)), self.cells[:k], self.sizes[:k]
-        )
+        return ByLikelihood(self._models, self._view_weights, self.cells[:k], self.sizes[:k])
 
     def with_mislabelling(self, model: ByLikelihood) -> tuple[float, ByLikelihood]:
         """The log-likelihood and the model, at the rate that best explains the other cells."""

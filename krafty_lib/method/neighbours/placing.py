@@ -39,7 +39,7 @@ class ByNeighbours(Assigner):
         points = side_by_side(self.parts, rows)
         results = np.tile(values.mean(axis=0), (len(points), 1))
         is_known = ~np.isnan(points)
-        patterns = np.packbits(is_known, axis=1)
+        patterns = np.ascontiguousarray(np.packbits(is_known, axis=1))
         kinds = np.unique(patterns.view(f"V{patterns.shape[1]}").ravel(), return_inverse=True)[1]
         for kind in range(kinds.max() + 1):
             alike = np.flatnonzero(kinds == kind)
