@@ -2,6 +2,7 @@
 select
     country_code as code,
     coalesce(short_name, country) as name,
+    krafty_internal.with_article(name) as in_sentence,
     iso3,
     coalesce(m49, iso3) as m49,  -- Kosovo has none, and the map knows it as XKX
     coalesce(successor_codes, []) as successors,

@@ -14,7 +14,7 @@ MOST_NAMED = 2
 # A country is easier to picture than a cluster, which is told only if it changed this much more.
 CLUSTER_LEAD = 1.25
 MOST_GROUPS = 4
-MOST_PARTS = 8
+MOST_PARTS = 7
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,8 @@ def _between_clusters(facts: Facts, pair: tuple[int | None, int | None], shift: 
 
 
 def _chart(facts: Facts, contest: Contest, changed: tuple[int | None, int | None]) -> Chart:
-    """The largest clusters on the contest's side, and always those that the findings name."""
+    """The largest clusters on the contest's side and the partners with which their trade changed
+    most, and always those that the findings name."""
     side, other = contest.side, OTHER_SIDE[contest.side]
     cluster_of = {route.country(side): route.cluster(side) for route in facts.routes}
     totals = shares_by(facts.routes, lambda route: route.cluster(side))
@@ -147,28 +148,26 @@ def _chart(facts: Facts, contest: Contest, changed: tuple[int | None, int | None
     shown = sorted(totals, key=lambda one: (one not in needed, -totals[one].size))
     shown = shown[: max(MOST_GROUPS, len(needed))]
     parts = [pair for pair in pairs if pair[0] in shown and pairs[pair].size]
-    parts = sorted(parts, key=lambda pair: (pair != told, -pairs[pair].size))[:MOST_PARTS]
+    parts = sorted(parts, key=lambda pair: (pair != told, -abs(pairs[pair].change)))[:MOST_PARTS]
+    way = "to" if side == "export" else "from"
 
     def group(cluster_id: int | None) -> BarGroup:
-        members = [code for code in contest.shares if cluster_of[code] == cluster_id]
-        members.sort(key=lambda code: (code not in named, -contest.shares[code].size))
-        n_listed = max(MOST_NAMED, len(set(members) & set(named)))
-        leaders = [
-            _bars(facts, facts.names[code], contest.shares[code]) for code in members[:n_listed]
+        countries = [
+            _bars(facts, f"of which {facts.countries([code])}", contest.shares[code])
+            for code in named
+            if cluster_of[code] == cluster_id
         ]
-        way = "to" if side == "export" else "from"
-        return BarGroup(
-            total=_bars(facts, facts.cluster(cluster_id), totals[cluster_id]),
-            parts=[
-                _bars(facts, f"{way} {facts.cluster(pair[1])}", pairs[pair])
-                if pair[0] != pair[1]
-                else _bars(facts, "within the cluster", pairs[pair])
-                for pair in sorted(parts, key=lambda pair: -pairs[pair].after)
-                if pair[0] == cluster_id
-            ],
-            cluster_id=cluster_id,
-            remark="; ".join(f"{bars.label} {bars.figures}" for bars in leaders),
-        )
+        partners = [
+            _bars(
+                facts,
+                "within the cluster" if own == partner else f"{way} “{facts.cluster(partner)}”",
+                pairs[own, partner],
+            )
+            for own, partner in sorted(parts, key=lambda pair: -pairs[pair].size)
+            if own == cluster_id
+        ]
+        total = _bars(facts, facts.cluster(cluster_id), totals[cluster_id])
+        return BarGroup(total, [*countries, *partners], cluster_id)
 
     groups = [group(one) for one in sorted(shown, key=lambda one: -totals[one].change)]
     title = f"{side.capitalize()}s of the main clusters, as shares of {facts.source.scope} trade"

@@ -37,7 +37,7 @@ def shock_story(facts: Facts) -> Story:
         )
     findings = [_finding(facts, shock) for shock in shocks[:MOST_TOLD]]
     chart = Chart(
-        "The largest shocks, and the partners with which trade changed most",
+        "The largest shocks, by partner",
         "Amounts are like for like: they count only the routes that are known in both years.",
         [_group(facts, shock) for shock in shocks],
     )

@@ -55,7 +55,6 @@ class BarGroup:
     total: BarPair
     parts: Sequence[BarPair]
     cluster_id: int | None
-    remark: str = ""
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,14 @@ PALETTE = (
     *("#9cc95a", "#ee9fc0", "#17727f", "#b5388f", "#8a8f2a", "#4a4f9e", "#f6c39b", "#86d8bd"),
     *("#9c3424", "#b9a8ec", "#44753a", "#d17fd6", "#f2867c"),
 )
+# A colour is free again after this long, which is more than lies between 2010 and 2023.
+YEARS_OF_REST = 15
 
 
 def cluster_colours(clusters: Columns) -> dict[int, str]:
     """Colours by id. The latest year's clusters choose first, and so get the most distinct.
 
-    A colour is used again only when all are taken, and then by the cluster furthest away in time.
+    Each takes the first free colour, or else the one that is used furthest away in time.
     """
     years_of: dict[int, list[int]] = defaultdict(list)
     for year, cluster_id, is_main in zip(
@@ -33,7 +35,7 @@ def cluster_colours(clusters: Columns) -> dict[int, str]:
 
 
 def _furthest(in_use: dict[str, set[int]], years: list[int]) -> str:
-    def distance(colour: str) -> float:
-        return min((abs(a - b) for a in in_use[colour] for b in years), default=float("inf"))
+    def distance(colour: str) -> int:
+        return min([YEARS_OF_REST, *(abs(a - b) for a in in_use[colour] for b in years)])
 
     return max(in_use, key=distance)

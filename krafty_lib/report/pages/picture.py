@@ -25,7 +25,6 @@ class DrawnRow:
 
     lines: list[str]
     figures: str
-    remarks: list[str]
     lengths: tuple[float, float]
     colour: str
     is_total: bool
@@ -43,15 +42,15 @@ def chart_picture(
     sizes = [bars.shift.size for group in chart.groups for bars in (group.total, *group.parts)]
     scale, n_letters = (width - 16) / (max(sizes, default=0) or 1), int(width / LETTER_WIDTH)
 
-    def drawn(bars: BarPair, colour: str, remark: str = "", *, is_total: bool) -> DrawnRow:
+    def drawn(bars: BarPair, colour: str, *, is_total: bool) -> DrawnRow:
         lines = wrap(bars.label, max(n_letters - len(bars.figures) - 4, 12))
         lengths = round(scale * bars.shift.before, 1), round(scale * bars.shift.after, 1)
-        return DrawnRow(lines, bars.figures, wrap(remark, n_letters + 6), lengths, colour, is_total)
+        return DrawnRow(lines, bars.figures, lengths, colour, is_total)
 
     rows = []
     for group in chart.groups:
         colour = GREY if group.cluster_id is None else colours.get(group.cluster_id, GREY)
-        rows.append(drawn(group.total, colour, group.remark, is_total=True))
+        rows.append(drawn(group.total, colour, is_total=True))
         rows += [drawn(bars, colour, is_total=False) for bars in group.parts]
     return Markup(
         render(

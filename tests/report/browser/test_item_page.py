@@ -233,7 +233,7 @@ def test_a_link_opens_at_its_country_and_reload_keeps_the_place_and_the_tables(r
 
 def test_a_state_that_ended_has_no_later_years_and_points_to_its_successors(reader, wheat):
     reader.open(wheat, "country=USSR")
-    assert reader.text("#country-trend h3") == "Trade of USSR, 1986 to 1991"
+    assert reader.text("#country-trend h3") == "Trade of the USSR, 1986 to 1991"
     assert "Ukraine" in reader.texts("#country .successors button")
     reader.open(wheat, "year=1990&side=import")
     assert "until 1991" in reader.texts("#by-country text")

@@ -1,7 +1,7 @@
 // All that a page knows of its item: one table for each query in sql/report/item/.
 
 import { grouped, keyed, rowsOf } from "../parts/lists.js";
-import { amountText } from "../parts/words.js";
+import { amountText, listed } from "../parts/words.js";
 import { Atlas } from "./atlas.js";
 import { Period } from "./period.js";
 
@@ -41,6 +41,11 @@ export class Trade {
 
   names(codes) {
     return codes.map((code) => this.name(code));
+  }
+
+  /** Their names as they stand inside a sentence. */
+  listed(codes) {
+    return listed(codes.map((code) => this.atlas.areas.get(code).in_sentence));
   }
 
   amount(value) {

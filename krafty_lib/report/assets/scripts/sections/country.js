@@ -61,7 +61,7 @@ function caveats({ trade, country }, periods) {
     const relation = isGroup ? "the group that it is merged into" : "its predecessor";
     return [
       code !== country &&
-        `The figures for ${period.label} are those of ${trade.name(code)}, ${relation}.`,
+        `The figures for ${period.label} are those of ${trade.listed([code])}, ${relation}.`,
       ...(period.silences.get(code) ?? []).map(
         ({ side, is_suspect: isSuspect }) =>
           `Its own ${side}s are not reported for ${period.year}${isSuspect ? ": the source's figures are probably wrong" : ""}.`,
@@ -70,7 +70,7 @@ function caveats({ trade, country }, periods) {
   };
   const told = periods.flatMap(ofPeriod).filter(Boolean);
   return [
-    members.length && note(`As one trader in every year: ${listed(trade.names(members).sort())}.`),
+    members.length && note(`As one trader in every year: ${trade.listed(members)}.`),
     lastYear &&
       html(
         "p.warning.successors",
@@ -83,7 +83,7 @@ function caveats({ trade, country }, periods) {
 
 /** Whose figures these periods show, so that a saved table or chart is true without the page. */
 const whose = ({ trade, country }, periods) =>
-  listed(distinct(periods.map((period) => trade.name(period.standIn(country)))));
+  trade.listed(distinct(periods.map((period) => period.standIn(country))));
 
 function partnerTable(view, periods, side) {
   const { trade, country } = view;
@@ -150,7 +150,7 @@ function clusterHistory(view) {
   return [
     table({
       id: "history",
-      title: `The clusters of ${trade.name(country)}, each as named when it joined`,
+      title: `The clusters of ${trade.listed([country])}, each as named when it joined`,
       rows: changes.toReversed(),
       most: 6,
       columns: [

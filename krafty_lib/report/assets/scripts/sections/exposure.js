@@ -5,7 +5,7 @@ import { html, note, section } from "../parts/dom.js";
 import { figure } from "../parts/figure.js";
 import { distinct, grouped, largestFirst, rowsOf, sum } from "../parts/lists.js";
 import { table } from "../parts/table.js";
-import { listed, percent } from "../parts/words.js";
+import { percent } from "../parts/words.js";
 import { amountColumn, clusterColumn, countryColumn, shareColumn } from "./cells.js";
 import { countryMap } from "./maps.js";
 
@@ -49,7 +49,7 @@ function lossFigures(view, rows, lost, isTraced) {
   const { trade, now } = view;
   const [key, whole] = isTraced ? ["share_of_supply", "supply"] : ["share_of_imports", "imports"];
   const hit = largestFirst(losers(rows, lost), (row) => row[key] ?? -1);
-  const without = `without ${listed(trade.names(lost))}, ${now.year}`;
+  const without = `without ${trade.listed(lost)}, ${now.year}`;
   const lookOf = (code) => {
     const share = hit.find(({ country }) => country === code)?.[key];
     const loss =

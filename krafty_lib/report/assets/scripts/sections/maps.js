@@ -91,6 +91,6 @@ export function mapSection(view) {
       periods.map((period) => html("div", clusterMap(view, period), chosenCard(period))),
     ),
     now.facts.note && note(now.facts.note),
-    unplaced.length && note(`Not on the map: ${listed(trade.names(unplaced))}.`),
+    unplaced.length && note(`Not on the map: ${trade.listed(unplaced)}.`),
   );
 }

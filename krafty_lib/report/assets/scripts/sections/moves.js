@@ -126,7 +126,7 @@ export function moveContents(view) {
   const { trade, before, now } = view;
   const onlyIn = (period, other) => {
     const codes = [...period.members.keys()].filter((code) => !other.members.has(code));
-    const names = listed(trade.names(codes));
+    const names = trade.listed(codes);
     return names && note(`With a cluster in ${period.year} only: ${names}.`);
   };
   return [

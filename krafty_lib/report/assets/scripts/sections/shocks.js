@@ -24,7 +24,7 @@ export function yearsAroundChart(trade, { country, side, partner }, marked) {
   const years = trade.sourceYears.filter(
     (year) => year >= marked[0] - YEARS_AROUND && year <= marked.at(-1) + YEARS_AROUND,
   );
-  const way = `${side === "export" ? "To" : "From"} ${trade.name(partner)}`;
+  const way = `${side === "export" ? "To" : "From"} ${trade.listed([partner])}`;
   const amounts = (year) => {
     const period = trade.period(year);
     return [period.total(country, side), period.between(country, side, partner)];
@@ -43,7 +43,7 @@ export function yearsAroundChart(trade, { country, side, partner }, marked) {
   };
   const format = (value) => trade.amount(value);
   return plot({
-    title: `${capital(side)}s of ${trade.name(country)}, year by year`,
+    title: `${capital(side)}s of ${trade.listed([country])}, year by year`,
     draw: (width) => ({
       chart: barChart({ years, marked, stacks, details, format, isSmall: true }, width),
       legend: [
