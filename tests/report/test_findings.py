@@ -133,6 +133,8 @@ def test_a_silent_giant_is_named_and_is_no_loser(refreshed_sample):
     page = text_of(refreshed_sample / "reports" / "wheat_15_2010-2023.html")
     assert "Not reported for 2023. Russia gave no usable figures" in page
     assert "2023 is provisional" in page
+    assert "They take the unreported trade of Russia as last known" in page
+    assert "overtook" not in page
     assert not re.search(r"shifted from [^.]*Russia[^.]* to", page.split("share of")[0])
 
 

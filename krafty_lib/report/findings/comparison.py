@@ -1,5 +1,7 @@
 """What a change report opens with: a headline, at most three findings, and their chart."""
 
+from dataclasses import replace
+
 from krafty_lib.report.findings.shifts import shift_story
 from krafty_lib.report.findings.shocks import shock_story
 from krafty_lib.report.findings.story import NO_CHART, Facts, Story
@@ -17,7 +19,7 @@ def tell(facts: Facts) -> Story:
         story = shift_story(facts)
     headline = facts.words.sentence(story.headline).removesuffix(".")
     findings = [facts.words.sentence(text) for text in [*story.findings, _volume(facts)]]
-    return Story(headline, findings, story.chart)
+    return replace(story, headline=headline, findings=findings)
 
 
 def _volume(facts: Facts) -> str:

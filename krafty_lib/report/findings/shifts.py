@@ -1,5 +1,6 @@
 """The story of distant years: who gained and lost share, and which clusters' trade grew."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -52,7 +53,7 @@ def shift_story(facts: Facts) -> Story:
     pairs = shares_by(facts.routes, lambda route: (route.exporter_cluster, route.importer_cluster))
     changed = max(pairs, key=lambda pair: abs(pairs[pair].change))
     findings = [finding, _between_clusters(facts, changed, pairs[changed])]
-    return Story(headline, findings, _chart(facts, contest, changed))
+    return Story(headline, findings, _chart(facts, contest, changed), _caveat(facts, contest))
 
 
 def _contest(facts: Facts, side: str) -> Contest:
@@ -88,7 +89,8 @@ def _headline(facts: Facts, contest: Contest) -> str:
     shares, gainers, losers = contest.shares, contest.gainers.leaders, contest.losers.leaders
     was_first = max(shares, key=lambda code: shares[code].before)
     is_first = max(shares, key=lambda code: shares[code].after)
-    if (is_first, was_first) == (gainers[0], losers[0]) and not facts.has_silent_giant:
+    is_all_seen = not facts.has_silent_giant and not _left_out(facts)
+    if (is_first, was_first) == (gainers[0], losers[0]) and is_all_seen:
         winner, loser = facts.countries([is_first]), facts.countries([was_first])
         return f"{winner} overtook {loser} as the largest {contest.side}er"
     subject = "exports" if contest.side == "export" else "demand"
@@ -133,6 +135,32 @@ def _between_clusters(facts: Facts, pair: tuple[int | None, int | None], shift: 
         f"the largest change among clusters was in sales {sales}, which {_moved(facts, shift)} "
         f"of {facts.source.scope} trade"
     )
+
+
+def _left_out(facts: Facts) -> list[int]:
+    """The exporters with a notable share of recorded trade on routes that can't be compared."""
+    whole = max(sum(r.from_amount for r in facts.routes), sum(r.to_amount for r in facts.routes))
+    unknown: dict[int, float] = defaultdict(float)
+    for route in facts.routes:
+        if not (route.from_counted or route.to_counted):
+            unknown[route.exporter] += max(route.from_amount, route.to_amount)
+    return [code for code, amount in unknown.items() if amount >= NOTABLE_SHIFT * whole]
+
+
+def _caveat(facts: Facts, contest: Contest) -> str:
+    """What the shares rest on, where silence bears on the headline."""
+
+    def is_mostly_held(code: int) -> bool:
+        own = [route for route in facts.routes if route.country(contest.side) == code]
+        before = sum(route.from_missing - route.from_amount for route in own)
+        return max(before, sum(route.to_missing - route.to_amount for route in own)) > 0
+
+    told = []
+    if held := list(filter(is_mostly_held, [*contest.gainers.leaders, *contest.losers.leaders])):
+        told.append(f"take the unreported trade of {facts.countries(held)} as last known")
+    if left_out := _left_out(facts):
+        told.append(f"leave out exports of {facts.countries(left_out)} that can't be compared")
+    return f"They {listed(told)}." if told else ""
 
 
 def _chart(facts: Facts, contest: Contest, changed: tuple[int | None, int | None]) -> Chart:

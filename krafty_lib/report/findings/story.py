@@ -74,3 +74,4 @@ class Story:
     headline: str
     findings: Sequence[str]
     chart: Chart
+    caveat: str = ""

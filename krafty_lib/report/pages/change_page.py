@@ -36,8 +36,10 @@ def draw_change(
     data: ItemData, drawing: ChangeDrawing, comparison: Comparison, words: Wording
 ) -> DrawnChange:
     facts, periods = _facts(data, drawing, comparison, words), (drawing.earlier, drawing.later)
-    warnings = _warnings(data, drawing)
     story, years = tell(facts), [period.last for period in periods]
+    warnings = _warnings(data, drawing)
+    if story.caveat:
+        warnings.append({"title": "The shares", "text": story.caveat})
     shocks = distinct_shocks(facts.shocks, MOST_SHOCKS)
     moves = rows_of(comparison.moves)
     lasting = [move for move in moves if move["verdict"] in {"confirmed", "pending"}][:MOST_MOVES]
