@@ -29,7 +29,7 @@ def take_screenshot(report: Path, picture: Path) -> None:
         top = page.locator("#lasting").evaluate("node => node.getBoundingClientRect().top - 24")
         clip = {"x": 0, "y": 0, "width": 1180, "height": top}
         page.screenshot(path=picture, full_page=True, clip=clip)
-    Image.open(picture).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(picture)
+    Image.open(picture).convert("RGB").quantize(dither=Image.Dither.NONE).save(picture)
 
 
 def main() -> None:

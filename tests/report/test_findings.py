@@ -133,7 +133,7 @@ def test_a_silent_giant_is_named_and_is_no_loser(refreshed_sample):
     page = text_of(refreshed_sample / "reports" / "wheat_15_2010-2023.html")
     assert "Not reported for 2023. Russia gave no usable figures" in page
     assert "2023 is provisional" in page
-    assert "They take the unreported trade of Russia as last known" in page
+    assert "Shares take the unreported trade of Russia as last known" in page
     assert "overtook" not in page
     assert not re.search(r"shifted from [^.]*Russia[^.]* to", page.split("share of")[0])
 
@@ -150,7 +150,8 @@ def test_the_markdown_is_short_and_has_the_pages_title(refreshed_sample):
 
 def test_a_top_trader_that_did_not_exist_in_the_earlier_year(db, tmp_path):
     report = compare(db, tmp_path, WHEAT, 1990, 2023)
-    assert "Russia" in report.headline
+    assert "from the USSR" in report.headline
+    assert "Ukraine" in report.warnings[-1]
 
 
 @pytest.mark.slow

@@ -46,6 +46,8 @@ def shift_story(facts: Facts) -> Story:
     contest = max((_contest(facts, side) for side in OTHER_SIDE), key=lambda each: each.stake)
     if contest.stake <= 0:
         return Story("The shares of sellers and buyers did not change", [], NO_CHART)
+    if sum(_left_out(facts).values()) > 0.5:
+        return Story("Most of the trade can't be compared", [], NO_CHART, _caveat(facts, contest))
     headline, finding = _market_taken(facts, contest) or (
         _headline(facts, contest),
         _shares(facts, contest),
@@ -94,7 +96,15 @@ def _headline(facts: Facts, contest: Contest) -> str:
         winner, loser = facts.countries([is_first]), facts.countries([was_first])
         return f"{winner} overtook {loser} as the largest {contest.side}er"
     subject = "exports" if contest.side == "export" else "demand"
+    losers = [_as_it_was(facts, code, contest.side) for code in losers]
     return f"{subject} shifted from {facts.countries(losers)} to {facts.countries(gainers)}"
+
+
+def _as_it_was(facts: Facts, code: int, side: str) -> int:
+    """The state whose earlier trade counts for this country: the USSR's for Russia."""
+    own = [route for route in facts.routes if route.country(side) == code]
+    largest = max(own, key=lambda route: route.from_counted)
+    return largest.exporter if side == "export" else largest.importer
 
 
 def _market_taken(facts: Facts, contest: Contest) -> tuple[str, str] | None:
@@ -137,14 +147,14 @@ def _between_clusters(facts: Facts, pair: tuple[int | None, int | None], shift: 
     )
 
 
-def _left_out(facts: Facts) -> list[int]:
-    """The exporters with a notable share of recorded trade on routes that can't be compared."""
+def _left_out(facts: Facts) -> dict[int, float]:
+    """Each exporter's share of recorded trade on routes that can't be compared, if notable."""
     whole = max(sum(r.from_amount for r in facts.routes), sum(r.to_amount for r in facts.routes))
     unknown: dict[int, float] = defaultdict(float)
     for route in facts.routes:
         if not (route.from_counted or route.to_counted):
-            unknown[route.exporter] += max(route.from_amount, route.to_amount)
-    return [code for code, amount in unknown.items() if amount >= NOTABLE_SHIFT * whole]
+            unknown[route.exporter] += max(route.from_amount, route.to_amount) / whole
+    return {code: share for code, share in unknown.items() if share >= NOTABLE_SHIFT}
 
 
 def _caveat(facts: Facts, contest: Contest) -> str:
@@ -158,9 +168,9 @@ def _caveat(facts: Facts, contest: Contest) -> str:
     told = []
     if held := list(filter(is_mostly_held, [*contest.gainers.leaders, *contest.losers.leaders])):
         told.append(f"take the unreported trade of {facts.countries(held)} as last known")
-    if left_out := _left_out(facts):
+    if left_out := list(_left_out(facts)):
         told.append(f"leave out exports of {facts.countries(left_out)} that can't be compared")
-    return f"They {listed(told)}." if told else ""
+    return f"Shares {listed(told)}." if told else ""
 
 
 def _chart(facts: Facts, contest: Contest, changed: tuple[int | None, int | None]) -> Chart:

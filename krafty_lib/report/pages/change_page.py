@@ -39,7 +39,7 @@ def draw_change(
     story, years = tell(facts), [period.last for period in periods]
     warnings = _warnings(data, drawing)
     if story.caveat:
-        warnings.append({"title": "The shares", "text": story.caveat})
+        warnings.append({"title": "Gaps", "text": story.caveat})
     shocks = distinct_shocks(facts.shocks, MOST_SHOCKS)
     moves = rows_of(comparison.moves)
     lasting = [move for move in moves if move["verdict"] in {"confirmed", "pending"}][:MOST_MOVES]

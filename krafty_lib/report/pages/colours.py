@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from krafty_lib.report.queries.columns import Columns
+from krafty_lib.report.queries.columns import Columns, rows_of
 
 # Mid tones, which show on a light page and a dark one. The first differ most from each other.
 PALETTE = (
@@ -15,20 +15,18 @@ YEARS_OF_REST = 15
 
 
 def cluster_colours(clusters: Columns) -> dict[int, str]:
-    """Colours by id. The latest year's clusters choose first, and so get the most distinct.
+    """Colours by id. The latest year's clusters choose first, in their order.
 
     Each takes the first free colour, or else the one that is used furthest away in time.
     """
     years_of: dict[int, list[int]] = defaultdict(list)
-    for year, cluster_id, is_main in zip(
-        *(clusters[c] for c in ("year", "id", "is_main")), strict=True
-    ):
-        if is_main:
-            years_of[cluster_id].append(year)
+    for row in sorted(rows_of(clusters), key=lambda row: -row["year"]):
+        if row["is_main"]:
+            years_of[row["id"]].append(row["year"])
 
     in_use: dict[str, set[int]] = {colour: set() for colour in PALETTE}
     colours = {}
-    for cluster_id, years in sorted(years_of.items(), key=lambda pair: (-max(pair[1]), pair[0])):
+    for cluster_id, years in years_of.items():
         colours[cluster_id] = _furthest(in_use, years)
         in_use[colours[cluster_id]].update(years)
     return colours
