@@ -71,8 +71,7 @@ class TestOnTheSample:
     ):
         out = krafty("compare", "2021-2023", "2008-2010", "--item", "wheat")
         db = tmp_path / "krafty.duckdb"
-        assert out.startswith("Wheat, 2008-2010 to 2021-2023\n")
-        assert "140 million t a year in 2008-2010" in out
+        assert "from 140 million t to" in " ".join(out.split())
         sides = "select distinct side, from_year, to_year from cross_year_clusters order by 1"
         assert query(db, sides) == [("export", 2010, 2023), ("import", 2010, 2023)]
         report = (tmp_path / out.split("Report: ")[1].strip()).with_suffix(".md")
@@ -80,9 +79,14 @@ class TestOnTheSample:
             db,
             """select short_name from compare_years(15, '2008-2010', '2021-2023')
             where change = 'moved' and verdict = 'confirmed'
-            order by amount_redirected desc limit 1""",
+            order by amount_changed desc limit 1""",
         )
         assert largest_mover in report.read_text(encoding="utf-8")
+        assert f"\n# {out.splitlines()[0]}\n" in report.read_text(encoding="utf-8")
+
+        written = db.stat().st_ino
+        assert krafty("compare", "2008-2010", "2021-2023", "--item", "wheat") == out
+        assert db.stat().st_ino == written
 
     @pytest.mark.parametrize(
         ("arguments", "message"),

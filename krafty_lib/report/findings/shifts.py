@@ -62,6 +62,9 @@ def _contest(facts: Facts, side: str) -> Contest:
     shares = country_shares(facts.routes, side)
     clusters = shares_by(facts.routes, lambda route: route.cluster(side))
 
+    def names(codes: Sequence[int], sign: int) -> list[str]:
+        return [facts.countries([c if sign > 0 else _as_it_was(facts, c, side)]) for c in codes]
+
     def party(sign: int) -> Party:
         """The countries that changed most, or else the cluster that changed more than they did."""
         gains = {code: sign * shift.change for code, shift in shares.items()}
@@ -73,9 +76,9 @@ def _contest(facts: Facts, side: str) -> Contest:
         if len(members) > 1 and sign * clusters[top].change > CLUSTER_LEAD * sign * together.change:
             leaders = _leaders(gains, members)
             rest = f"the rest of {'its' if len(leaders) == 1 else 'their'} cluster"
-            label = listed([*(facts.countries([code]) for code in leaders), rest])
+            label = listed([*names(leaders, sign), rest])
             return Party(label, leaders, clusters[top])
-        return Party(facts.countries(leaders), leaders, together)
+        return Party(listed(names(leaders, sign)), leaders, together)
 
     return Contest(side, shares, party(1), party(-1))
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from krafty_lib.report.publish import publish_reports
+from tests.fao.bulk_files import Report, bulk_zip
 from tests.report.browser.test_saving import read_csv
 from tests.report.drawing import HOSTILE, HOSTILE_UNIT
 from tests.trade_tables import trade_rows
@@ -74,3 +75,16 @@ def test_a_merged_trader_colours_its_members(reader, merged, tmp_path):
     assert "the group that it is merged into" in reader.text("#country")
     assert reader.count('#map [data-country^="E"]') >= 27
     assert "the same members in every year" in reader.text("#about")
+
+
+def test_everyday_words_find_their_items(reader, analyse, tmp_path):
+    meant = {"beef": 867, "pork": 1035, "lamb": 977, "poultry": 1058, "soybean": 236}
+    reports = [Report(21, 41, code, 5910, 2021, 1000) for code in meant.values()]
+    source = tmp_path / "Trade_DetailedTradeMatrix_E_All_Data_(Normalized).zip"
+    source.write_bytes(bulk_zip(reports, day=(2025, 12, 20)))
+    index = publish_reports(analyse(source), tmp_path / "reports").index
+    for word, code in meant.items():
+        reader.open(index)
+        reader.look_up(word)
+        reader.wait_for("#map")
+        assert reader.evaluate("location.pathname").endswith(f"_{code}.html")
