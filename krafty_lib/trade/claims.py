@@ -28,12 +28,14 @@ PARTNER_SHARE = 0.1
 ROLE_FIT = 0.75
 PLACE_FIT = 0.97
 PARTNERS_FIT = np.array([0.75, 0.95, 0.9])  # by role
-# Fewer countries than this are called by their own names, and not by a place's.
+# Fewer countries than this are called by their own names, and not by a place's. So is a cluster in
+# which one country has this much of the trade.
 FEWEST_FOR_A_PLACE = 4
+DOMINANT_SHARE = 0.75
 
 # A more exact statement of the partners is preferred even if it is true of this much less trade:
 # for one country, for two, and for a place, divided by the root of how many traders lie there.
-COUNTRY_WORTHS = (0.28, 0.23)
+COUNTRY_WORTHS = (0.32, 0.23)
 PLACE_WORTH = 0.5
 
 # So that names last, what was said last year is credited with this much more trade, and the
@@ -95,7 +97,8 @@ class Facts:
         said = np.array([PLACES.index(claim.place) if claim.place else -1 for claim in last])
         was_said = indicators(said, len(PLACES)).T
         holds = poll.fit(self._in_place) + PLACE_HABIT * was_said >= PLACE_FIT
-        holds &= poll.sizes >= FEWEST_FOR_A_PLACE
+        is_spread = poll.shares.max(axis=1, keepdims=True) < DOMINANT_SHARE
+        holds &= (poll.sizes >= FEWEST_FOR_A_PLACE) & is_spread
         best = np.where(holds, self._n_in_place * ~was_said, np.inf).argmin(axis=1)
         return np.where(holds.any(axis=1), best, -1)
 
@@ -148,11 +151,11 @@ class _Poll:
         self.labels, self.members = labels, indicators(labels).astype(float)
         self.sizes = self.members.sum(axis=1, keepdims=True)
         self._largest = (self.members * (1 + trade)).argmax(axis=1)
-        self._shares = self.members * trade / np.maximum(self.members @ trade, 1e-300)[:, None]
+        self.shares = self.members * trade / np.maximum(self.members @ trade, 1e-300)[:, None]
 
     def fit(self, holds: Bools | Floats) -> Floats:
         """For (n, m) truths, the (k, m) shares of trade; 0 unless most and the largest agree."""
         truths = holds.astype(float)
         is_general = (self.members @ truths > self.sizes / 2) * truths[self._largest]
-        fits: Floats = (self._shares @ truths * is_general).round(9)
+        fits: Floats = (self.shares @ truths * is_general).round(9)
         return fits

@@ -29,8 +29,13 @@ def test_a_name_says_who_and_what_they_share():
 
 
 def test_a_place_is_not_named_if_a_sizeable_member_lies_elsewhere():
-    routes = supplied(Chile=[*ISLANDS, "Kenya"]) | {("Chile", "Fiji"): 100}
+    routes = supplied(Chile=[*ISLANDS, "Kenya"]) | {("Chile", "Fiji"): 50}
     assert names_of(routes, [*ISLANDS, "Kenya"]) == ["Fiji and other buyers from Chile"]
+
+
+def test_a_member_with_nearly_all_the_trade_is_named_in_place_of_its_region():
+    routes = supplied(Chile=ISLANDS) | {("Chile", "Fiji"): 500}
+    assert names_of(routes, ISLANDS) == ["Fiji and other buyers from Chile"]
 
 
 def test_neither_a_giant_nor_its_small_companions_speak_for_the_others():
