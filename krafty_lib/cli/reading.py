@@ -18,7 +18,7 @@ _OPTIONS = options.together(
         metavar="ROLE=HEADER",
         help=f"What a column of --source holds. Repeatable. Roles: {', '.join(ROLES)}.",
     ),
-    click.option("--unit", help="The unit of amounts whose table names none.  [default: t]"),
+    click.option("--unit", help="The unit of amounts whose table names none, such as t or USD."),
     click.option(
         "--codes",
         type=options.choice(*CODE_SYSTEMS),
