@@ -19,6 +19,8 @@ _READING_STATEMENT = re.compile(
     (explain \s (analy[sz]e \s | \( [^)]* \) \s)?)?
     (select | from | with | values | table | pivot | unpivot | describe | desc | show | summarize
      | \( | set \s variable
+     | pragma \s (table_info | storage_info | show\w* | database_list | database_size | version)
+     | call \s (pragma | duckdb)_\w+
      | create \s (or \s replace \s)? temp(orary)? \s (table | view | macro | function)
     ) \s
     """,
@@ -38,6 +40,7 @@ def run_read_only(con: DuckDBPyConnection, sql: str) -> DuckDBPyRelation | None:
     table_functions = {name for (name,) in con.execute(listed).fetchall()}
     for statement in con.extract_statements(sql):
         _refuse_writing(list(_tokens(statement.query).values()), table_functions)
+    sql = _with_copy_as_a_name(con, sql)
     # As in any other client, a name that both the user and krafty have means the user's.
     con.execute("set schema = 'main'")
     con.execute("set autoinstall_known_extensions = false; set lock_configuration = true")
@@ -47,12 +50,24 @@ def run_read_only(con: DuckDBPyConnection, sql: str) -> DuckDBPyRelation | None:
 def _refuse_writing(tokens: list[str], table_functions: set[str]) -> None:
     if not _READING_STATEMENT.match(" ".join([*tokens, ""])):
         _refuse(f"statement that begins with {' '.join(tokens[:2]).upper()}")
-    if "copy" in tokens:
-        _refuse('COPY (write a column of that name as "copy")')
     for token, following in pairwise(tokens):
         name = token.strip('"')
         if following == "(" and name in table_functions and not _READING_FUNCTION.fullmatch(name):
             _refuse(f"{name}()")
+
+
+def _with_copy_as_a_name(con: DuckDBPyConnection, sql: str) -> str:
+    """In quotes the word can name a column, but can't begin a COPY within a query."""
+    encoded = sql.encode()
+    for start, token in reversed(_tokens(sql).items()):
+        if token == "copy":
+            end = start + len(token)
+            encoded = b'"'.join([encoded[:start], encoded[start:end], encoded[end:]])
+    try:
+        con.extract_statements(encoded.decode())
+    except duckdb.ParserException:
+        _refuse("COPY")
+    return encoded.decode()
 
 
 def _tokens(sql: str) -> dict[int, str]:

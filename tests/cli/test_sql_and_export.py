@@ -82,6 +82,10 @@ def test_sql_changes_no_file(krafty, loaded, sql, monkeypatch):
         "select 2021 -- the end",
         "summarize select year from trade_flows",
         'describe select 1 as "2021"',
+        "with copy as (select 'é', 2021 as Copy) select max(copy), min(copy.copy) from copy",
+        """create temp table t as select 1 as "2021"; pragma table_info('t')""",
+        """create temp view "2021" as select 1; pragma show_tables""",
+        """create temp table t as select 1 as "2021"; call pragma_table_info('t')""",
     ],
 )
 def test_sql_that_only_reads_runs(krafty, loaded, sql):
