@@ -6,6 +6,9 @@ from dataclasses import asdict, dataclass
 
 from krafty_lib.errors import KraftyError
 
+# Raise it when a table would be read differently, so that warehouses read theirs again.
+READER_VERSION = 1
+
 ROLES = (
     *("exporter", "importer", "reporter", "partner", "direction", "year", "month"),
     *("item", "product_code", "amount", "unit", "sum", "ignore"),

@@ -8,8 +8,9 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import are_same
-from krafty_lib.ingest.options import ReadingError, ReadingOptions
+from krafty_lib.ingest.options import READER_VERSION, ReadingError, ReadingOptions
 from krafty_lib.ingest.sources import Source
+from krafty_lib.warehouse.holds import held_items
 from krafty_lib.words import counted
 
 
@@ -58,7 +59,14 @@ class _Held:
     is_release: bool
     release_date: date | None
     reading: ReadingOptions | None
-    """None if an earlier version of krafty read it."""
+    """None if krafty 0.1 read it."""
+    reader_version: int
+
+    @property
+    def is_outdated(self) -> bool:
+        """Since 0.2, all readers have agreed on FAO's release and the sample."""
+        is_table = self.kind == "files" and not self.is_release
+        return self.reading is None or (is_table and self.reader_version != READER_VERSION)
 
     def is_version_of(self, source: Source) -> bool:
         return self.is_at(source) or (self.is_release and _identified(source).is_release)
@@ -81,7 +89,9 @@ def needs_loading(
     if held is None:
         return True
     if held.checksum == source.checksum:
-        is_read_alike = held.reading is not None and reading in (None, held.reading)
+        # Reading the same file again would let its held items pass for unchanged.
+        is_outdated = held.is_outdated and not held_items(con)
+        is_read_alike = not is_outdated and reading in (None, held.reading)
         return not (held.is_at(source) and is_read_alike)
     if replace or held.kind == "sample":
         return True
@@ -145,11 +155,13 @@ def _identified(source: Source) -> Source:
 
 def _held(con: DuckDBPyConnection) -> _Held | None:
     rows = con.execute("""
-        select kind, locations, source, checksum, is_release, release_date, reading_options
+        select
+            kind, locations, source, checksum, is_release, release_date, reading_options,
+            reader_version
         from krafty_internal.current_source
     """).fetchall()
     if not rows:
         return None
-    kind, locations, description, checksum, is_release, day, options = rows[0]
+    kind, locations, description, checksum, is_release, day, options, version = rows[0]
     reading = ReadingOptions.from_json(options) if options else None
-    return _Held(kind, locations, description, checksum, is_release, day, reading)
+    return _Held(kind, locations, description, checksum, is_release, day, reading, version)

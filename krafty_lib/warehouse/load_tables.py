@@ -12,7 +12,7 @@ from krafty_lib.fao.items import Item
 from krafty_lib.ingest.account import how_read
 from krafty_lib.ingest.countries import spellings
 from krafty_lib.ingest.inventory import Inventory
-from krafty_lib.ingest.options import ReadingOptions
+from krafty_lib.ingest.options import READER_VERSION, ReadingOptions
 from krafty_lib.ingest.products import item_identity, nested_pairs
 from krafty_lib.ingest.sources import Source
 from krafty_lib.progress import progress
@@ -124,6 +124,7 @@ def _store_source(
         "n_repeated_rows": inventory.n_repeated_rows,
         "n_empty_rows": counts["empty"],
         "reading_options": inventory.options.to_json(),
+        "reader_version": READER_VERSION,
         "how_read": how_read(inventory) + notes,
     }
     with registered(con, incoming=pa.Table.from_pylist([row])):

@@ -16,5 +16,6 @@ create table if not exists krafty_internal.current_source (
     n_repeated_rows bigint not null default 0,
     n_empty_rows bigint not null default 0,
     reading_options varchar,  -- JSON: what the user said about columns, units and countries
+    reader_version integer not null default 0,
     how_read varchar[]  -- sentences: layout, units, direction, codes, and what was left out
 );

@@ -434,3 +434,10 @@ def test_nested_products_count_once_in_a_group(con, file, column, amounts, count
 def test_production_is_read_as_trade_is(con, tmp_path, text):
     read = read_production(con, [write(tmp_path / "a.csv", text)])
     assert read.rows.to_numpy().tolist() == [[15, "Wheat", 2020, PERU, 5]]
+
+
+def test_what_an_earlier_reader_read_is_read_again(con, file):
+    source = file("a.csv", PLAIN)
+    load(con, source)
+    con.execute("update krafty_internal.current_source set reader_version = default")
+    assert needs_loading(con, source, replace=False)
