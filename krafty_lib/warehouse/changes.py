@@ -18,11 +18,12 @@ def rebuild_changes(con: DuckDBPyConnection, *item_codes: int) -> None:
     items = {"items": item_codes}
     delete_changes(con, *item_codes)
     con.execute(read_sql("changes/list_comparisons"), items)
-    con.execute(
-        "create or replace temp table successive_changes as "
-        "from krafty_internal.side_changes('successive')"
-    )
-    for step in "shocks/store_shocks", "moves/store_moves", "clusters/store_links":
+    for step in (
+        "measure_changes",
+        "shocks/store_shocks",
+        "moves/store_moves",
+        "clusters/store_links",
+    ):
         con.execute(read_sql(f"changes/{step}"))
     con.execute(read_sql("changes/trade/store_structure"), items)
     con.execute("drop table successive_changes; drop table successive")

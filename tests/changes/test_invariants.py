@@ -84,8 +84,7 @@ class Comparison:
 @pytest.fixture(scope="module", params=[*MADE, *REAL], ids=str)
 def compared(request):
     con = request.getfixturevalue("made" if request.param[0] == ITEM else "sample")
-    with con.cursor() as cursor:
-        yield Comparison(cursor, *request.param)
+    return Comparison(con, *request.param)
 
 
 @pytest.mark.parametrize("end", ["from", "to"])
@@ -153,7 +152,8 @@ def test_a_move_is_a_change_of_id_and_each_name_is_its_years(compared):
 def test_a_countrys_change_is_the_same_in_every_relation(compared):
     compared.agree(
         "select country_code, amount_redirected from years",
-        "select country_code, sum(amount_redirected) from trade group by all",
+        """select country_code, sum(amount_redirected) from trade
+        semi join years using (country_code) group by all""",
     )
     compared.has_none("""
         from trade_shocks as shocks join trade using (item_code, from_year, country_code, side)

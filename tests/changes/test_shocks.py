@@ -113,7 +113,7 @@ def test_one_members_gap_is_no_shock_of_a_group(sample_path, tmp_path):
 def test_the_command_lists_shocks_by_size(krafty, sample_path):
     listed = krafty("shocks", "--db", sample_path, "--item", "wheat", "--year", 2022, "--limit", 1)
     assert listed.startswith(" 1. Wheat, 2022: exports fell\n    Ukraine's exports fell")
-    options = "--country", "Russia", "--year", "2000-2020", "--format", "json"
+    options = "--country", "Russia", "--year", "2000-2020", "--limit", 50, "--format", "json"
     found = json.loads(krafty("shocks", "--db", sample_path, *options))
     assert {(each["short_name"], each["item_code"]) for each in found} == {
         ("Russia", 15),

@@ -110,8 +110,8 @@ select
     least(from_total, to_total) as smaller_total,
     greatest(gained, lost) as amount_changed,
     case
-        when gained >= 2 * lost and to_total > from_total then 'surge'
-        when lost >= 2 * gained and to_total < from_total then 'collapse'
+        when gained > lost and 2 * (to_total - from_total) >= gained then 'surge'
+        when lost > gained and 2 * (from_total - to_total) >= lost then 'collapse'
         else 'switch'
     end as kind,
     greatest(gainer, loser) as main_route,
