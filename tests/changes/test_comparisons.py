@@ -97,6 +97,19 @@ def test_a_partner_that_is_no_longer_listed_has_not_stopped_trading(empty, tmp_p
     assert dict(rows(empty, query)) == {EGY: 0, KEN: -100, TUN: None}
 
 
+def test_a_start_with_many_partners_at_once_is_a_first_report(empty, tmp_path):
+    """France starts with ten buyers, and Canada as much with one."""
+    before = {(ARG, EGY): (1, None)}
+    after = {(FRA, buyer): (100, None) for buyer in (EGY, 1, 2, 3, 4, 7, 8, 9, 10, 11)}
+    MadeSource({9001: {2011: before, 2012: after | before | {(CAN, EGY): (1000, None)}}}).load(
+        empty, tmp_path
+    )
+    with_given_clusters(empty, {9001: {2011: (), 2012: ()}})
+    query = """select country_code, comparable_change from compare_trade(9001, 2011, 2012)
+        where side = 'export'"""
+    assert dict(rows(empty, query)) == {ARG: 0, CAN: 1000, FRA: None}
+
+
 def test_periods_have_the_clusters_of_their_last_years(world):
     query = f"""select from_amount, to_amount, from_year, to_year, change, verdict
         from compare_periods({Case.SWITCH}, 2009, 2010, 2012, 2013) where country_code = {MAR}"""
