@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.warehouse.connection import another_connection
-from krafty_lib.warehouse.definitions import definitions
+from krafty_lib.warehouse.definitions import definitions, public_tables
 
 # The small relations from which the large views take their names.
 _NAMES = {
@@ -24,6 +24,7 @@ def names_as_enums(
     Given items, it knows no others, since a Parquet file lists every value of an enum.
     """
     ((warehouse,),) = con.execute("select current_database()").fetchall()
+    needed = _read_by_public_tables()
     with another_connection(con) as other:
         other.execute("attach or replace ':memory:' as krafty_enums; use krafty_enums")
         other.execute("create schema krafty_internal")
@@ -33,9 +34,17 @@ def names_as_enums(
                 _copy_with_enums(other, name, stored, item_codes)
             elif each.kind == "table":
                 other.execute(f"create view {each.full_name} as from {stored}")
-            elif ") as table\n" not in each.sql:  # slow to create, and no view needs one
+            elif name in needed:  # the others are slow to create
                 other.execute(each.sql)
         yield other
+
+
+def _read_by_public_tables() -> set[str]:
+    reached = set(public_tables())
+    for name, definition in reversed(definitions().items()):
+        if name in reached:
+            reached |= definition.mentions
+    return reached
 
 
 def _copy_with_enums(
