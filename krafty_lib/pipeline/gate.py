@@ -19,6 +19,7 @@ MOST_LEAP = 10
 # Among fewer routes than this, one honest correction can change everything.
 FEWEST_ROUTES_JUDGED = 10
 # FAO drops an item or two now and then. A file that lacks more than this of them was cut short.
+# Of a source with only a few, it must also keep half.
 MOST_ITEMS_DROPPED, MOST_SHARE_DROPPED = 2, 0.1
 # With more than this share of its items held, a release has nothing worth publishing.
 MOST_SHARE_HELD = 0.9
@@ -36,15 +37,16 @@ class Verdict:
 
 
 def judge_release(con: DuckDBPyConnection, earlier: EarlierRelease) -> Verdict:
-    items = earlier.items.keys()
-    gone = items - traded_items(con).keys()
+    traded = traded_items(con).keys()
+    items = earlier.items.keys() - (earlier.retired - traded)
+    gone = items - traded
     held: dict[int, str] = {}
     revised: dict[int, str] = {}
-    if gone == items or len(gone) > max(MOST_ITEMS_DROPPED, MOST_SHARE_DROPPED * len(items)):
+    if len(gone) > max(min(MOST_ITEMS_DROPPED, len(items) / 2), MOST_SHARE_DROPPED * len(items)):
         reason = f"It is missing: the release lacks {len(gone)} of {counted(len(items), 'item')}."
         held = dict.fromkeys(gone, reason)
     for code, unit, years in earlier.revisions():
-        if code in gone or code in held:
+        if code not in traded or code in held:
             continue
         if objection := object_to(years, unit):
             held[code] = objection

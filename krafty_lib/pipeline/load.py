@@ -94,6 +94,7 @@ def _load(edit: Edit, source: Source, request: Request) -> str:
         pins.pin(con, request.items, among=[known[code] for code in analyses.stored_analyses(con)])
     else:
         pins.unpin_all(con)
+        holds.forget_earlier_releases(con)
 
     # The same file, moved or read with other options, has been judged already.
     has_passed = request.accept == source.checksum or (is_same_file and not holds.held_items(con))
@@ -102,6 +103,8 @@ def _load(edit: Edit, source: Source, request: Request) -> str:
     lines = [flows.load(con, source, reading=request.reading).describe()]
     if earlier:
         lines += _pass_gate(edit, earlier, Release.of(source, request.reading))
+    else:
+        holds.lift_holds(con)  # of items that have come back
 
     if before and not is_same_source:
         _remove_results(con, run_id, of_sample=before.kind == "sample")

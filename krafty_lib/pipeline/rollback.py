@@ -25,11 +25,14 @@ def roll_back(db: Path, reports: Path | None, wait: float) -> str:
             backup = find_backup(edit.con, state)
             con = edit.begin()
             undone, items = loaded_release(con), analysed_items(con)
+            had_failed = bool(con.execute("from analyses where is_stale").fetchall())
             restore(con, backup)
             restored, kept = loaded_release(con), analysed_items(con)
             publish(edit, Run(next_run_id(con), "rollback", n_items=len(kept)), check(con))
         state.discard_backups()
         set_waiting(state, undone)
+        if had_failed:  # on items that were held or failed, which went with the release
+            state.forget_failure()
         index = publish_reports(db, reports).index if reports else None
 
     assert undone

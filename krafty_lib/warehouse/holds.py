@@ -1,7 +1,8 @@
 """Compares a loaded release with the published one, and keeps the old flows of held items.
 
 `reported_flows` always has the loaded release whole. Users see it through `published_flows`, in
-which `held_flows` takes the place of a held item's rows.
+which `held_flows` takes the place of a held item's rows. That table also has the last flows of an
+item that left the source, unpublished, so that it can be judged if it returns.
 """
 
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,7 @@ FAR_OFF = 2
 # Few enough for both releases' flows to be joined in memory.
 _ITEMS_AT_ONCE = 32
 _UNITS = {"tonnes": "t", "value_usd": "USD", "head_count": "head", "other_quantity": None}
+_LEFT = "item_code not in (select distinct item_code from krafty_internal.reported_flows)"
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,12 @@ class EarlierRelease:
     def __init__(self, con: DuckDBPyConnection) -> None:
         self._con, self._file = con, str(file_of(con).with_name("earlier_flows.parquet"))
         con.execute(read_sql("releases/set_aside"), {"file": self._file})
-        rows = con.execute("select item_code, item, other_unit from earlier_items").fetchall()
-        self.items: dict[int, str] = {code: name for code, name, _ in rows}
-        self._other_units: dict[int, str] = {code: unit for code, _, unit in rows}
+        rows = con.sql(
+            "select item_code, item, other_unit, is_retired from earlier_items"
+        ).fetchall()
+        self.items: dict[int, str] = {code: name for code, name, *_ in rows}
+        self.retired: set[int] = {code for code, *_, is_retired in rows if is_retired}
+        self._other_units: dict[int, str] = {code: unit or "units" for code, _, unit, _ in rows}
 
     def revisions(self) -> Iterator[tuple[int, str, list[YearRevision]]]:
         """Each item's code, a unit that it was given in, and its years."""
@@ -61,8 +66,9 @@ class EarlierRelease:
                     yield code, unit or self._other_units[code], years
 
     def keep(self, reasons: Mapping[int, str]) -> None:
-        """Hold these items, of which none may be held yet."""
+        """Hold these items and no others, and keep the flows of any that the source lacks."""
         con, codes = self._con, list(reasons)
+        forget_earlier_releases(con)
         con.execute(
             """
             insert into krafty_internal.held_items by name
@@ -72,10 +78,10 @@ class EarlierRelease:
             """,
             [codes, list(reasons.values())],
         )
-        held = "semi join krafty_internal.held_items using (item_code)"
-        con.execute(f"insert into krafty_internal.held_suspects from earlier_suspects {held}")
+        kept = f"where item_code in (select item_code from krafty_internal.held_items) or {_LEFT}"
+        con.execute(f"insert into krafty_internal.held_suspects from earlier_suspects {kept}")
         con.execute(
-            f"insert into krafty_internal.held_flows by name from read_parquet(?) {held}",
+            f"insert into krafty_internal.held_flows by name from read_parquet(?) {kept}",
             [self._file],
         )
 
@@ -91,6 +97,13 @@ def held_items(con: DuckDBPyConnection) -> dict[int, str]:
 
 
 def lift_holds(con: DuckDBPyConnection) -> None:
+    """Publish all of the loaded release."""
+    con.execute("delete from krafty_internal.held_items")
+    for table in ("held_flows", "held_suspects"):
+        con.execute(f"delete from krafty_internal.{table} where not {_LEFT}")
+
+
+def forget_earlier_releases(con: DuckDBPyConnection) -> None:
     for table in ("held_items", "held_flows", "held_suspects"):
         con.execute(f"delete from krafty_internal.{table}")
 

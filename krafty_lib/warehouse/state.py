@@ -92,6 +92,9 @@ class StateFolder:
             self.file_abandoned()
             self._keep(ending, Attempt(datetime.now(UTC), message))
 
+    def forget_failure(self) -> None:
+        (self.path / "failure.json").unlink(missing_ok=True)
+
     def file_abandoned(self) -> list[Attempt]:
         """Record as failures the crashes that nobody has noticed yet, and return them."""
         crashes = self._abandoned()

@@ -1,4 +1,4 @@
--- The rows that published_flows had for each held item, from the last release that let it in.
+-- The rows that published_flows last had of each item that is held, or has left the source.
 create table if not exists krafty_internal.held_flows (
     item_code integer not null,
     year integer not null,

@@ -1,4 +1,4 @@
--- The suspect flows of each held item, from the last release that let it in.
+-- The suspect flows among held_flows.
 create table if not exists krafty_internal.held_suspects (
     item_code integer not null,
     year integer not null,

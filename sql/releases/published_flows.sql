@@ -6,4 +6,5 @@ from krafty_internal.judged_flows
 join krafty_internal.source_years using (year)
 anti join krafty_internal.held_items using (item_code)
 union all by name
-from krafty_internal.held_flows;
+from krafty_internal.held_flows
+semi join krafty_internal.held_items using (item_code);

@@ -4,4 +4,5 @@ select item_code, year, exporter_code, importer_code, reason
 from krafty_internal.suspects
 anti join krafty_internal.held_items using (item_code)
 union all by name
-from krafty_internal.held_suspects;
+from krafty_internal.held_suspects
+semi join krafty_internal.held_items using (item_code);

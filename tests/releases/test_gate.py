@@ -113,6 +113,29 @@ def test_a_few_items_may_be_dropped_but_not_many(tmp_path):
     assert query(db, items) == [(5,)]
 
 
+@slow
+def test_a_small_source_may_lose_half_of_its_items_but_no_more(db):
+    barley = [report._replace(item=44) for report in published()]
+    load(db, published() + published(CHICKEN) + barley)
+    with pytest.raises(KraftyError, match="the release lacks 2 of 3 items"):
+        load(db, published())
+    load(db, published() + published(CHICKEN))
+    assert "no longer has Meat of chickens" in load(db, published())
+
+
+@slow
+def test_an_item_that_returns_is_judged_by_its_last_flows(db):
+    before = flows(db, WHEAT)
+    load(db, published(CHICKEN))
+    assert "no longer" not in load(db, published(CHICKEN, range(2019, 2023)))
+    assert not any(flows(db, WHEAT))
+    with pytest.raises(KraftyError, match=r"Held 1 item.*\n  Wheat: "):
+        load(db, times(1000, published()) + published(CHICKEN, range(2019, 2023)))
+    assert flows(db, WHEAT)[0] == before[0]
+    load(db, published() + published(CHICKEN, range(2019, 2023)))
+    assert query(db, "from krafty_internal.held_flows") == []
+
+
 @pytest.mark.parametrize("year", [2132, pytest.param(2022, marks=slow)])
 def test_a_stray_row_makes_no_year_and_blocks_no_correction(db, year):
     right = published() + published(CHICKEN)

@@ -64,6 +64,16 @@ def test_a_hold_lasts_through_bad_releases_and_ends_with_a_good_one(refresh, db,
 
 
 @pytest.mark.slow
+def test_undoing_a_release_that_was_partly_held_restores_health(refresh, db, release, krafty):
+    refresh()
+    release(with_nuts_times(1000))
+    with pytest.raises(KraftyError, match="Held 1 item"):
+        refresh()
+    krafty("rollback")
+    assert "was rolled back" in krafty("status", "--check")
+
+
+@pytest.mark.slow
 def test_a_release_with_nothing_to_publish_leaves_the_file_alone(refresh, db, release, krafty):
     before = db.read_bytes()
     release(trade_rows(["nuts", "seeds"], [2019, 2020]))
