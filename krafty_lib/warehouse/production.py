@@ -15,6 +15,7 @@ from krafty_lib.warehouse.sql_files import read_sql
 from krafty_lib.words import counted, listed
 
 _MOST_ITEMS_NAMED = 5
+_PADDY = 27
 _TRADED = """
     select item_code from krafty_internal.catalogue
     union
@@ -59,12 +60,15 @@ def store_production(con: DuckDBPyConnection, source: Source) -> str:
             f"{source.description} has production of {_items_in(rows)}, but of no item whose "
             "trade the warehouse has. Name its items as `krafty items` does."
         )
+    _refuse_cut_release(con, source, int((rows["tonnes"] > 0).sum()))
     _replace(con, rows, ProductionSource.of(source))
 
     summary = (
         f"Loaded the production of {counted(used['item_code'].nunique(), 'traded item')}, "
         f"{used['year'].min()} to {used['year'].max()}, from {source.description}."
     )
+    if _PADDY in used["item_code"].to_numpy() and not _has_milled_rice(con):
+        summary += " As in FAOSTAT, 'Rice' is read as paddy; call milled rice 'Rice, milled'."
     if source.kind != "files":
         return summary
     unknown = rows[rows["item_code"].isna()]
@@ -75,6 +79,24 @@ def store_production(con: DuckDBPyConnection, source: Source) -> str:
 def delete_production(con: DuckDBPyConnection) -> None:
     for table in ("production", "production_items", "production_source"):
         con.execute(f"delete from krafty_internal.{table}")
+
+
+def _refuse_cut_release(con: DuckDBPyConnection, source: Source, n_figures: int) -> None:
+    """FAO keeps no older release, so a stub must not take the place of a whole one."""
+    ((n_before,),) = con.sql("""
+        select count(*) from krafty_internal.production, krafty_internal.production_source
+        where kind = 'fao' and tonnes > 0
+    """).fetchall()
+    if source.kind == "fao" and n_figures < n_before / 2:
+        raise KraftyError(
+            f"{source.description} has {counted(n_figures, 'figure')}, and the last release had "
+            f"{n_before:,}. If that is right, run `krafty load --production none` first."
+        )
+
+
+def _has_milled_rice(con: DuckDBPyConnection) -> bool:
+    """A source that has, tells the kinds of rice apart."""
+    return bool(con.sql("from krafty_internal.catalogue where item_code in (30, 31)").fetchall())
 
 
 def _items_in(rows: pd.DataFrame) -> str:

@@ -13,7 +13,9 @@ select
     supply,
     import_dependence,
     carried_share,
-    (on_item.is_silent or on_all.is_silent) is true as is_silent,
+    -- An analysed item's own record comes first, since it may be of an earlier release.
+    (is_silent_on_item or not list_has_all(coalesce(own_sides, []), silent_sides)) is true
+        as is_silent,
     krafty_internal.missing_crops(crops, crop_codes) as missing_items,
     short_name
 from krafty_internal.supply_balances(null::integer[])
@@ -25,10 +27,16 @@ left join (
     group by item_code
 ) using (item_code)
 left join (
-    select distinct item_code, year, country_code, is_silent
+    select
+        item_code, year, country_code,
+        list(side) as own_sides,
+        bool_or(is_silent) as is_silent_on_item
     from krafty_internal.trader_sides
-    where is_silent
-) as on_item using (item_code, year, country_code)
+    group by all
+) using (item_code, year, country_code)
 left join (
-    select distinct year, country_code, is_silent from krafty_internal.source_sides where is_silent
-) as on_all using (year, country_code);
+    select year, country_code, list(side) as silent_sides
+    from krafty_internal.source_sides
+    where is_silent
+    group by all
+) using (year, country_code);

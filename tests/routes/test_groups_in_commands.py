@@ -33,6 +33,9 @@ def test_an_own_group_from_refresh_to_drop(krafty, tmp_path):
     expected = 1.1 * sum(row[3] for row in rows if row[1] in ("ESP", "ITA"))
     assert query(db, imports) == [(pytest.approx(expected),)]
 
+    assert "has countries merged" in krafty("whatif", "--lose", "Brazil", fails=True)
+    assert "Japan" in krafty("whatif", "--lose", "Brazil", "--item", "nuts")
+
     krafty("export", "out", "--item", "snacks latin")
     exported = "select distinct item from 'out/cluster_assignments.parquet'"
     assert query(db, exported) == [("Snacks (Latin as one)",)]

@@ -54,6 +54,17 @@ def test_load_takes_production_and_removes_it(krafty, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("name", "supply"), [("Rice", 1100), ("Rice, milled", 770)])
+def test_rice_is_paddy_unless_it_is_called_milled(krafty, in_bare_schema, tmp_path, name, supply):
+    trade = write_table(tmp_path / "trade.csv", [("India", "Nepal", 2020, 100, name)])
+    (tmp_path / "grown.csv").write_text("country,item,year,tonnes\nNepal,Rice,2020,1000\n")
+    said = krafty("load", "--source", trade, "--production", "grown.csv")
+    assert ("'Rice' is read as paddy" in said) == (name == "Rice")
+    nepal = f"select supply from domestic_supply where (iso3, item) = ('NPL', '{name}')"
+    assert query(in_bare_schema, nepal) == [(pytest.approx(supply),)]
+
+
+@pytest.mark.slow
 def test_faos_production_comes_with_its_trade_once_it_can_be_had(
     krafty, in_bare_schema, monkeypatch, tmp_path
 ):
@@ -66,8 +77,12 @@ def test_faos_production_comes_with_its_trade_once_it_can_be_had(
         "100,India,15,Wheat,5510,Production,2020,t,108000000",
         "101,Indonesia,56,Maize (corn),5510,Production,2021,t,20000000",
     ]
-    with zipfile.ZipFile(bulk := io.BytesIO(), "w") as archive:
-        archive.writestr(PRODUCTION.file_name.replace(".zip", ".csv"), "\n".join([*rows, ""]))
+
+    def bulk(rows):
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            archive.writestr(PRODUCTION.file_name.replace(".zip", ".csv"), "\n".join([*rows, ""]))
+        return file.getvalue()
+
     known = "select iso3, production from domestic_supply where item_code = 15 and year = 2021"
     known += " and production is not null order by iso3"
     with FaoServer() as fao:
@@ -76,8 +91,10 @@ def test_faos_production_comes_with_its_trade_once_it_can_be_had(
         fao.publish(SAMPLE_PATH.read_bytes())
         assert "trade went ahead" in krafty("load", "--fao")
         assert query(in_bare_schema, known) == []
-        fao.publish(bulk.getvalue(), dataset=PRODUCTION)
+        fao.publish(bulk(rows), dataset=PRODUCTION)
         krafty("load")
+        fao.publish(bulk(rows[:2]), dataset=PRODUCTION)
+        assert "has 1 figure, and the last release had 4" in krafty("load")
     # Indonesia lists crops but never wheat, so it grows none. India's year is a gap.
     assert query(in_bare_schema, known) == [("EGY", 9e6), ("IDN", 0)]
     # No route is held through a silence until its item is analysed.

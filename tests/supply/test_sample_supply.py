@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from tests.examples import blocks
@@ -29,6 +30,17 @@ def test_a_silent_supplier_is_still_missed(sample):
     assert after.direct_loss == after.carried_loss == before.direct_loss > 5e6
     assert (before.silence, before.carried_loss) == (None, 0)
     assert "Russia" in after.silence
+
+
+@pytest.mark.usefixtures("in_sample")
+def test_an_item_keeps_its_silences_when_the_source_moves_on(tmp_path):
+    silent = """
+        select iso3 from domestic_supply
+        where item_code = 15 and year = 2022 and iso3 in ('FRA', 'RUS') and is_silent
+    """
+    with duckdb.connect(tmp_path / "krafty.duckdb") as con:
+        con.execute("update krafty_internal.source_sides set is_silent = not is_silent")
+        assert con.sql(silent).fetchall() == [("RUS",)]
 
 
 def test_a_long_silence_makes_the_loss_unknown_and_not_nothing(sample):
@@ -87,6 +99,8 @@ def test_whatif_gives_the_macros_rows_and_sums_them_by_cluster(krafty, tmp_path)
         (("--lose", "Russia"), "--item"),
         (("--lose", "Russia", "--item", "wheat", "--year", 2030), "no trade in 2030"),
         (("--lose", "Somalia", "--item", "wheat"), "the loss is unknown"),
+        (("--lose", "Russia", "--item", "wheat", "--year", 1988), "Russia did not exist in 1988"),
+        (("--lose", "India", "--item", "rice"), "All rice has no trade in tonnes"),
     ],
 )
 def test_whatif_names_a_mistake(krafty, arguments, message):

@@ -156,7 +156,9 @@ def test_a_group_loses_the_sum_of_its_members(con):
         ("supply_loss('wheat', 2020, [])", "Name at least one supplier"),
         ("supply_loss('wheat', 1990, ['Russia'])", "Wheat has no trade in 1990"),
         ("supply_loss(['wheat', 'cereals'], 2020, ['Russia'])", "overlap"),
-        ("supply_origins('gravel', 2020)", "No item or group in tonnes is called gravel"),
+        ("supply_origins('gravel', 2020)", "No item or group is called gravel"),
+        ("supply_origins('meat', 2020)", "Meat has no trade in tonnes"),
+        ("supply_loss('wheat', 2020, ['USSR'])", "USSR did not exist in 2020"),
         ("supply_origins('maize', 2020)", "no production of maize"),
     ],
 )

@@ -30,14 +30,33 @@ members as (
     select *, bool_or(is_traded) over (partition by item_code) is true as has_trade
     from candidates
     left join (select *, true as is_traded from traded) using (member_code, is_settled)
+),
+
+-- Why a name that means something has no supply.
+refusals as (
+    select
+        coalesce(item, group_name) || case
+            when item_code in (select item_code from krafty_internal.merged_countries)
+                then ' has countries merged, and a bloc has no harvest of its own. '
+                    || 'Ask about the plain item, and name the bloc as the supplier.'
+            else ' has no trade in tonnes in this warehouse.'
+        end as refusal
+    from (select typed from candidates where item_code is null)
+    join names on name = lower(trim(typed::varchar))
+    left join krafty_internal.catalogue using (item_code)
+    left join (
+        select group_code as item_code, name as group_name from krafty_internal.bundled_item_groups
+    ) using (item_code)
 )
 
 select
     case
         when count(*) = 0 then error('Name at least one item.')
-        when bool_or(item_code is null) then error(format(
-            'No item or group in tonnes is called {}. The table domestic_supply lists them.',
-            coalesce(min(typed::varchar) filter (item_code is null), 'null')
+        when bool_or(item_code is null) then error(coalesce(
+            (select min(refusal) from refusals),
+            'No item or group is called '
+                || coalesce(min(typed::varchar) filter (item_code is null), 'null')
+                || '. The table domestic_supply lists them.'
         ))
         when not bool_and(has_trade) then error(format(
             '{} has no trade in {}. The source''s years run from {}.',

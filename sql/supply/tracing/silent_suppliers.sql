@@ -1,5 +1,6 @@
 -- One row per lost supplier whose exports of the items are unreported. It is an error if nothing is
--- known of the routes of one that was named by itself, and not through a group.
+-- known of the routes of one that was named by itself, and not through a group, or if all are
+-- states of another time.
 create or replace macro krafty_internal.silent_suppliers(
     item_codes, in_year, lost_codes, named_codes
 ) as table
@@ -43,7 +44,18 @@ cross join (
     select min(member_code) filter (not is_settled) as unheld_code
     from members
 )
+cross join (
+    select bool_and(
+        is_in_source is null
+        and (try_cast(in_year as integer) between first_year and last_year) is false
+    ) as are_of_another_time
+    from krafty_internal.areas
+    left join exports using (country_code)
+    where list_contains(lost_codes, country_code)
+)
 where list_contains(lost_codes, country_code) and case
+    when are_of_another_time
+        then error(format('{} did not exist in {}.', short_name, in_year::varchar))
     when is_silent and list_contains(named_codes, country_code)
         and (is_in_source is null or (unheld_code is not null and not is_in_source))
         then error(concat(
