@@ -21,7 +21,7 @@ FEWEST_ROUTES_JUDGED = 10
 # FAO drops an item or two now and then. A file that lacks more than this of them was cut short.
 # Of a source with only a few, it must also keep half.
 MOST_ITEMS_DROPPED, MOST_SHARE_DROPPED = 2, 0.1
-# With more than this share of its items held, a release has nothing worth publishing.
+# With more than this share of its items held or gone, a release has nothing worth publishing.
 MOST_SHARE_HELD = 0.9
 _MOST_YEARS_LISTED = 5
 
@@ -53,7 +53,8 @@ def judge_release(con: DuckDBPyConnection, earlier: EarlierRelease) -> Verdict:
             revised.pop(code, None)
         elif notable := _changed_years(years, NOTABLE_CHANGE):
             revised.setdefault(code, _describe(notable, unit))
-    return Verdict(held, revised, gone - held.keys(), len(held) > MOST_SHARE_HELD * len(items))
+    is_held_whole = len(gone | held.keys()) > MOST_SHARE_HELD * len(items)
+    return Verdict(held, revised, gone - held.keys(), is_held_whole)
 
 
 def describe_holds(changes: Sequence[str], *, is_whole: bool = False) -> str:

@@ -124,6 +124,23 @@ def test_a_small_source_may_lose_half_of_its_items_but_no_more(db):
 
 
 @slow
+def test_a_stub_retires_no_item_and_evicts_no_download(krafty, monkeypatch, tmp_path):
+    db, cache = tmp_path / "krafty.duckdb", tmp_path / "cache"
+    good = bulk_zip(published() + published(CHICKEN))
+    with FaoServer() as fao:
+        monkeypatch.setenv("KRAFTY_FAO_URL", fao.url)
+        monkeypatch.setenv("KRAFTY_CACHE_DIR", str(cache))
+        fao.publish(good)
+        krafty("load", "--fao")
+        before = db.read_bytes()
+        for n_rows in (20, 30):
+            fao.publish(bulk_zip(published()[:n_rows]))
+            assert "all of it is held" in krafty("load", fails=True)
+    assert db.read_bytes() == before
+    assert good in [path.read_bytes() for path in cache.rglob("*.zip")]
+
+
+@slow
 def test_an_item_that_returns_is_judged_by_its_last_flows(db):
     before = flows(db, WHEAT)
     load(db, published(CHICKEN))
