@@ -90,7 +90,7 @@ def object_to(years: Sequence[YearRevision], unit: str) -> str | None:
         now = f"{year.year} has {_size(year.amount, year.n_routes, unit)}"
         if year.amount > MOST_LEAP * largest.amount_before:
             return f"{now}, and no year had more than {largest.amount_before:,.0f} {unit}."
-        if year.amount < least_per_route * year.n_routes:
+        if year.amount < least_per_route * year.n_routes and not year.is_unfinished:
             size = _size(thinnest.amount_before, thinnest.n_routes_before, unit)
             return f"{now}, and the thinnest year had {size}."
     return None

@@ -38,6 +38,7 @@ class YearRevision:
     n_changed: float
     reported_amount: float
     changed_amount: float
+    is_unfinished: bool = False
 
 
 class EarlierRelease:

@@ -1,8 +1,14 @@
 -- One row per year of the items from $first_item to $last_item that had $figure in the published
 -- release, which is in $file: how the loaded release differs from it.
-with before as (
+-- FAO gives whole years, but the provisional year of a user's own table may lack some months.
+with source as (
+    select not is_fao_data as has_parts_of_years from krafty_internal.current_source
+),
+
+before as (
     select
         item_code, year, exporter_code, importer_code,
+        is_provisional and (from source) as was_unfinished,
         suspect_measure is not null as is_suspect,
         krafty_internal.in_figure(
             $figure,
@@ -38,7 +44,8 @@ reports as (
         year,
         unnest(['export', 'import']) as side,
         coalesce(unnest([before.by_exporter, before.by_importer]), 0) as old,
-        coalesce(unnest([after.by_exporter, after.by_importer]), 0) as new
+        coalesce(unnest([after.by_exporter, after.by_importer]), 0) as new,
+        was_unfinished is true and new > old as is_filling_up
     from before
     full join after using (item_code, year, exporter_code, importer_code)
     where is_suspect is not true
@@ -54,11 +61,16 @@ sides as (
         sum(new) as amount,
         count(*) as n_reports,
         sum(case
+            when is_filling_up then 0
             when old = 0 then $addition_weight
             else (greatest(old, new) > $far_off * least(old, new))::integer
         end) as n_changed,
         sum(greatest(old, new)) as reported_amount,
-        sum(case when old = 0 then $addition_weight * new else abs(new - old) end) as changed_amount
+        sum(case
+            when is_filling_up then 0
+            when old = 0 then $addition_weight * new
+            else abs(new - old)
+        end) as changed_amount
     from reports
     where old > 0 or new > 0
     group by item_code, year, side
@@ -75,8 +87,10 @@ select
     sum(n_reports) as n_reports,
     sum(n_changed) as n_changed,
     sum(reported_amount) as reported_amount,
-    sum(changed_amount) as changed_amount
+    sum(changed_amount) as changed_amount,
+    bool_or(is_provisional and (from source)) is true as is_unfinished
 from sides
+left join krafty_internal.source_years using (year)
 group by item_code, year
 qualify bool_or(max(n_routes_before) > 0) over (partition by item_code)
 order by item_code, year;

@@ -15,7 +15,7 @@ from krafty_lib.pipeline.request import Request
 from krafty_lib.warehouse.holds import YearRevision
 from tests.fao.bulk_files import Report, bulk_zip, sample_reports
 from tests.fao.fao_server import FaoServer
-from tests.trade_tables import query
+from tests.trade_tables import query, trade_rows
 
 WHEAT, CHICKEN, FRANCE, PERU, CHILE = 15, 1058, 68, 170, 40
 slow = pytest.mark.slow
@@ -94,6 +94,26 @@ def test_late_reports_may_fill_most_of_the_last_year(tmp_path):
     db = tmp_path / "krafty.duckdb"
     load(db, [r for r in published() if r.year < 2021 or r.reporter % 3 == 0])
     assert "Loaded" in load(db, published())
+
+
+@slow
+def test_a_monthly_table_may_grow_but_not_leap(krafty, in_bare_schema, tmp_path):
+    def load_until(last_month, factor=1, **expected):
+        lines = [
+            f"{seller},{buyer},{year},{month},{amount * (factor if year == 2021 else 1)}"
+            for seller, buyer, year, amount, _ in trade_rows()
+            for month in range(1, 13)
+            if (year, month) <= last_month
+        ]
+        (tmp_path / "own.csv").write_text(
+            "\n".join(["exporter,importer,year,month,tonnes", *lines])
+        )
+        return krafty("load", "--source", "own.csv", **expected)
+
+    for last_month in [(2020, 12), (2021, 1), (2021, 6)]:
+        assert "Loaded" in load_until(last_month)
+    assert "no year had more than" in load_until((2021, 7), factor=1000, fails=True)
+    assert "for 2021 changed" in load_until((2021, 1), fails=True)
 
 
 @slow
