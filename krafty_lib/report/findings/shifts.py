@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from krafty_lib.report.findings.story import NO_CHART, BarGroup, BarPair, Chart, Facts, Story
+from krafty_lib.report.findings.cluster_chart import cluster_chart
+from krafty_lib.report.findings.story import NO_CHART, Facts, Story
 from krafty_lib.report.queries.change import OTHER_SIDE, Shift, country_shares, shares_by
 from krafty_lib.words import listed
 
@@ -14,8 +15,6 @@ NOTABLE_SHIFT = 0.02
 MOST_NAMED = 2
 # A country is easier to picture than a cluster, which is told only if it changed this much more.
 CLUSTER_LEAD = 1.25
-MOST_GROUPS = 4
-MOST_PARTS = 7
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,10 @@ class Contest:
     losers: Party
 
     @property
+    def named(self) -> list[int]:
+        return [*self.gainers.leaders, *self.losers.leaders]
+
+    @property
     def stake(self) -> float:
         """The share of world trade that passed from the losers to the gainers."""
         return min(self.gainers.shift.change, -self.losers.shift.change)
@@ -55,7 +58,8 @@ def shift_story(facts: Facts) -> Story:
     pairs = shares_by(facts.routes, lambda route: (route.exporter_cluster, route.importer_cluster))
     changed = max(pairs, key=lambda pair: abs(pairs[pair].change))
     findings = [finding, _between_clusters(facts, changed, pairs[changed])]
-    return Story(headline, findings, _chart(facts, contest, changed), _caveat(facts, contest))
+    chart = cluster_chart(facts, contest.side, contest.named, changed)
+    return Story(headline, findings, chart, _caveat(facts, contest))
 
 
 def _contest(facts: Facts, side: str) -> Contest:
@@ -89,7 +93,7 @@ def _leaders(gains: Mapping[int, float], among: Iterable[int]) -> list[int]:
 
 
 def _headline(facts: Facts, contest: Contest) -> str:
-    if contest.stake < NOTABLE_SHIFT:
+    if max(contest.gainers.shift.change, -contest.losers.shift.change) < NOTABLE_SHIFT:
         return "The shares of sellers and buyers changed little"
     shares, gainers, losers = contest.shares, contest.gainers.leaders, contest.losers.leaders
     was_first = max(shares, key=lambda code: shares[code].before)
@@ -155,8 +159,9 @@ def _left_out(facts: Facts) -> dict[int, float]:
     whole = max(sum(r.from_amount for r in facts.routes), sum(r.to_amount for r in facts.routes))
     unknown: dict[int, float] = defaultdict(float)
     for route in facts.routes:
-        if not (route.from_counted or route.to_counted):
-            unknown[route.exporter] += max(route.from_amount, route.to_amount) / whole
+        amount = max(route.from_amount, route.to_amount)
+        if amount and not (route.from_counted or route.to_counted):
+            unknown[route.exporter] += amount / whole
     return {code: share for code, share in unknown.items() if share >= NOTABLE_SHIFT}
 
 
@@ -169,73 +174,11 @@ def _caveat(facts: Facts, contest: Contest) -> str:
         return max(before, sum(route.to_missing - route.to_amount for route in own)) > 0
 
     told = []
-    if held := list(filter(is_mostly_held, [*contest.gainers.leaders, *contest.losers.leaders])):
+    if held := list(filter(is_mostly_held, contest.named)):
         told.append(f"take the unreported trade of {facts.countries(held)} as last known")
     if left_out := list(_left_out(facts)):
         told.append(f"leave out exports of {facts.countries(left_out)} that can't be compared")
     return f"Shares {listed(told)}." if told else ""
-
-
-def _chart(facts: Facts, contest: Contest, changed: tuple[int | None, int | None]) -> Chart:
-    """The largest clusters on the contest's side and the partners with which their trade changed
-    most, and always those that the findings name."""
-    side, other = contest.side, OTHER_SIDE[contest.side]
-    cluster_of = {route.country(side): route.cluster(side) for route in facts.routes}
-    totals = shares_by(facts.routes, lambda route: route.cluster(side))
-    pairs = shares_by(facts.routes, lambda route: (route.cluster(side), route.cluster(other)))
-    named = [*contest.gainers.leaders, *contest.losers.leaders]
-    told = changed if side == "export" else (changed[1], changed[0])
-    needed = {told[0], *(cluster_of[code] for code in named)}
-    shown = sorted(totals, key=lambda one: (one not in needed, -totals[one].size))
-    shown = shown[: max(MOST_GROUPS, len(needed))]
-    parts = [pair for pair in pairs if pair[0] in shown and pairs[pair].size]
-    parts = sorted(parts, key=lambda pair: (pair != told, -abs(pairs[pair].change)))[:MOST_PARTS]
-    way = "to" if side == "export" else "from"
-
-    def group(cluster_id: int | None) -> BarGroup:
-        countries = [
-            _bars(facts, f"of which {facts.countries([code])}", contest.shares[code])
-            for code in named
-            if cluster_of[code] == cluster_id
-        ]
-        partners = [
-            _bars(
-                facts,
-                "within the cluster" if own == partner else f"{way} “{facts.cluster(partner)}”",
-                pairs[own, partner],
-            )
-            for own, partner in sorted(parts, key=lambda pair: -pairs[pair].size)
-            if own == cluster_id
-        ]
-        total = _bars(facts, facts.cluster(cluster_id), totals[cluster_id])
-        return BarGroup(total, [*countries, *partners], cluster_id)
-
-    groups = [group(one) for one in sorted(shown, key=lambda one: -totals[one].change)]
-    title = f"{side.capitalize()}s of the main clusters, as shares of {facts.source.scope} trade"
-    return Chart(title, _explanation(facts, named), groups)
-
-
-def _explanation(facts: Facts, named: Sequence[int]) -> str:
-    told = [f"Clusters have their members and names of {facts.later.last} throughout."]
-    if any(route.from_missing or route.to_missing for route in facts.routes):
-        told.append("Unreported routes count at their last known amounts, or are left out.")
-    ended = {
-        facts.names[code]
-        for route in facts.routes
-        for code, heir in (
-            (route.exporter, route.exporter_heir),
-            (route.importer, route.importer_heir),
-        )
-        if code != heir and heir in named
-    }
-    if ended:
-        told.append(f"The trade of {listed(sorted(ended))} counts for its largest successor.")
-    return " ".join(told)
-
-
-def _bars(facts: Facts, label: str, shift: Shift) -> BarPair:
-    before, after = map(facts.words.percent, (shift.before, shift.after))
-    return BarPair(label, shift, f"{before} → {after}")
 
 
 def _moved(facts: Facts, shift: Shift) -> str:
