@@ -85,7 +85,8 @@ def _switch(facts: Facts, shock: Row) -> tuple[int, int] | None:
 
 
 def _partners(facts: Facts, shock: Row) -> dict[int, Shift]:
-    side, partners = shock["side"], {}
+    side = shock["side"]
+    partners: dict[int, Shift] = {}
     for route in facts.routes:
         if route.country(side) == shock["country"]:
             code = route.country(OTHER_SIDE[side])
