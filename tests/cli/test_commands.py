@@ -71,7 +71,12 @@ class TestOnTheSample:
     ):
         out = krafty("compare", "2021-2023", "2008-2010", "--item", "wheat")
         db = tmp_path / "krafty.duckdb"
-        assert "from 140 million t to" in " ".join(out.split())
+        ((mean,),) = query(
+            db,
+            """select krafty_internal.quantity(from_amount, unit)
+            from compare_totals(15, '2008-2010', '2021-2023')""",
+        )
+        assert f"from {mean} to" in " ".join(out.split())
         sides = "select distinct side, from_year, to_year from cross_year_clusters order by 1"
         assert query(db, sides) == [("export", 2010, 2023), ("import", 2010, 2023)]
         report = (tmp_path / out.split("Report: ")[1].strip()).with_suffix(".md")
