@@ -59,7 +59,9 @@ def test_the_pictures_still_show_what_the_pages_say(refreshed_sample):
 
     method, wheat = draw_method(), draw_wheat(refreshed_sample / "krafty.duckdb")
     assert "3. Its scree drops after K = 5" in [ax.get_title() for ax in method.axes]
-    assert "Black Sea exporters" in [text.get_text() for ax in wheat.axes for text in ax.texts]
+    assert "Egypt and other buyers from the Black Sea" in [
+        text.get_text() for ax in wheat.axes for text in ax.texts
+    ]
     plt.close("all")
 
 
