@@ -17,6 +17,10 @@ NOT_A_CLASSIFIER = dict.fromkeys(
     ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
     "takes whatever has predict_proba for a classifier",
 )
+TIED_NUMBERS = dict.fromkeys(
+    [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")],
+    "the clusters are the same, but two of equal weight swap numbers",
+)
 DATA = make_mixture(120, 5, (3, 3), n_features=3, variance=0.01, random_state=1)
 TABLE = pd.DataFrame(np.hstack(DATA.views), columns=list("abcxyz"))
 
@@ -26,7 +30,9 @@ TABLE = pd.DataFrame(np.hstack(DATA.views), columns=list("abcxyz"))
     ("estimator", "excused"),
     [
         pytest.param(Krafty(view_columns=ALTERNATE), NOT_A_CLASSIFIER, marks=pytest.mark.slow),
-        pytest.param(Mase(view_columns=ALTERNATE), NOT_A_CLASSIFIER, marks=pytest.mark.slow),
+        pytest.param(
+            Mase(view_columns=ALTERNATE), NOT_A_CLASSIFIER | TIED_NUMBERS, marks=pytest.mark.slow
+        ),
         (FastMap(), None),
         (FastMap(metric="precomputed"), None),
         (AdjacencyEmbedding(), None),
