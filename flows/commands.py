@@ -9,7 +9,7 @@ from krafty_lib import flows
 from krafty_lib.errors import KraftyError, explain, is_interrupt
 from krafty_lib.flows.server import Server, ensure_server
 from krafty_lib.flows.settings import quieten_console
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
 
 if TYPE_CHECKING:
     from krafty_lib.pipeline.report import RefreshResult

@@ -8,13 +8,13 @@ from prefect.runtime import flow_run
 
 from krafty_lib import defaults
 from krafty_lib.flows import tasks
-from krafty_lib.periods import Period
 from krafty_lib.pipeline.comparison import cluster_jointly, in_order
 from krafty_lib.pipeline.request import as_texts
 from krafty_lib.report.publish import publish_comparison
 from krafty_lib.report.site import ChangeReport
-from krafty_lib.warehouse.analyses import Analysis
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.text.periods import Period
+from krafty_lib.warehouse.results.analyses import Analysis
+from krafty_lib.warehouse.state.folder import StateFolder
 
 
 @flow(name="krafty-compare", flow_run_name="compare {from_year} with {to_year}")

@@ -14,9 +14,9 @@ from krafty_lib.errors import explain
 from krafty_lib.fao.locations import storable
 from krafty_lib.flows.notices import deliver
 from krafty_lib.pipeline.processes import exit_with_parent
-from krafty_lib.progress import say
-from krafty_lib.warehouse.outbox import Notice, Outbox
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.text.progress import say
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.outbox import Notice, Outbox
 
 SERVE_PID_VARIABLE = "_KRAFTY_SERVE_PID"
 # The refresh's parameters that take paths or URLs.

@@ -11,8 +11,8 @@ from prefect.blocks.core import Block
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import is_url
 from krafty_lib.fao.transport import post_json
-from krafty_lib.progress import say
-from krafty_lib.warehouse.outbox import Event, Notice, Outbox, addresses
+from krafty_lib.text.progress import say
+from krafty_lib.warehouse.state.outbox import Event, Notice, Outbox, addresses
 
 _SAVED_BLOCK = re.compile(r"[a-z0-9-]+/[a-z0-9-]+")
 _SUBJECTS: dict[Event, str] = {

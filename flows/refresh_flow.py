@@ -20,10 +20,10 @@ from krafty_lib.pipeline.production import Production, conclude_production
 from krafty_lib.pipeline.report import Outcome, RefreshResult
 from krafty_lib.pipeline.request import Request, as_texts, named_source, parse_years
 from krafty_lib.trade.matrix import RecipeName
-from krafty_lib.warehouse.analyses import Measure, ReportedBy
-from krafty_lib.warehouse.outbox import Outbox
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import Edit, editing
+from krafty_lib.warehouse.publishing.swap import Edit, editing
+from krafty_lib.warehouse.results.analyses import Measure, ReportedBy
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.outbox import Outbox
 
 
 @watched_flow(name="krafty-refresh", task_runner=DefaultTaskRunner(max_workers=1))

@@ -10,7 +10,7 @@ from prefect.runtime import deployment
 
 from krafty_lib.errors import RetryableError
 from krafty_lib.fao.transport import chosen_retry_seconds
-from krafty_lib.progress import say
+from krafty_lib.text.progress import say
 
 # Outlasts a night's maintenance, and ends well before a daily schedule's next run.
 HOURS_ON_A_SCHEDULE = 8

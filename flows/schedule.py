@@ -24,10 +24,10 @@ from krafty_lib.fao.locations import absolute
 from krafty_lib.flows.hooks import LOCATION_PARAMETERS, SERVE_PID_VARIABLE, post_crashes
 from krafty_lib.flows.notices import deliver
 from krafty_lib.flows.server import Server
-from krafty_lib.progress import say
-from krafty_lib.warehouse.outbox import Outbox
-from krafty_lib.warehouse.secret_urls import withhold_secrets
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.text.progress import say
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.outbox import Outbox
+from krafty_lib.warehouse.state.secret_urls import withhold_secrets
 
 # The next refresh may be a month away, which is too long for a notice to wait.
 SECONDS_BETWEEN_DELIVERIES = 900

@@ -19,7 +19,7 @@ from krafty_lib.flows import server_process
 from krafty_lib.flows.login import chosen_login, lasting_login, login_file, new_login
 from krafty_lib.flows.server_process import LOOPBACK
 from krafty_lib.flows.settings import export, unset
-from krafty_lib.progress import progress
+from krafty_lib.text.progress import progress
 
 PREFECT_PORT = 4200
 _ANY_PORT = 0

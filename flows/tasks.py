@@ -31,10 +31,10 @@ from krafty_lib.pipeline import store as storing
 from krafty_lib.pipeline.prepare import Failure
 from krafty_lib.pipeline.request import Request
 from krafty_lib.report.site import ChangeReport
+from krafty_lib.text.words import counted
 from krafty_lib.trade.results import ItemFit
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import Edit
-from krafty_lib.words import counted
+from krafty_lib.warehouse.publishing.swap import Edit
+from krafty_lib.warehouse.state.folder import StateFolder
 
 P = ParamSpec("P")
 T = TypeVar("T")

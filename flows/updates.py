@@ -25,9 +25,9 @@ from krafty_lib.pipeline.finished_fits import FinishedFits
 from krafty_lib.pipeline.plan import OutdatedItem, Plan
 from krafty_lib.pipeline.prepare import Failure, Prepared, prepare, what_is_asked
 from krafty_lib.pipeline.store import Clustered, Stored
-from krafty_lib.progress import progress
+from krafty_lib.text.progress import progress
 from krafty_lib.trade.results import ItemFit
-from krafty_lib.warehouse.connection import another_connection
+from krafty_lib.warehouse.database.connection import another_connection
 
 # The batches under way share this many items, which bounds the memory.
 ITEMS_AT_ONCE = 32

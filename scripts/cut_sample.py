@@ -17,8 +17,8 @@ import duckdb
 
 from krafty_lib.fao.names import DATA_FOLDER
 from krafty_lib.fao.sample import SAMPLE_PATH, SAMPLE_PRODUCTION_PATH, SAMPLE_REPORTING
-from krafty_lib.warehouse.connection import open_for_writing
-from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.database.sql_files import read_sql
+from krafty_lib.warehouse.opening import open_for_writing
 
 ITEMS = "(values (15, '''0111'), (1058, '''21121')) as items (item_code, cpc_code)"
 FLOWS = f"""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
 
 INTRODUCTION = """\
 # The tables

@@ -11,7 +11,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from krafty_lib.cli import main
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
 from tests.trade_tables import trade_rows, write_table
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)

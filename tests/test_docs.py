@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from krafty_lib.words import listed
+from krafty_lib.text.words import listed
 from tests import processes
 from tests.examples import blocks, run_commands, run_python, run_queries
 from tests.trade_tables import query

@@ -8,7 +8,7 @@ import subprocess
 import duckdb
 import pytest
 
-from krafty_lib.warehouse.format import SCHEMA_VERSION
+from krafty_lib.warehouse.database.format import SCHEMA_VERSION
 from tests.examples import run_commands, run_python, run_queries
 from tests.installs import PROJECT, install
 from tests.processes import KRAFTY, left_behind, read_until, run, started, wait_until

@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.opening import open_for_reading
 
 BLOCS = {
     "BRA": ["CHN", "JPN", "SAU", "ARE", "ZAF", "KOR"],
@@ -50,7 +50,7 @@ def groups(db):
 
 def published_tables(db):
     """Every public table but the record of runs, which holds times."""
-    from krafty_lib.warehouse.definitions import public_tables
+    from krafty_lib.warehouse.database.definitions import public_tables
 
     tables = [table for table in public_tables() if table != "runs"]
     return {table: query(db, f"from {table} order by all") for table in tables}

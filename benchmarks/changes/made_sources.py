@@ -10,12 +10,12 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.pipeline.cluster import cluster, read_job
 from krafty_lib.trade.matrix import Recipe
-from krafty_lib.warehouse.analyses import Analysis, save_current
-from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.fits import store_fit
-from krafty_lib.warehouse.load import load
-from krafty_lib.warehouse.routes import judge_reports, settle_item, store_routes
-from krafty_lib.warehouse.subjects import known_subjects
+from krafty_lib.warehouse.loading.sources import load
+from krafty_lib.warehouse.naming.subjects import known_subjects
+from krafty_lib.warehouse.results.analyses import Analysis, save_current
+from krafty_lib.warehouse.results.changes import rebuild_changes
+from krafty_lib.warehouse.results.fits import store_fit
+from krafty_lib.warehouse.results.routes import judge_reports, settle_item, store_routes
 
 # Tonnes by exporter and importer: the exporter's figure and the importer's, or None for none.
 Routes = Mapping[tuple[int, int], tuple[float | None, float | None]]

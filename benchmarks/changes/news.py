@@ -10,8 +10,8 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
+from krafty_lib.warehouse.results.changes import rebuild_changes
 
 # Drawn at random from items with twenty years of trade, and not read until the rules were fixed.
 HELD_OUT = [47, 50, 59, 80, 110, 112, 197, 221, 229, 233, 235, 240, 333, 336, 461, 492, 498, 512]

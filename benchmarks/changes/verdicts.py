@@ -20,8 +20,8 @@ from benchmarks.changes.made_sources import MadeSource, Routes, analyse
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.method.arrays import Floats
 from krafty_lib.trade.matrix import Recipe
-from krafty_lib.warehouse.connection import open_for_writing
-from krafty_lib.warehouse.load import load
+from krafty_lib.warehouse.loading.sources import load
+from krafty_lib.warehouse.opening import open_for_writing
 
 ITEMS = (1058, 15)
 YEARS = (2012, 2016, 2021)

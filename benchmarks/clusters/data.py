@@ -8,7 +8,7 @@ import duckdb
 import numpy as np
 
 from krafty_lib.trade.matrix import TradeMatrix, Trader
-from krafty_lib.warehouse.definitions import definitions
+from krafty_lib.warehouse.database.definitions import definitions
 
 # Clusters are followed from the extract's first year, and scored in these.
 YEARS = range(2010, 2024)

@@ -13,9 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from krafty_lib.warehouse.connection import open_for_writing
-from krafty_lib.warehouse.routes import judge_reports, settle_item
-from krafty_lib.warehouse.subjects import known_subjects
+from krafty_lib.warehouse.naming.subjects import known_subjects
+from krafty_lib.warehouse.opening import open_for_writing
+from krafty_lib.warehouse.results.routes import judge_reports, settle_item
 
 HINDSIGHT = """
     with totals as (

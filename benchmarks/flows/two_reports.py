@@ -10,7 +10,7 @@ rule judges a route's reporters by their other routes, so it has not seen that l
 import argparse
 from pathlib import Path
 
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.opening import open_for_reading
 
 DISPUTES = """
     with flows as (

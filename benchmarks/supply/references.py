@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.opening import open_for_reading
 
 YEAR = 2021
 # FAO's ratio has no lower bound, so a few great exporters would decide the correlation.

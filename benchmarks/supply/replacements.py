@@ -8,7 +8,7 @@ The rule was chosen on the items with even codes; those with odd codes were set 
 import sys
 from pathlib import Path
 
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.opening import open_for_reading
 
 # A supplier with 5% of a trade of a million tonnes halved its exports, without falling silent. An
 # importer took a fifth of its imports from it, lost half of that, and made up a tenth elsewhere.

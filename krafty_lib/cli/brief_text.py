@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.report.findings import country
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.queries.country import Brief, Trade, read_arrivals, read_peers
-from krafty_lib.words import counted, listed
+from krafty_lib.text.words import counted, listed
 
 MOST_ITEMS = 10
 MOST_PEERS = 8

@@ -25,8 +25,8 @@ def compare(
     """
     from krafty_lib.pipeline.comparison import cluster_jointly, in_order, items_to_compare
     from krafty_lib.report.publish import publish_comparison
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.state import StateFolder
+    from krafty_lib.warehouse.opening import open_for_reading
+    from krafty_lib.warehouse.state.folder import StateFolder
 
     # Starting Prefect would take longer than the work, so the stages are called as they are.
     state, periods = StateFolder(db), in_order(from_year, to_year)
@@ -58,9 +58,9 @@ def shocks(
     krafty shocks --item wheat --country Egypt --format csv
     """
     from krafty_lib.cli.printing import print_rows
-    from krafty_lib.periods import Period
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.shocks import largest_shocks
+    from krafty_lib.text.periods import Period
+    from krafty_lib.warehouse.opening import open_for_reading
+    from krafty_lib.warehouse.queries.shocks import largest_shocks
 
     period = None if year is None else Period.parse(year)
     with open_for_reading(db) as con:

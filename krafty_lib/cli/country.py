@@ -29,9 +29,9 @@ def country(
     from krafty_lib.cli.printing import print_rows
     from krafty_lib.report.findings.wording import Wording
     from krafty_lib.report.queries.country import brief_year, read_brief
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.lookup import find_analysed_item, find_country
-    from krafty_lib.warehouse.sql_files import read_sql
+    from krafty_lib.warehouse.database.sql_files import read_sql
+    from krafty_lib.warehouse.naming.lookup import find_analysed_item, find_country
+    from krafty_lib.warehouse.opening import open_for_reading
 
     typed = " ".join(name)
     with open_for_reading(db) as con:

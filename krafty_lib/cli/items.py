@@ -17,10 +17,10 @@ def items(words: tuple[str, ...], db: Path) -> None:
     krafty items soya beans
     """
     from krafty_lib.cli.printing import print_rows
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.lookup import search_items
-    from krafty_lib.warehouse.sql_files import read_sql
+    from krafty_lib.warehouse.database.sql_files import read_sql
+    from krafty_lib.warehouse.naming.lookup import search_items
+    from krafty_lib.warehouse.opening import open_for_reading
 
     with open_for_reading(db) as con:
         codes = search_items(con, " ".join(words))
-        print_rows(con.sql(read_sql("flows/item_list"), params=[codes]))
+        print_rows(con.sql(read_sql("codes/item_list"), params=[codes]))

@@ -62,8 +62,8 @@ def serve(cron: str, port: int | None, **given: Any) -> None:
 )
 def status(db: Path, check: bool, max_age: float) -> None:
     """Say what is loaded, how the last refreshes ended, and what needs attention."""
-    from krafty_lib.warehouse.health import find_problems
-    from krafty_lib.warehouse.status import describe_attempts, describe_contents
+    from krafty_lib.warehouse.queries.health import find_problems
+    from krafty_lib.warehouse.queries.status import describe_attempts, describe_contents
 
     attempts = describe_attempts(db)
     try:

@@ -29,7 +29,7 @@ def print_rows(rows: DuckDBPyRelation, style: str = "table") -> None:
 def _print_file(rows: DuckDBPyRelation, style: str) -> None:
     from tempfile import TemporaryDirectory
 
-    from krafty_lib.warehouse.row_files import write_rows
+    from krafty_lib.warehouse.queries.row_files import write_rows
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "rows")

@@ -64,7 +64,7 @@ def accept(db: Path, reports: Path | None, wait: float) -> None:
     This refreshes at once, even while `krafty serve` runs. Later releases are judged as ever.
     """
     from krafty_lib.pipeline.commands import find_acceptable, has_analyses, load_source
-    from krafty_lib.warehouse.state import StateFolder
+    from krafty_lib.warehouse.state.folder import StateFolder
 
     source, request = find_acceptable(db)
     if not has_analyses(db):

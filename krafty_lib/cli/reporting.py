@@ -6,7 +6,7 @@ import click
 
 from krafty_lib.cli import options
 from krafty_lib.errors import KraftyError
-from krafty_lib.words import counted
+from krafty_lib.text.words import counted
 
 
 @click.command()
@@ -14,9 +14,9 @@ from krafty_lib.words import counted
 def report(db: Path, items: tuple[str, ...], reports: Path) -> None:
     """Redraw the reports from the warehouse."""
     from krafty_lib.report.publish import publish_reports
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.lookup import find_analysed_item
-    from krafty_lib.warehouse.state import StateFolder
+    from krafty_lib.warehouse.naming.lookup import find_analysed_item
+    from krafty_lib.warehouse.opening import open_for_reading
+    from krafty_lib.warehouse.state.folder import StateFolder
 
     with open_for_reading(db) as con:
         codes = [find_analysed_item(con, text) for text in items]

@@ -28,8 +28,8 @@ def sql(query: str | None, file: TextIO | None, style: str, db: Path) -> None:
     krafty sql "from compare_years(1058, 2010, 2023)" --format csv > moves.csv
     """
     from krafty_lib.cli.printing import print_rows
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.read_only import run_read_only
+    from krafty_lib.warehouse.opening import open_for_reading
+    from krafty_lib.warehouse.queries.read_only import run_read_only
 
     if file and query is None:
         query = file.read()
@@ -60,8 +60,8 @@ def export(
     krafty export out --format xlsx --item wheat
     krafty export out --format csv --table cluster_assignments --item wheat
     """
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.export import export_tables
+    from krafty_lib.warehouse.opening import open_for_reading
+    from krafty_lib.warehouse.queries.export import export_tables
 
     with open_for_reading(db) as con:
         written = export_tables(con, folder, style, tables=tables, items=items, overwrite=overwrite)

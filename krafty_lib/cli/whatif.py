@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from krafty_lib.cli import options
-from krafty_lib.words import counted, listed
+from krafty_lib.text.words import counted, listed
 
 
 @click.command()
@@ -50,10 +50,10 @@ def whatif(
     krafty whatif --lose EU --item cereals --format csv
     """
     from krafty_lib.cli.printing import print_rows
-    from krafty_lib.warehouse.connection import open_for_reading
-    from krafty_lib.warehouse.groups import OwnGroups
-    from krafty_lib.warehouse.sql_files import read_sql
-    from krafty_lib.warehouse.whatif import run_scenario
+    from krafty_lib.warehouse.database.sql_files import read_sql
+    from krafty_lib.warehouse.naming.groups import OwnGroups
+    from krafty_lib.warehouse.opening import open_for_reading
+    from krafty_lib.warehouse.queries.whatif import run_scenario
 
     with open_for_reading(db) as con:
         scenario = run_scenario(con, items, suppliers, year, OwnGroups.parse(**own_groups))

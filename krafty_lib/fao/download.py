@@ -22,11 +22,11 @@ from typing import Any
 import filelock
 from requests import Response
 
-from krafty_lib.cache import cache_folder
+from krafty_lib.defaults import cache_folder
 from krafty_lib.errors import KraftyError, RetryableError
 from krafty_lib.fao.locations import checksum_of, file_name, without_login
 from krafty_lib.fao.transport import Pace, get, raise_for_status
-from krafty_lib.progress import progress, say
+from krafty_lib.text.progress import progress, say
 
 # FAO's file has 0.4 GB.
 MAX_DOWNLOAD_BYTES = 20 * 10**9

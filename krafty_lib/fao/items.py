@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from functools import cache
 
 from krafty_lib.fao.names import read_list
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 
 @dataclass(frozen=True)

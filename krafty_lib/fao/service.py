@@ -14,7 +14,7 @@ from krafty_lib.errors import KraftyError, RetryableError
 from krafty_lib.fao.download import Download, Verify, download
 from krafty_lib.fao.locations import without_secrets
 from krafty_lib.fao.transport import Pace, get, raise_for_status
-from krafty_lib.progress import say
+from krafty_lib.text.progress import say
 
 BASE_URL = "https://bulks-faostat.fao.org/production/"
 CATALOGUE_NAME = "datasets_E.json"

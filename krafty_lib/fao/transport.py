@@ -16,7 +16,7 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from krafty_lib.errors import KraftyError, RetryableError
-from krafty_lib.progress import say
+from krafty_lib.text.progress import say
 
 # Rides out a hiccup, yet soon tells someone who is offline. Longer waits are Prefect's.
 RETRY_SECONDS = 30

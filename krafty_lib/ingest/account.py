@@ -11,7 +11,7 @@ from krafty_lib.ingest.countries import SYSTEM_NAMES
 from krafty_lib.ingest.figures import FIGURE_NAMES
 from krafty_lib.ingest.inventory import Inventory, TableRecord
 from krafty_lib.ingest.options import ReadingError, option
-from krafty_lib.words import counted, listed
+from krafty_lib.text.words import counted, listed
 
 _MOST_NAMES = 6
 

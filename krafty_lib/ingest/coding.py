@@ -15,7 +15,7 @@ from krafty_lib.ingest.products import ProductLabels
 from krafty_lib.ingest.tables import Cells, Rows
 from krafty_lib.ingest.units import is_money, known_unit, other_unit, unit_named
 from krafty_lib.ingest.vocabulary import LabelError, as_code, no_data, says, whole_number, words_of
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 
 class Coder:

@@ -11,7 +11,7 @@ import pycountry
 from krafty_lib.fao.areas import Area, aggregates, area_numbered, countries
 from krafty_lib.fao.names import read_list
 from krafty_lib.ingest.vocabulary import DATA_FOLDER, read_toml
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 SYSTEM_NAMES = {"fao": "FAO's codes", "m49": "M49 codes", "comtrade": "Comtrade's codes"}
 _LANGUAGES = ("en", "fr", "es")

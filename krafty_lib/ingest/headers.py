@@ -13,7 +13,7 @@ from krafty_lib.ingest.matching import header_key, header_keys, match
 from krafty_lib.ingest.options import ReadingError, ReadingOptions, option
 from krafty_lib.ingest.units import Measure, known_unit, unit_in
 from krafty_lib.ingest.vocabulary import says, tidy, words_of
-from krafty_lib.words import listed
+from krafty_lib.text.words import listed
 
 # Titles and notes may stand above the header.
 MAX_ROWS_ABOVE_HEADER = 50

@@ -11,7 +11,7 @@ from krafty_lib.ingest.layouts import AmountHeaders, Layout
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.units import is_money, is_weight, known_unit
 from krafty_lib.ingest.vocabulary import says, words_of
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 # FAO writes Y2016, with Y2016F for its flags and Y2016N for notes. R writes X2016.
 _YEAR = re.compile(r"[xy]?((?:19|2\d)\d\d)0?")

@@ -8,7 +8,7 @@ from functools import cache
 
 from krafty_lib.ingest.tables import Cells
 from krafty_lib.ingest.vocabulary import LabelError, read_toml, says, whole_number
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 YEARS = range(1800, 2300)
 

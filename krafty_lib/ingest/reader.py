@@ -20,7 +20,7 @@ from krafty_lib.ingest.products import hs_code
 from krafty_lib.ingest.tables import FindHeader, OtherTable, Rows, Table
 from krafty_lib.ingest.vocabulary import is_companion, read_toml, tidy, whole_number
 from krafty_lib.ingest.workbooks import read_workbook
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 _READERS = {"text": read_delimited, "parquet": read_parquet, "workbook": read_workbook}
 

@@ -14,7 +14,7 @@ from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import Source, as_release
 from krafty_lib.ingest.tables import OtherTable, Rows
 from krafty_lib.ingest.vocabulary import is_companion, whole_number
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 _FAOS_NAME = re.compile(
     r"(trade|commerce|comercio) .* (all data|toutes les donn\w* ?\w*|todos los datos)"

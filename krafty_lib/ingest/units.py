@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache
 
 from krafty_lib.ingest.vocabulary import LabelError, read_toml
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 
 class Measure(IntEnum):

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 DATA_FOLDER = Path(__file__).parent / "data"
 

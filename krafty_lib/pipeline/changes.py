@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.changes import rebuild_changes
+from krafty_lib.warehouse.results.changes import rebuild_changes
 
 
 def changes(con: DuckDBPyConnection, item_codes: Sequence[int]) -> None:

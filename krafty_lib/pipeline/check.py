@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.progress import progress
-from krafty_lib.warehouse.sql_files import read_sql_folder
+from krafty_lib.text.progress import progress
+from krafty_lib.warehouse.database.sql_files import read_sql_folder
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.method.arrays import one_thread
 from krafty_lib.trade.matrix import METHOD_VERSION, Recipe, TradeMatrix
 from krafty_lib.trade.results import CrossYearFit, ItemFit, PublishedIds, YearFit
-from krafty_lib.warehouse import fits
-from krafty_lib.warehouse.matrices import to_matrices
-from krafty_lib.warehouse.routes import SettledItem
+from krafty_lib.warehouse.results import fits
+from krafty_lib.warehouse.results.matrices import to_matrices
+from krafty_lib.warehouse.results.routes import SettledItem
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,15 +13,16 @@ from krafty_lib.pipeline.production import conclude_production, fetch_production
 from krafty_lib.pipeline.publish import Run, publish
 from krafty_lib.pipeline.reconcile import reconcile
 from krafty_lib.pipeline.request import Request
-from krafty_lib.warehouse import analyses, fits, pins
-from krafty_lib.warehouse.changes import delete_changes
-from krafty_lib.warehouse.connection import open_for_reading
-from krafty_lib.warehouse.holds import held_items
-from krafty_lib.warehouse.lookup import analysed_items, find_analysed_item, traded_items
-from krafty_lib.warehouse.routes import drop_routes
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import editing
-from krafty_lib.warehouse.waiting import loaded_release, waiting_release
+from krafty_lib.warehouse.loading.holds import held_items
+from krafty_lib.warehouse.naming import pins
+from krafty_lib.warehouse.naming.lookup import analysed_items, find_analysed_item, traded_items
+from krafty_lib.warehouse.opening import open_for_reading
+from krafty_lib.warehouse.publishing.swap import editing
+from krafty_lib.warehouse.results import analyses, fits
+from krafty_lib.warehouse.results.changes import delete_changes
+from krafty_lib.warehouse.results.routes import drop_routes
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.waiting import loaded_release, waiting_release
 
 
 def load_source(db: Path, named: SourceRequest | None, request: Request, wait: float) -> str:

@@ -6,18 +6,22 @@ from concurrent.futures import ThreadPoolExecutor
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.periods import Period
 from krafty_lib.pipeline.check import Checked, check
 from krafty_lib.pipeline.publish import Run, publish
 from krafty_lib.pipeline.reconcile import reconcile
+from krafty_lib.text.periods import Period
 from krafty_lib.trade.matrix import TradeMatrix
 from krafty_lib.trade.results import CrossYearFit
-from krafty_lib.warehouse import fits
-from krafty_lib.warehouse.analyses import Analysis, next_run_id, stored_analyses
-from krafty_lib.warehouse.lookup import MOST_CANDIDATES_LISTED, find_analysed_item, list_candidates
-from krafty_lib.warehouse.matrices import read_matrices
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import editing
+from krafty_lib.warehouse.naming.lookup import (
+    MOST_CANDIDATES_LISTED,
+    find_analysed_item,
+    list_candidates,
+)
+from krafty_lib.warehouse.publishing.swap import editing
+from krafty_lib.warehouse.results import fits
+from krafty_lib.warehouse.results.analyses import Analysis, next_run_id, stored_analyses
+from krafty_lib.warehouse.results.matrices import read_matrices
+from krafty_lib.warehouse.state.folder import StateFolder
 
 
 def in_order(one: int | str, other: int | str) -> tuple[Period, Period]:

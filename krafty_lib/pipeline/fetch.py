@@ -8,10 +8,10 @@ from duckdb import DuckDBPyConnection
 from krafty_lib import defaults
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.sources import Source, SourceRequest, obtain
-from krafty_lib.warehouse.format import stored_format
-from krafty_lib.warehouse.secret_urls import with_secrets
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import hold
+from krafty_lib.warehouse.database.format import stored_format
+from krafty_lib.warehouse.publishing.swap import hold
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.secret_urls import with_secrets
 
 
 def fetch(state: StateFolder, named: SourceRequest | None, wait: float) -> Source:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.holds import EarlierRelease, YearRevision
-from krafty_lib.warehouse.lookup import traded_items
-from krafty_lib.words import counted, first_few, listed
+from krafty_lib.text.words import counted, first_few, listed
+from krafty_lib.warehouse.loading.holds import EarlierRelease, YearRevision
+from krafty_lib.warehouse.naming.lookup import traded_items
 
 # Shares of the reports, or of their amount, that may change. docs/refreshing.md has FAO's own.
 MOST_CHANGE_OF_ALL_YEARS = 0.2

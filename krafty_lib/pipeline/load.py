@@ -11,17 +11,19 @@ from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import Source
 from krafty_lib.pipeline.gate import describe_holds, judge_release
 from krafty_lib.pipeline.request import Request
-from krafty_lib.progress import progress, say
-from krafty_lib.warehouse import analyses, fits, holds, pins
-from krafty_lib.warehouse import load as flows
-from krafty_lib.warehouse.changes import delete_changes
-from krafty_lib.warehouse.lookup import traded_items
-from krafty_lib.warehouse.routes import drop_routes
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.subjects import known_subjects, remember
-from krafty_lib.warehouse.swap import Edit
-from krafty_lib.warehouse.waiting import Release, loaded_release, set_waiting, waiting_release
-from krafty_lib.words import counted, first_few, listed
+from krafty_lib.text.progress import progress, say
+from krafty_lib.text.words import counted, first_few, listed
+from krafty_lib.warehouse.loading import holds
+from krafty_lib.warehouse.loading import sources as flows
+from krafty_lib.warehouse.naming import pins
+from krafty_lib.warehouse.naming.lookup import traded_items
+from krafty_lib.warehouse.naming.subjects import known_subjects, remember
+from krafty_lib.warehouse.publishing.swap import Edit
+from krafty_lib.warehouse.results import analyses, fits
+from krafty_lib.warehouse.results.changes import delete_changes
+from krafty_lib.warehouse.results.routes import drop_routes
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.waiting import Release, loaded_release, set_waiting, waiting_release
 
 
 @dataclass(frozen=True)

@@ -7,21 +7,21 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.request import Request
+from krafty_lib.text.words import counted, fold
 from krafty_lib.trade.matrix import METHOD_VERSION
-from krafty_lib.warehouse import pins
-from krafty_lib.warehouse.analyses import (
+from krafty_lib.warehouse.database.sql_files import sql_digest
+from krafty_lib.warehouse.loading.holds import held_items
+from krafty_lib.warehouse.naming import pins
+from krafty_lib.warehouse.naming.groups import OwnGroups
+from krafty_lib.warehouse.naming.lookup import list_candidates, traded_items
+from krafty_lib.warehouse.naming.subjects import Subject, find_subjects, known_subjects, remember
+from krafty_lib.warehouse.publishing.swap import Edit
+from krafty_lib.warehouse.results.analyses import (
     Analysis,
     current_inputs,
     published_members,
     stored_analyses,
 )
-from krafty_lib.warehouse.groups import OwnGroups
-from krafty_lib.warehouse.holds import held_items
-from krafty_lib.warehouse.lookup import list_candidates, traded_items
-from krafty_lib.warehouse.sql_files import sql_digest
-from krafty_lib.warehouse.subjects import Subject, find_subjects, known_subjects, remember
-from krafty_lib.warehouse.swap import Edit
-from krafty_lib.words import counted, fold
 
 CHICKEN_MEAT = 1058
 

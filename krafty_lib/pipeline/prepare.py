@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline.cluster import ClusterJob, read_job
 from krafty_lib.pipeline.plan import OutdatedItem
-from krafty_lib.warehouse.analyses import Analysis, Basis, published_basis
-from krafty_lib.warehouse.routes import SettledItem, settle_item
+from krafty_lib.warehouse.results.analyses import Analysis, Basis, published_basis
+from krafty_lib.warehouse.results.routes import SettledItem, settle_item
 
 _MEASURE_NAMES = {
     None: "flows",

@@ -10,10 +10,10 @@ from krafty_lib.fao.service import PRODUCTION, fetch_release
 from krafty_lib.ingest.archives import verify
 from krafty_lib.ingest.sources import Source, SourceRequest, obtain
 from krafty_lib.pipeline.load import Loaded
-from krafty_lib.warehouse import production as stored
-from krafty_lib.warehouse.secret_urls import with_secrets
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import Edit, hold
+from krafty_lib.warehouse.loading import production as stored
+from krafty_lib.warehouse.publishing.swap import Edit, hold
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.secret_urls import with_secrets
 
 
 @dataclass(frozen=True)

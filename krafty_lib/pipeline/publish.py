@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from krafty_lib.pipeline.check import Checked
-from krafty_lib.warehouse.sql_files import read_sql
-from krafty_lib.warehouse.swap import Edit
+from krafty_lib.warehouse.database.sql_files import read_sql
+from krafty_lib.warehouse.publishing.swap import Edit
 
 
 @dataclass(frozen=True)

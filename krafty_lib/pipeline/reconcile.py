@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.routes import judge_reports
+from krafty_lib.warehouse.results.routes import judge_reports
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from krafty_lib.pipeline.publish import Run
 from krafty_lib.pipeline.store import Updated
 from krafty_lib.report.publish import publish_reports
 from krafty_lib.report.site import ChangeReport
-from krafty_lib.warehouse.connection import open_for_reading
-from krafty_lib.warehouse.sql_files import read_sql
-from krafty_lib.warehouse.subjects import describe
-from krafty_lib.words import counted, first_few, listed
+from krafty_lib.text.words import counted, first_few, listed
+from krafty_lib.warehouse.database.sql_files import read_sql
+from krafty_lib.warehouse.naming.subjects import describe
+from krafty_lib.warehouse.opening import open_for_reading
 
 MOST_ITEMS_DESCRIBED = 3
 MOST_ITEMS_LISTED = 10

@@ -13,7 +13,7 @@ from krafty_lib.ingest.sources import SourceRequest
 if TYPE_CHECKING:
     from krafty_lib.ingest.options import ReadingOptions
     from krafty_lib.trade.matrix import RecipeName
-    from krafty_lib.warehouse.analyses import Measure, ReportedBy
+    from krafty_lib.warehouse.results.analyses import Measure, ReportedBy
 
 _YEARS = re.compile(r"(\d{4})(?:\s*[-\N{EN DASH}:]\s*(\d{4}))?")
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from krafty_lib.pipeline.check import check
 from krafty_lib.pipeline.publish import Run, publish
 from krafty_lib.report.publish import publish_reports
-from krafty_lib.warehouse.analyses import next_run_id
-from krafty_lib.warehouse.backups import find_backup, restore
-from krafty_lib.warehouse.connection import open_for_reading
-from krafty_lib.warehouse.lookup import analysed_items
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import editing
-from krafty_lib.warehouse.waiting import loaded_release, set_waiting
-from krafty_lib.words import listed
+from krafty_lib.text.words import listed
+from krafty_lib.warehouse.naming.lookup import analysed_items
+from krafty_lib.warehouse.opening import open_for_reading
+from krafty_lib.warehouse.publishing.backups import find_backup, restore
+from krafty_lib.warehouse.publishing.swap import editing
+from krafty_lib.warehouse.results.analyses import next_run_id
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.waiting import loaded_release, set_waiting
 
 
 def roll_back(db: Path, reports: Path | None, wait: float) -> str:

@@ -7,9 +7,9 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.pipeline.prepare import Failure, Prepared
 from krafty_lib.trade.results import ItemFit
-from krafty_lib.warehouse import analyses
-from krafty_lib.warehouse.fits import store_fit
-from krafty_lib.warehouse.routes import store_routes
+from krafty_lib.warehouse.results import analyses
+from krafty_lib.warehouse.results.fits import store_fit
+from krafty_lib.warehouse.results.routes import store_routes
 
 
 @dataclass(frozen=True)

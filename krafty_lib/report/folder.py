@@ -15,8 +15,8 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.permissions import copy_permissions
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
+from krafty_lib.warehouse.publishing.permissions import copy_permissions
 
 _NOTICE = " Drawn by krafty, which will redraw it; keep edits in a copy. "
 _COMMENTS = dict.fromkeys((".html", ".md", ".svg"), ("<!--", "-->")) | dict.fromkeys(

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.periods import Period
 from krafty_lib.report.pages.drawings import INDEX, ChangeDrawing, standing_changes
 from krafty_lib.report.queries.site import Item, largest_first
 from krafty_lib.report.site import ChangeReport, open_site
+from krafty_lib.text.periods import Period
 
 # Change reports take far longer than an item's page, so of hundreds only these get them unasked.
 # The most changed are minor goods as a rule, and readers look for the staples too.

@@ -10,8 +10,6 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import explain, is_interrupt
-from krafty_lib.periods import Period
-from krafty_lib.progress import progress, say
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.folder import ReportFolder, Stamp
 from krafty_lib.report.pages import assets
@@ -26,7 +24,10 @@ from krafty_lib.report.queries.columns import read_item_tables
 from krafty_lib.report.queries.country import brief_year
 from krafty_lib.report.queries.exposure import Exposure, read_exposures
 from krafty_lib.report.queries.site import Item, read_items, read_source
-from krafty_lib.warehouse.connection import another_connection, open_for_reading
+from krafty_lib.text.periods import Period
+from krafty_lib.text.progress import progress, say
+from krafty_lib.warehouse.database.connection import another_connection
+from krafty_lib.warehouse.opening import open_for_reading
 
 # Comparisons take long to plan, which DuckDB does on one core, so they are read ahead in threads.
 N_READERS = 2

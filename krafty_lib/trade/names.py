@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from krafty_lib.method.arrays import Bools, Floats, Ints
+from krafty_lib.text.words import listed
 from krafty_lib.trade.claims import ROLES, Facts, Findings
 from krafty_lib.trade.results import Claim, Role
-from krafty_lib.words import listed
 
 PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
 FEW: dict[Role, str] = {"exporters": "Few exports", "buyers": "Few imports"}

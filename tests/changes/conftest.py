@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
+from krafty_lib.warehouse.opening import open_for_reading, open_for_writing
 from tests.changes.small_world import build
 from tests.warehouse.made_fits import rolled_back
 

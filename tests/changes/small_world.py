@@ -6,10 +6,10 @@ Argentina sells to North Africa and Brazil to the Andes. In most cases Morocco t
 from enum import IntEnum, auto
 
 from benchmarks.changes.made_sources import MadeSource
-from krafty_lib.warehouse.analyses import Analysis, save_current
-from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.routes import settle_item, store_routes
-from krafty_lib.warehouse.subjects import known_subjects
+from krafty_lib.warehouse.naming.subjects import known_subjects
+from krafty_lib.warehouse.results.analyses import Analysis, save_current
+from krafty_lib.warehouse.results.changes import rebuild_changes
+from krafty_lib.warehouse.results.routes import settle_item, store_routes
 from tests.warehouse.made_fits import made_fit, store
 
 ARG, BRA, CAN, FRA, DEU, JPN = 9, 21, 33, 68, 79, 110

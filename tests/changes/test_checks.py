@@ -2,8 +2,8 @@
 
 import pytest
 
-from krafty_lib.warehouse.fits import store_cross_year
-from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.database.sql_files import read_sql
+from krafty_lib.warehouse.results.fits import store_cross_year
 from tests.changes.small_world import Case
 from tests.warehouse.made_fits import made_cross_year, rows
 

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from benchmarks.changes.made_sources import MadeSource
-from krafty_lib.warehouse.analyses import Analysis, save_current
+from krafty_lib.warehouse.results.analyses import Analysis, save_current
 from tests.changes.small_world import (
     ARG,
     BRA,

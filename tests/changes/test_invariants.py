@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from benchmarks.changes.made_sources import MadeSource
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
 from tests.changes import small_world as w
 from tests.warehouse.made_fits import rows
 

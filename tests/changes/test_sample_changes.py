@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.changes.verdicts import null_trials, planted_trials, run_trials, sample_years
 from krafty_lib.trade.matrix import Recipe
-from krafty_lib.warehouse.sql_files import read_sql_folder
+from krafty_lib.warehouse.database.sql_files import read_sql_folder
 from tests.warehouse.made_fits import rows
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from benchmarks.changes.made_sources import MadeSource
-from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.connection import open_for_writing
-from krafty_lib.warehouse.routes import settle_item, store_routes
-from krafty_lib.warehouse.subjects import OwnGroups, find_subjects
+from krafty_lib.warehouse.naming.subjects import OwnGroups, find_subjects
+from krafty_lib.warehouse.opening import open_for_writing
+from krafty_lib.warehouse.results.changes import rebuild_changes
+from krafty_lib.warehouse.results.routes import settle_item, store_routes
 from tests.changes.small_world import (
     ARG,
     BRA,

@@ -10,10 +10,10 @@ import pytest
 from click.testing import CliRunner
 
 from krafty_lib.cli import main
-from krafty_lib.warehouse import export, row_files
-from krafty_lib.warehouse.connection import open_for_reading
-from krafty_lib.warehouse.definitions import public_tables
-from krafty_lib.warehouse.export_names import names_as_enums
+from krafty_lib.warehouse.database.definitions import public_tables
+from krafty_lib.warehouse.opening import open_for_reading
+from krafty_lib.warehouse.queries import export, row_files
+from krafty_lib.warehouse.queries.export_names import names_as_enums
 from tests.trade_tables import query, trade_rows, write_table
 
 

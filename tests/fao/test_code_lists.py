@@ -5,7 +5,7 @@ import pytest
 from krafty_lib.fao import areas, items
 from krafty_lib.fao.names import read_list
 from krafty_lib.ingest.countries import area_named, place_numbered, spellings
-from krafty_lib.words import fold
+from krafty_lib.text.words import fold
 
 
 def rows_of(path, encoding="utf-8-sig"):

@@ -13,7 +13,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline import changes, cluster, store
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
 from tests.processes import wait_until
 from tests.trade_tables import query, trade_rows, write_table
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
 from tests.processes import PATIENCE_SECONDS, left_behind, read_until, run, started, wait_until
 from tests.trade_tables import groups, query, trade_rows, write_table
 

@@ -15,7 +15,7 @@ from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.reader import read_figures
 from krafty_lib.ingest.units import Measure
-from krafty_lib.warehouse.load_figures import pair, staged
+from krafty_lib.warehouse.loading.figures import pair, staged
 
 
 def write(path, content):

@@ -8,7 +8,7 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.units import Measure, unit_named
 from krafty_lib.ingest.vocabulary import LabelError
-from krafty_lib.warehouse import load_figures
+from krafty_lib.warehouse.loading import figures as load_figures
 
 HEADER = "exporter,importer,year,amount"
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.health import find_problems
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.queries.health import find_problems
+from krafty_lib.warehouse.state.folder import StateFolder
 from tests.processes import run
 
 MONTH = timedelta(days=35)
@@ -29,7 +29,7 @@ def problems(state):
 def in_another_process(state, code):
     script = (
         "import os, pathlib, resource\n"
-        "from krafty_lib.warehouse.state import StateFolder\n"
+        "from krafty_lib.warehouse.state.folder import StateFolder\n"
         f"state = StateFolder(pathlib.Path({str(state.db)!r}))\n{code}"
     )
     return run("-c", script, program=sys.executable, cwd=state.db.parent)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.locations import are_same, file_name, storable, without_secrets
-from krafty_lib.warehouse.secret_urls import with_secrets, withhold_secrets
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.secret_urls import with_secrets, withhold_secrets
 from tests.fao.fao_server import FaoServer
 from tests.trade_tables import query, trade_rows, write_table
 

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from krafty_lib.warehouse.outbox import Notice, Outbox
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.outbox import Notice, Outbox
 from tests.fao.fao_server import FaoServer
 
 

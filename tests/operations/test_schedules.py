@@ -11,7 +11,7 @@ import psutil
 import pytest
 import requests
 
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
 from tests.fao.fao_server import Fault
 from tests.processes import KRAFTY, left_behind, read_until, run, started, wait_until
 from tests.trade_tables import query, trade_rows, write_table

@@ -10,8 +10,8 @@ import pytest
 import requests
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.outbox import Notice, Outbox
-from krafty_lib.warehouse.state import StateFolder
+from krafty_lib.warehouse.state.folder import StateFolder
+from krafty_lib.warehouse.state.outbox import Notice, Outbox
 from tests.fao.fao_server import Fault
 from tests.processes import run, started, wait_until
 

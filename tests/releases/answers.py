@@ -1,7 +1,7 @@
 """All that a warehouse says of one item."""
 
-from krafty_lib.warehouse.connection import open_for_reading
-from krafty_lib.warehouse.definitions import public_tables
+from krafty_lib.warehouse.database.definitions import public_tables
+from krafty_lib.warehouse.opening import open_for_reading
 
 OF_THE_SOURCE = {"trade_flows", "coverage", "suspect_flows", "item_groups", "domestic_supply"}
 

@@ -12,7 +12,7 @@ from krafty_lib.ingest.sources import SourceRequest
 from krafty_lib.pipeline.commands import load_source
 from krafty_lib.pipeline.gate import object_to
 from krafty_lib.pipeline.request import Request
-from krafty_lib.warehouse.holds import YearRevision
+from krafty_lib.warehouse.loading.holds import YearRevision
 from tests.fao.bulk_files import Report, bulk_zip, sample_reports
 from tests.fao.fao_server import FaoServer
 from tests.trade_tables import query, trade_rows

@@ -7,7 +7,7 @@ import pytest
 from krafty_lib.ingest.sources import SourceRequest
 from krafty_lib.pipeline.commands import load_source
 from krafty_lib.pipeline.request import Request
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
 from tests.fao.bulk_files import Report, bulk_zip
 from tests.routes.made_reports import BRAZIL, BUYERS, settle
 

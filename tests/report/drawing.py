@@ -6,9 +6,9 @@ import json
 import re
 import zlib
 
-from krafty_lib.periods import Period
 from krafty_lib.report.publish import publish_comparison
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.text.periods import Period
+from krafty_lib.warehouse.opening import open_for_writing
 
 HOSTILE = (
     '../--> </script><img src=x onerror="alert(1)"> {{ 7*7 }} | **b** [l](http://a.b) `c` &lt;'

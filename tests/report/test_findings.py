@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from krafty_lib.periods import Period
 from krafty_lib.report.findings.comparison import tell
 from krafty_lib.report.findings.story import Facts
 from krafty_lib.report.findings.wording import Wording
@@ -15,7 +14,8 @@ from krafty_lib.report.queries.change import RouteChange, read_comparison, share
 from krafty_lib.report.queries.columns import read_item_tables
 from krafty_lib.report.queries.site import read_items, read_source
 from krafty_lib.report.site import open_site
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.text.periods import Period
+from krafty_lib.warehouse.opening import open_for_reading
 from tests.report.drawing import compare, text_of
 
 WHEAT, CHICKEN = 15, 1058

@@ -6,7 +6,7 @@ import pytest
 from krafty_lib.ingest.sources import SourceRequest
 from krafty_lib.pipeline.commands import load_source
 from krafty_lib.pipeline.request import Request
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
 from tests.routes.made_reports import MadeSource
 
 

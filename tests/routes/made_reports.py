@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from krafty_lib.warehouse.routes import judge_reports, settle_item, store_routes
-from krafty_lib.warehouse.subjects import OwnGroups, find_subjects
+from krafty_lib.warehouse.naming.subjects import OwnGroups, find_subjects
+from krafty_lib.warehouse.results.routes import judge_reports, settle_item, store_routes
 
 WHEAT, MAIZE, MILK, CHEESE = 15, 56, 882, 901
 ARGENTINA, AUSTRALIA, BRAZIL, CANADA, EGYPT = 9, 10, 21, 33, 59

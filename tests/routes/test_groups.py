@@ -3,10 +3,10 @@
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.groups import OwnGroups
-from krafty_lib.warehouse.lookup import find_country
-from krafty_lib.warehouse.routes import drop_routes
-from krafty_lib.warehouse.subjects import describe, find_subjects, known_subjects
+from krafty_lib.warehouse.naming.groups import OwnGroups
+from krafty_lib.warehouse.naming.lookup import find_country
+from krafty_lib.warehouse.naming.subjects import describe, find_subjects, known_subjects
+from krafty_lib.warehouse.results.routes import drop_routes
 from tests.routes.made_reports import (
     BRAZIL,
     BUYERS,

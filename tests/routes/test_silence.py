@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from krafty_lib.warehouse.routes import judge_reports
+from krafty_lib.warehouse.results.routes import judge_reports
 from tests.routes.made_reports import (
     ARGENTINA,
     BRAZIL,

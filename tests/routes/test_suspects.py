@@ -2,7 +2,7 @@
 
 import pytest
 
-from krafty_lib.warehouse.routes import judge_reports
+from krafty_lib.warehouse.results.routes import judge_reports
 from tests.routes.made_reports import (
     AUSTRALIA,
     BRAZIL,

@@ -7,7 +7,7 @@ import pytest
 from krafty_lib.ingest.sources import SourceRequest
 from krafty_lib.pipeline.commands import load_source
 from krafty_lib.pipeline.request import Request
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.opening import open_for_reading
 from tests.trade_tables import write_table
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from krafty_lib.fao.areas import area_numbered
-from krafty_lib.warehouse.connection import open_for_reading
+from krafty_lib.warehouse.opening import open_for_reading
 
 COUNTRIES = ["BRA", "USA", "POL", "CHN", "JPN", "MEX", "DEU", "FRA"]
 SEEDS = range(4)

@@ -6,11 +6,11 @@ import pytest
 from krafty_lib.ingest.sources import SourceRequest, obtain
 from krafty_lib.trade.fit import fit_years
 from krafty_lib.trade.matrix import Recipe
-from krafty_lib.warehouse.connection import open_for_writing
-from krafty_lib.warehouse.load import load
-from krafty_lib.warehouse.matrices import to_matrices
-from krafty_lib.warehouse.routes import judge_reports, settle_item
-from krafty_lib.warehouse.subjects import known_subjects
+from krafty_lib.warehouse.loading.sources import load
+from krafty_lib.warehouse.naming.subjects import known_subjects
+from krafty_lib.warehouse.opening import open_for_writing
+from krafty_lib.warehouse.results.matrices import to_matrices
+from krafty_lib.warehouse.results.routes import judge_reports, settle_item
 from tests.trade.matrices import CHICKEN, WHEAT
 
 

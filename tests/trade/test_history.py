@@ -8,9 +8,9 @@ import pytest
 from krafty_lib.pipeline.cluster import cluster, read_job
 from krafty_lib.trade.matrix import Recipe
 from krafty_lib.trade.views import ViewBuilder
-from krafty_lib.warehouse.changes import rebuild_changes
-from krafty_lib.warehouse.fits import delete_fits, store_cross_year, store_fit
-from krafty_lib.warehouse.routes import store_routes
+from krafty_lib.warehouse.results.changes import rebuild_changes
+from krafty_lib.warehouse.results.fits import delete_fits, store_cross_year, store_fit
+from krafty_lib.warehouse.results.routes import store_routes
 from tests.trade.matrices import WHEAT, fit_last, mates, matrix_of, three_markets
 from tests.warehouse.made_fits import made_cross_year, rolled_back, rows
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from krafty_lib.warehouse.connection import open_for_writing
+from krafty_lib.warehouse.opening import open_for_writing
 from tests.warehouse.made_fits import ITEM, rolled_back
 
 

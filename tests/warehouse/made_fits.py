@@ -8,7 +8,12 @@ import numpy as np
 from krafty_lib.method.tracking.lineage import Lineage
 from krafty_lib.trade.ids import take_over_ids
 from krafty_lib.trade.results import Claim, Cluster, CrossYearFit, ItemFit, Scree, YearFit
-from krafty_lib.warehouse.fits import first_free_id, fitted_digests, published_ids, store_fit
+from krafty_lib.warehouse.results.fits import (
+    first_free_id,
+    fitted_digests,
+    published_ids,
+    store_fit,
+)
 
 ITEM = 7
 

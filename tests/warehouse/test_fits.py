@@ -2,7 +2,7 @@
 
 import pytest
 
-from krafty_lib.warehouse import fits
+from krafty_lib.warehouse.results import fits
 from tests.warehouse.made_fits import (
     ITEM,
     made_cross_year,

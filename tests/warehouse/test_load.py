@@ -14,11 +14,11 @@ from krafty_lib.errors import KraftyError
 from krafty_lib.fao.sample import SAMPLE_PATH
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import SourceRequest, obtain
-from krafty_lib.warehouse import load_figures
-from krafty_lib.warehouse.connection import open_for_writing
-from krafty_lib.warehouse.load import load, needs_loading
-from krafty_lib.warehouse.load_production import read_production
-from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.database.sql_files import read_sql
+from krafty_lib.warehouse.loading import figures as load_figures
+from krafty_lib.warehouse.loading.production_figures import read_production
+from krafty_lib.warehouse.loading.sources import load, needs_loading
+from krafty_lib.warehouse.opening import open_for_writing
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, sample_reports, wide_zip
 from tests.fao.fao_server import FaoServer
 from tests.ingest.reading import write

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
-from krafty_lib.warehouse.lookup import find_analysed_item, find_country, find_item
-from krafty_lib.warehouse.subjects import find_subjects, remember
+from krafty_lib.warehouse.naming.lookup import find_analysed_item, find_country, find_item
+from krafty_lib.warehouse.naming.subjects import find_subjects, remember
+from krafty_lib.warehouse.opening import open_for_reading, open_for_writing
 from tests.warehouse.made_fits import rolled_back
 
 ITEMS = [

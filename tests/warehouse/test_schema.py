@@ -6,10 +6,10 @@ import duckdb
 import pytest
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.connection import open_for_reading, open_for_writing
-from krafty_lib.warehouse.definitions import definitions, glossary, with_readers
-from krafty_lib.warehouse.format import SCHEMA_VERSION
-from krafty_lib.warehouse.sql_files import SQL_ROOT
+from krafty_lib.warehouse.database.definitions import definitions, glossary, with_readers
+from krafty_lib.warehouse.database.format import SCHEMA_VERSION
+from krafty_lib.warehouse.database.sql_files import SQL_ROOT
+from krafty_lib.warehouse.opening import open_for_reading, open_for_writing
 from tests.trade_tables import query
 
 SOME_TABLES = ("clusters", "assignment_revisions", "runs")

@@ -6,8 +6,8 @@ import pytest
 from krafty_lib.errors import KraftyError
 from krafty_lib.pipeline import publish as publish_stage
 from krafty_lib.pipeline.check import check
-from krafty_lib.warehouse.state import StateFolder
-from krafty_lib.warehouse.swap import editing
+from krafty_lib.warehouse.publishing.swap import editing
+from krafty_lib.warehouse.state.folder import StateFolder
 from tests.processes import holding
 from tests.trade_tables import query
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from krafty_lib.report.findings.story import BarGroup, BarPair, Chart, Facts
 from krafty_lib.report.queries.change import OTHER_SIDE, Shift, country_shares, shares_by
-from krafty_lib.words import listed
+from krafty_lib.text.words import listed
 
 # So many rows fit a first screen.
 MOST_GROUPS = 4

@@ -2,7 +2,7 @@
 
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.queries.country import Brief, Trade
-from krafty_lib.words import counted, listed
+from krafty_lib.text.words import counted, listed
 
 MOST_GAPS_NAMED = 3
 

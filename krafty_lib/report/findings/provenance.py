@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from krafty_lib.report.queries.site import Item, Source
-from krafty_lib.words import counted, listed
+from krafty_lib.text.words import counted, listed
 
 _MEASURES = {"t": "Weight in tonnes (t)", "USD": "Value in current US dollars"}
 _REPORTS = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from krafty_lib.report.findings.cluster_chart import cluster_chart
 from krafty_lib.report.findings.story import NO_CHART, Facts, Story
 from krafty_lib.report.queries.change import OTHER_SIDE, Shift, country_shares, shares_by
-from krafty_lib.words import listed
+from krafty_lib.text.words import listed
 
 # Shares of world trade move this much in an ordinary year.
 NOTABLE_SHIFT = 0.02

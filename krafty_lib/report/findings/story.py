@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from krafty_lib.periods import Period
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.queries.change import RouteChange, Shift
 from krafty_lib.report.queries.site import Item, Source
+from krafty_lib.text.periods import Period
 
 Row = Mapping[str, Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.words import listed
+from krafty_lib.text.words import listed
 
 
 class Wording:

@@ -6,7 +6,7 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from krafty_lib.warehouse.sql_files import sql_digest
+from krafty_lib.warehouse.database.sql_files import sql_digest
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ASSETS = _PACKAGE / "assets"

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from krafty_lib.periods import Period
 from krafty_lib.report.queries.site import Item
-from krafty_lib.words import fold
+from krafty_lib.text.periods import Period
+from krafty_lib.text.words import fold
 
 INDEX = "index.html"
 BRIEFS = "countries.html"

@@ -7,9 +7,9 @@ from functools import partial
 
 from markupsafe import Markup
 
-from krafty_lib.periods import Period
 from krafty_lib.report.findings.story import BarPair, Chart
 from krafty_lib.report.pages.rendering import render
+from krafty_lib.text.periods import Period
 
 WIDE, NARROW = 600, 350
 GREY = "#8a94a3"

@@ -15,7 +15,7 @@ from pydantic_core import from_json, to_json
 
 from krafty_lib.report.findings import provenance
 from krafty_lib.report.pages import assets
-from krafty_lib.words import counted
+from krafty_lib.text.words import counted
 
 # What would start emphasis, code, a link, a table cell or a formula, and GitHub's bare links.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.")

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.periods import Period
 from krafty_lib.report.queries.columns import Columns, read_columns
-from krafty_lib.warehouse.rows import fetch
+from krafty_lib.text.periods import Period
+from krafty_lib.warehouse.database.rows import fetch
 
 Key = TypeVar("Key", bound=Hashable)
 

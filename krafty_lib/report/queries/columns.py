@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.sql_files import read_sql, read_sql_folder
+from krafty_lib.warehouse.database.sql_files import read_sql, read_sql_folder
 
 Columns = dict[str, list[Any]]
 # An item's data: one table for each query in sql/report/item/.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.warehouse.rows import fetch
-from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.database.rows import fetch
+from krafty_lib.warehouse.database.sql_files import read_sql
 
 MOST_NEWS_A_YEAR = 2
 N_NEWS_YEARS = 5

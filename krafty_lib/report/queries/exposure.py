@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.report.queries.columns import Columns, of_item
 from krafty_lib.report.queries.site import Item
-from krafty_lib.warehouse.sql_files import read_sql
+from krafty_lib.warehouse.database.sql_files import read_sql
 
 N_TRACED_YEARS = 3
 

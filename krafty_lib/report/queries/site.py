@@ -8,7 +8,7 @@ from typing import Self
 from duckdb import DuckDBPyConnection
 
 from krafty_lib.errors import KraftyError
-from krafty_lib.warehouse.rows import fetch
+from krafty_lib.warehouse.database.rows import fetch
 
 # FAO's "Rice" is a few percent of the trade in rice.
 _CLEARER_NAMES = {(27, "Rice"): "Rice (paddy only)"}

@@ -1,0 +1,1 @@
+"""What users type and read in a terminal: words, periods and progress."""

@@ -1,0 +1,1 @@
+"""Takes a source's trade and production into the warehouse."""

@@ -1,0 +1,1 @@
+"""Finds the items, countries and groups that a user names."""

@@ -1,0 +1,1 @@
+"""The folder beside a warehouse, for what must outlast a swap or stay private."""

@@ -1,0 +1,1 @@
+"""Brings a warehouse of any release to this release's schema."""
