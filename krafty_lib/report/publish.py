@@ -6,7 +6,7 @@ from pathlib import Path
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.report.pages.drawings import INDEX, ChangeDrawing, standing_changes
-from krafty_lib.report.queries.site import Item, largest_first
+from krafty_lib.report.queries.site import SiteItem, largest_first
 from krafty_lib.report.site import ChangeReport, open_site
 from krafty_lib.text.periods import Period
 
@@ -63,5 +63,5 @@ def publish_comparison(
         return site.draw_comparison(ChangeDrawing(item, earlier, later))
 
 
-def _most_notable(items: Sequence[Item]) -> list[int]:
+def _most_notable(items: Sequence[SiteItem]) -> list[int]:
     return [item.item_code for item in [*items[:MOST_CHANGED], *largest_first(items)[:MOST_TRADED]]]

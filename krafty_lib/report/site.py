@@ -23,7 +23,7 @@ from krafty_lib.report.queries.change import Comparison, read_comparison
 from krafty_lib.report.queries.columns import read_item_tables
 from krafty_lib.report.queries.country import brief_year
 from krafty_lib.report.queries.exposure import Exposure, read_exposures
-from krafty_lib.report.queries.site import Item, read_items, read_source
+from krafty_lib.report.queries.site import SiteItem, read_items, read_source
 from krafty_lib.text.periods import Period
 from krafty_lib.text.progress import progress, say
 from krafty_lib.warehouse.database.connection import another_connection
@@ -75,12 +75,12 @@ class Site:
             elif item and not periods and stamp.is_standalone:
                 self.standalone.add(item.item_code)
 
-    def feature(self, item: Item, changes: Iterable[ChangeDrawing]) -> None:
+    def feature(self, item: SiteItem, changes: Iterable[ChangeDrawing]) -> None:
         self.standalone.add(item.item_code)
         for drawing in changes:
             self._add(drawing)
 
-    def draw(self, items: Sequence[Item], *, force: bool, is_whole: bool) -> list[ChangeReport]:
+    def draw(self, items: Sequence[SiteItem], *, force: bool, is_whole: bool) -> list[ChangeReport]:
         """Draw these items and the index. If they are the whole site, tidy the folder too."""
         due = [
             item for item in items if force or not all(map(self._is_current, self._stamps(item)))
@@ -117,7 +117,7 @@ class Site:
     def _add(self, drawing: ChangeDrawing) -> None:
         self.changes[drawing.item.item_code][drawing.names[0]] = drawing
 
-    def _prepare(self, items: Sequence[Item]) -> None:
+    def _prepare(self, items: Sequence[SiteItem]) -> None:
         names = [stamp.name for item in items for stamp in self._stamps(item)]
         self.folder.check_free([INDEX, *filter(None, [self.links.briefs]), *names])
         self.folder.clear_leftovers()
@@ -135,7 +135,7 @@ class Site:
         return files
 
     def _draw_items(
-        self, items: Sequence[Item], drawings: Sequence[ChangeDrawing]
+        self, items: Sequence[SiteItem], drawings: Sequence[ChangeDrawing]
     ) -> list[ChangeReport]:
         reports, exposures = [], self._exposures(items)
         with (
@@ -183,7 +183,7 @@ class Site:
         finally:
             readers.shutdown(cancel_futures=True)
 
-    def _exposures(self, items: Sequence[Item]) -> dict[int, Exposure]:
+    def _exposures(self, items: Sequence[SiteItem]) -> dict[int, Exposure]:
         """Tracing an item's supply takes longer than drawing its page, so few pages get it."""
         traced = [item for item in items if item.item_code in self.standalone]
         return read_exposures(self.con, traced if self.source.production else [])
@@ -250,11 +250,11 @@ class Site:
     def _stamp(self, name: str, *inputs: object) -> Stamp:
         return Stamp(name, self.folder.warehouse, assets.digest_of(*inputs))
 
-    def _stamps(self, item: Item) -> list[Stamp]:
+    def _stamps(self, item: SiteItem) -> list[Stamp]:
         changes = self.changes[item.item_code].values()
         return [self._page_stamp(item), *(s for d in changes for s in self._change_stamps(d))]
 
-    def _page_stamp(self, item: Item) -> Stamp:
+    def _page_stamp(self, item: SiteItem) -> Stamp:
         code = item.item_code
         is_standalone = code in self.standalone
         inputs = (self.source, _shown(item), self.links, sorted(self.changes[code]), is_standalone)
@@ -277,6 +277,6 @@ def open_site(db: Path, folder: Path, *, with_briefs: bool) -> Iterator[Site]:
         yield Site(con, ReportFolder(folder, db), with_briefs=with_briefs)
 
 
-def _shown(item: Item) -> Item:
+def _shown(item: SiteItem) -> SiteItem:
     """A cross-year analysis shows in its own change report and nowhere else."""
     return replace(item, crossed_years=[])

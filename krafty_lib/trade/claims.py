@@ -55,7 +55,7 @@ class Findings:
     has_partners: Bools
 
 
-class Facts:
+class YearTrade:
     """A year's trade, in the forms that claims are checked against. `totals` is (roles, n)."""
 
     def __init__(self, matrix: TradeMatrix, flows: Floats) -> None:

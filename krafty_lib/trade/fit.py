@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from krafty_lib.trade import default
-from krafty_lib.trade.claims import Facts
+from krafty_lib.trade.claims import YearTrade
 from krafty_lib.trade.geometry import likenesses, map_countries, typical_members
 from krafty_lib.trade.matrix import Recipe, TradeMatrix
 from krafty_lib.trade.names import Namer
@@ -36,7 +36,7 @@ class _Describer:
 
     def describe(self, matrix: TradeMatrix, found: Grouping) -> YearFit:
         flows = matrix.to_dense()
-        facts = Facts(matrix, flows)
+        facts = YearTrade(matrix, flows)
         joint = self._joint.name(facts, found.ids)
         exports = self._exports.name(facts, found.export_ids)
         imports = self._imports.name(facts, found.import_ids)

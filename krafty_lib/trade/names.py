@@ -11,7 +11,7 @@ import numpy as np
 
 from krafty_lib.method.arrays import Bools, Floats, Ints
 from krafty_lib.text.words import listed
-from krafty_lib.trade.claims import ROLES, Facts, Findings
+from krafty_lib.trade.claims import ROLES, Findings, YearTrade
 from krafty_lib.trade.results import Claim, Role
 
 PREPOSITIONS: dict[Role, str] = {"exporters": "to", "buyers": "from", "traders": "with"}
@@ -47,7 +47,7 @@ class Namer:
         self._only_role = only_role
         self._last: dict[int, Claim] = {}
 
-    def name(self, facts: Facts, row_ids: Ints) -> Named:
+    def name(self, facts: YearTrade, row_ids: Ints) -> Named:
         trade = facts.totals[ROLES.index(self._only_role or "traders")]
         labels = by_trade(row_ids, trade)
         ids = np.zeros(labels.max() + 1, int)
@@ -79,7 +79,7 @@ def by_trade(ids: Ints, trade: Floats) -> Ints:
     return ranks
 
 
-def _fits(facts: Facts, found: Findings, claims: list[Claim], labels: Ints) -> Bools:
+def _fits(facts: YearTrade, found: Findings, claims: list[Claim], labels: Ints) -> Bools:
     """A name that only lists countries is true of those alone."""
     said = [(claim.role, claim.place, claim.partners or claim.partner_place) for claim in claims]
     role, place, partners = np.array([list(map(bool, each)) for each in said])[labels].T
@@ -92,7 +92,7 @@ def _fits(facts: Facts, found: Findings, claims: list[Claim], labels: Ints) -> B
 class _Wording:
     """Words one year's clusters, the largest first."""
 
-    def __init__(self, facts: Facts, found: Findings, sizes: Floats) -> None:
+    def __init__(self, facts: YearTrade, found: Findings, sizes: Floats) -> None:
         self._facts, self._sizes = facts, sizes.tolist()
         self._has_role, self._has_partners = found.has_role.tolist(), found.has_partners.tolist()
         # The places, and failing a place or a leader the partners, that names have begun with.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from krafty_lib.method.arrays import Bools, Floats, Ints
-from krafty_lib.trade.places import Place
+from krafty_lib.trade.places import NamedRegion
 
 Side = Literal["export", "import"]
 Role = Literal["exporters", "buyers", "traders"]
@@ -24,9 +24,9 @@ class Claim(NamedTuple):
     """
 
     role: Role | None
-    place: Place | None = None
+    place: NamedRegion | None = None
     partners: tuple[int, ...] = ()
-    partner_place: Place | None = None
+    partner_place: NamedRegion | None = None
     leaders: tuple[int, ...] = ()
 
     @property

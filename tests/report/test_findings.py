@@ -5,7 +5,7 @@ import re
 import pytest
 
 from krafty_lib.report.findings.comparison import tell
-from krafty_lib.report.findings.story import Facts
+from krafty_lib.report.findings.story import StoryFacts
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.pages.change_page import draw_change
 from krafty_lib.report.pages.drawings import ChangeDrawing
@@ -44,7 +44,7 @@ def story_of(con):
             routes.append(RouteChange(*ends * 3, *pair, 0, 0, *pair * 2, None, None))
         names, periods = dict(enumerate(NAMES)), map(Period.parse, (earlier, 2023))
         source, item = read_source(con), read_items(con)[0]
-        return tell(Facts(source, item, *periods, routes, shocks, names, names, Wording(con)))
+        return tell(StoryFacts(source, item, *periods, routes, shocks, names, names, Wording(con)))
 
     return told
 

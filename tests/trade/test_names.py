@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from krafty_lib.trade.claims import Facts
+from krafty_lib.trade.claims import YearTrade
 from krafty_lib.trade.names import MAX_LENGTH, Namer
 from krafty_lib.trade.places import PLACES, lies_in
 from tests.trade.matrices import CHICKEN, WHEAT, YEARS, cluster_of, fit_last, matrix_of
@@ -15,7 +15,7 @@ def names_of(routes, *groups, namer=None):
     """The name of each group, given as names; all other countries make one more cluster."""
     matrix = matrix_of(routes, regions=ISLANDS)
     ids = [next((n for n, group in enumerate(groups, 1) if c in group), 0) for c in matrix.names]
-    named = (namer or Namer()).name(Facts(matrix, matrix.to_dense()), np.array(ids))
+    named = (namer or Namer()).name(YearTrade(matrix, matrix.to_dense()), np.array(ids))
     return [named.names[named.ids.index(n + 1)] for n in range(len(groups))]
 
 
@@ -71,7 +71,7 @@ def test_two_clusters_of_one_place_begin_differently():
     other = dict.fromkeys("WXYZ", "Polynesia")
     matrix = matrix_of(supplied(Chile=[*ISLANDS, *other]), regions=ISLANDS | other)
     ids = np.array([(name in ISLANDS) + 2 * (name in other) for name in matrix.names])
-    names = Namer().name(Facts(matrix, matrix.to_dense()), ids).names
+    names = Namer().name(YearTrade(matrix, matrix.to_dense()), ids).names
     assert names[1:] == ["Pacific buyers from Chile", "W and other buyers from Chile"]
 
 

@@ -14,7 +14,7 @@ from krafty_lib.method.core.ward import ward
 from krafty_lib.method.results import Settings
 from krafty_lib.method.svd import Projection
 from krafty_lib.method.views.clustered_views import Clusters
-from krafty_lib.method.views.preparation import Prepared
+from krafty_lib.method.views.preparation import PreparedView
 
 SAMPLE_ROWS = 3000
 # The view is cut into this many pieces, whose mergers are where EM starts. That finds the small
@@ -28,7 +28,7 @@ MAX_ITERATIONS = 100
 TOLERANCE = 3e-4
 
 
-def fit_view(view: Prepared, axes: Projection, k: int | None, settings: Settings) -> Clusters:
+def fit_view(view: PreparedView, axes: Projection, k: int | None, settings: Settings) -> Clusters:
     """Fit `k` clusters to a view of features, or as many as it shows."""
     rows, weights = view.sample(max(SAMPLE_ROWS, k or 0))
     points, weights = axes(rows), effective_weights(weights)

@@ -29,7 +29,7 @@ MERIT_NOISE = 0.2
 
 
 @dataclass(frozen=True)
-class Metric:
+class MeasuredGraph:
     """One way to measure distance, and the graph that it gives."""
 
     cloud: Cloud
@@ -40,7 +40,7 @@ class Metric:
 @dataclass(frozen=True)
 class Cut:
     labels: Ints
-    metric: Metric
+    metric: MeasuredGraph
     opinions: list[Ints]  # of spectral clustering and k-means, without a learnt metric
     merit: float
 
@@ -65,9 +65,9 @@ class CutSearch:
         self.view_links = [links_among(view.points, count) for view in views]
         own = sum(map(mul, self.view_links, variances / variances.sum()))
 
-        def metric(cloud: Cloud, bridges: Matrix) -> Metric:
+        def metric(cloud: Cloud, bridges: Matrix) -> MeasuredGraph:
             neighbours = Neighbours(cloud.points, max(count, n_neighbours(n, 1)))
-            return Metric(cloud, neighbours, Graph(neighbours.links(count) + bridges))
+            return MeasuredGraph(cloud, neighbours, Graph(neighbours.links(count) + bridges))
 
         sharp = [view.sharpened(self._plain_graph.links + own) for view in views]
         self._metrics = [metric(Cloud.joined(sharp, variances), OWN_LINKS * own)]

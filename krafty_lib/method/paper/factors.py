@@ -12,7 +12,7 @@ from krafty_lib.method.core.scree import elbows
 from krafty_lib.method.results import Settings
 from krafty_lib.method.svd import Projection, dense_if_small, scale_rows, top_spectrum
 from krafty_lib.method.views.clustered_views import Clusters, ViewModel
-from krafty_lib.method.views.preparation import Prepared
+from krafty_lib.method.views.preparation import PreparedView
 from krafty_lib.method.views.principal_axes import Axes
 
 # The power of its singular value by which each left singular vector is scaled.
@@ -52,7 +52,7 @@ class Vectors:
     mean: Floats
 
     @classmethod
-    def of(cls, view: Prepared, units: Floats, rank: int, power: float) -> Self:
+    def of(cls, view: PreparedView, units: Floats, rank: int, power: float) -> Self:
         roots = np.sqrt(view.distinct.weights)
         matrix = scale_rows(dense_if_small(view.values[view.distinct.rows]) * (1 / units), roots)
         values, axes = top_spectrum(matrix, rank)
@@ -69,7 +69,7 @@ class Vectors:
 
 
 def cluster_view(
-    view: Prepared, axes: Axes, k: int | None, rank: int | None, settings: Settings
+    view: PreparedView, axes: Axes, k: int | None, rank: int | None, settings: Settings
 ) -> Clusters:
     """k-means on the view's U, with one singular vector for each cluster unless `rank` is given."""
     rows, weights = view.sample(max(SAMPLE_ROWS, k or 0))

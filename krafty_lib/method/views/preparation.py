@@ -34,7 +34,7 @@ MOST_EXACT_ROWS = 80
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedView:
     """A view that is ready to be clustered. `hashes` are of its rows as given."""
 
     name: str
@@ -164,7 +164,7 @@ Preparer: TypeAlias = Callable[[View], Matrix]
 
 def prepare_view(
     view: View, weights: Floats, prepare: object, clusterer: Any, *, is_ignored: bool
-) -> tuple[Preparer, Prepared]:
+) -> tuple[Preparer, PreparedView]:
     """Return how to prepare this view and any like it, and the result for this one."""
     if not isinstance(prepare, bool | np.bool_):
         raise ValueError(f"prepare must be True or False, not {prepare!r}.")
@@ -189,7 +189,7 @@ def prepare_view(
     if clusterer is not None:
         return _clustered(view, features, numbers, weights, clone(clusterer, safe=False))
     is_text = isinstance(transform, TfIdf)
-    return features, Prepared(view.name, numbers, hashes, weights, None, is_text, bool(prepare))
+    return features, PreparedView(view.name, numbers, hashes, weights, None, is_text, bool(prepare))
 
 
 def match_views(views: Sequence[View], names: Sequence[str]) -> Sequence[View]:
@@ -206,7 +206,7 @@ def match_views(views: Sequence[View], names: Sequence[str]) -> Sequence[View]:
 
 def _clustered(
     view: View, features: Features, numbers: Matrix, weights: Floats, clusterer: Any
-) -> tuple[Preparer, Prepared]:
+) -> tuple[Preparer, PreparedView]:
     fitted = np.flatnonzero(weights)
     given = _as_given(numbers[fitted], features)
     labels = np.asarray(clusterer.fit_predict(given))
@@ -223,9 +223,9 @@ def _as_given(numbers: Matrix, features: Features) -> Any:
     return pd.DataFrame(numbers, columns=list(features.columns or ())) if is_named else numbers
 
 
-def _coded(view: View, codes: Ints, categories: Categories, weights: Floats) -> Prepared:
+def _coded(view: View, codes: Ints, categories: Categories, weights: Floats) -> PreparedView:
     weights = _where_present(view, codes, weights)
-    return Prepared(view.name, codes, row_hashes(codes), weights, categories)
+    return PreparedView(view.name, codes, row_hashes(codes), weights, categories)
 
 
 def _where_present(view: View, values: Matrix, weights: Floats) -> Floats:

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from krafty_lib.method.arrays import Floats, Matrix, unit_rows
 from krafty_lib.method.svd import Projection, leading_axes, scale_rows
-from krafty_lib.method.views.preparation import Prepared
+from krafty_lib.method.views.preparation import PreparedView
 
 # Axes are learnt from this many rows, and the columns' middles, spreads and steps from fewer.
 AXES_ROWS, SAMPLE_ROWS = 10_000, 1000
@@ -41,7 +41,7 @@ class Axes(Projection):
         return unit_rows(points, 1e-9) if self.by_direction else points
 
 
-def view_axes(view: Prepared, n_clusters: int | None) -> Axes:
+def view_axes(view: PreparedView, n_clusters: int | None) -> Axes:
     """Enough axes to hold `n_clusters`, if those are known, and few enough to leave out noise."""
     rows, weights = view.sample(AXES_ROWS)
     n_axes = max(n_clusters or 2, min(MOST_AXES, len(weights) // ROWS_PER_AXIS))

@@ -10,7 +10,7 @@ import numpy as np
 from krafty_lib.method.arrays import Floats, Matrix
 from krafty_lib.method.views.categories import Categories
 from krafty_lib.method.views.fingerprints import DistinctRows, Hashes, combined, view_order
-from krafty_lib.method.views.preparation import Prepared
+from krafty_lib.method.views.preparation import PreparedView
 from krafty_lib.method.views.principal_axes import Axes, view_axes
 
 
@@ -19,7 +19,7 @@ class ViewSet:
     """The views in an order that depends on their contents alone."""
 
     order: tuple[int, ...]  # each one's position among the views as given
-    views: tuple[Prepared, ...]
+    views: tuple[PreparedView, ...]
     counts: tuple[int | None, ...]  # of each view's clusters, where the user gave one
     view_weights: Floats  # the greatest is one
     given_weights: Floats  # of the rows
@@ -27,7 +27,7 @@ class ViewSet:
     @classmethod
     def of(
         cls,
-        views: Sequence[Prepared],
+        views: Sequence[PreparedView],
         counts: Sequence[int | None],
         view_weights: Floats,
         weights: Floats,

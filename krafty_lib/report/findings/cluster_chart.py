@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from krafty_lib.report.findings.story import BarGroup, BarPair, Chart, Facts
+from krafty_lib.report.findings.story import BarGroup, BarPair, Chart, StoryFacts
 from krafty_lib.report.queries.change import OTHER_SIDE, Shift, country_shares, shares_by
 from krafty_lib.text.words import listed
 
@@ -12,7 +12,7 @@ MOST_PARTS = 7
 
 
 def cluster_chart(
-    facts: Facts, side: str, named: Sequence[int], changed: tuple[int | None, int | None]
+    facts: StoryFacts, side: str, named: Sequence[int], changed: tuple[int | None, int | None]
 ) -> Chart:
     """The largest clusters on one side, and the partners with which their trade changed most.
 
@@ -53,7 +53,7 @@ def cluster_chart(
     return Chart(title, _explanation(facts, named), groups)
 
 
-def _explanation(facts: Facts, named: Sequence[int]) -> str:
+def _explanation(facts: StoryFacts, named: Sequence[int]) -> str:
     told = [f"Clusters have their members and names of {facts.later.last} throughout."]
     if any(route.from_missing or route.to_missing for route in facts.routes):
         told.append("Unreported routes count at their last known amounts, or are left out.")
@@ -71,6 +71,6 @@ def _explanation(facts: Facts, named: Sequence[int]) -> str:
     return " ".join(told)
 
 
-def _bars(facts: Facts, label: str, shift: Shift) -> BarPair:
+def _bars(facts: StoryFacts, label: str, shift: Shift) -> BarPair:
     before, after = map(facts.words.percent, (shift.before, shift.after))
     return BarPair(label, shift, f"{before} → {after}")

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from krafty_lib.report.findings.shifts import shift_story
 from krafty_lib.report.findings.shocks import shock_story
-from krafty_lib.report.findings.story import NO_CHART, Facts, Story
+from krafty_lib.report.findings.story import NO_CHART, Story, StoryFacts
 
 # Growth like for like is told beside the recorded totals when the two differ by this much.
 NOTABLE_DIFFERENCE = 0.02
 
 
-def tell(facts: Facts) -> Story:
+def tell(facts: StoryFacts) -> Story:
     if not any(route.from_counted or route.to_counted for route in facts.routes):
         story = Story("No route can be compared", [], NO_CHART)
     elif facts.later.last - facts.earlier.first == 1:
@@ -22,7 +22,7 @@ def tell(facts: Facts) -> Story:
     return replace(story, headline=headline, findings=findings)
 
 
-def _volume(facts: Facts) -> str:
+def _volume(facts: StoryFacts) -> str:
     words, routes, unit = facts.words, facts.routes, facts.item.unit
     before, after = sum(r.from_amount for r in routes), sum(r.to_amount for r in routes)
     alike = sum(r.from_comparable for r in routes), sum(r.to_comparable for r in routes)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from krafty_lib.report.queries.site import Item, Source
+from krafty_lib.report.queries.site import SiteItem, SiteSource
 from krafty_lib.text.words import counted, listed
 
 _MEASURES = {"t": "Weight in tonnes (t)", "USD": "Value in current US dollars"}
@@ -17,7 +17,7 @@ _REPORTS = {
 Statement = tuple[str, str]
 
 
-def item_provenance(source: Source, item: Item) -> list[Statement]:
+def item_provenance(source: SiteSource, item: SiteItem) -> list[Statement]:
     merged = (
         f"{listed(item.merged)}: one trader, with the same members in every year, so that "
         "joining or leaving is no change in trade. Trade between members is left out."
@@ -30,7 +30,7 @@ def item_provenance(source: Source, item: Item) -> list[Statement]:
     return [(term, text) for term, text in statements if text]
 
 
-def site_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
+def site_provenance(source: SiteSource, items: Sequence[SiteItem]) -> list[Statement]:
     years = sorted({year for item in items for year in item.years})
     provisional = sorted({str(year) for item in items for year in item.provisional_years})
     coverage = f"{counted(len(items), 'item')}, {_span(years)}. Each item's page gives its own."
@@ -39,13 +39,13 @@ def site_provenance(source: Source, items: Sequence[Item]) -> list[Statement]:
     return _provenance(source, items, coverage)
 
 
-def credit(source: Source) -> str:
+def credit(source: SiteSource) -> str:
     """The line under a saved chart."""
     fao = " FAO, FAOSTAT Detailed trade matrix (CC BY 4.0), from" if source.is_fao_data else ""
     return f"Source:{fao} {source.description}. Clusters and chart by krafty."
 
 
-def _provenance(source: Source, items: Sequence[Item], coverage: str) -> list[Statement]:
+def _provenance(source: SiteSource, items: Sequence[SiteItem], coverage: str) -> list[Statement]:
     released = source.release_date
     release = f"{released.day} {released:%B %Y}" if released else "Undated"
     statements = [
@@ -64,17 +64,17 @@ def _span(years: Sequence[int]) -> str:
     return " to ".join(dict.fromkeys(map(str, [*years[:1], *years[-1:]]))) or "no year"
 
 
-def _measure(source: Source, item: Item) -> str:
+def _measure(source: SiteSource, item: SiteItem) -> str:
     reports = _REPORTS.get(tuple(item.reporting_sides), "") if source.lists_reports else ""
     return f"{_MEASURES.get(item.unit, f'Amounts in {item.unit}')}{reports}."
 
 
-def _settings(item: Item) -> str:
+def _settings(item: SiteItem) -> str:
     k = "chosen at the elbow" if item.k is None else f"fixed at {item.k}"
     return f"KRAFTY with the {item.recipe} recipe, the number of clusters {k}, seed {item.seed}."
 
 
-def _citation(source: Source) -> str:
+def _citation(source: SiteSource) -> str:
     year = f" {source.release_date.year}." if source.release_date else ""
     accessed = f" Accessed on {source.accessed_on:%d %B %Y}." if source.accessed_on else ""
     return Markup(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from krafty_lib.report.findings.cluster_chart import cluster_chart
-from krafty_lib.report.findings.story import NO_CHART, Facts, Story
+from krafty_lib.report.findings.story import NO_CHART, Story, StoryFacts
 from krafty_lib.report.queries.change import OTHER_SIDE, Shift, country_shares, shares_by
 from krafty_lib.text.words import listed
 
@@ -45,7 +45,7 @@ class Contest:
         return min(self.gainers.shift.change, -self.losers.shift.change)
 
 
-def shift_story(facts: Facts) -> Story:
+def shift_story(facts: StoryFacts) -> Story:
     contest = max((_contest(facts, side) for side in OTHER_SIDE), key=lambda each: each.stake)
     if contest.stake <= 0:
         return Story("The shares of sellers and buyers did not change", [], NO_CHART)
@@ -62,7 +62,7 @@ def shift_story(facts: Facts) -> Story:
     return Story(headline, findings, chart, _caveat(facts, contest))
 
 
-def _contest(facts: Facts, side: str) -> Contest:
+def _contest(facts: StoryFacts, side: str) -> Contest:
     shares = country_shares(facts.routes, side)
     clusters = shares_by(facts.routes, lambda route: route.cluster(side))
 
@@ -92,7 +92,7 @@ def _leaders(gains: Mapping[int, float], among: Iterable[int]) -> list[int]:
     return [code for code in ranked if 2 * gains[code] >= gains[ranked[0]] > 0]
 
 
-def _headline(facts: Facts, contest: Contest) -> str:
+def _headline(facts: StoryFacts, contest: Contest) -> str:
     if max(contest.gainers.shift.change, -contest.losers.shift.change) < NOTABLE_SHIFT:
         return "The shares of sellers and buyers changed little"
     shares, gainers, losers = contest.shares, contest.gainers.leaders, contest.losers.leaders
@@ -107,14 +107,14 @@ def _headline(facts: Facts, contest: Contest) -> str:
     return f"{subject} shifted from {facts.countries(losers)} to {facts.countries(gainers)}"
 
 
-def _as_it_was(facts: Facts, code: int, side: str) -> int:
+def _as_it_was(facts: StoryFacts, code: int, side: str) -> int:
     """The state whose earlier trade counts for this country: the USSR's for Russia."""
     own = [route for route in facts.routes if route.country(side) == code]
     largest = max(own, key=lambda route: route.from_counted)
     return largest.exporter if side == "export" else largest.importer
 
 
-def _market_taken(facts: Facts, contest: Contest) -> tuple[str, str] | None:
+def _market_taken(facts: StoryFacts, contest: Contest) -> tuple[str, str] | None:
     """A headline and finding, if most of the shift is the top buyer's new main supplier."""
     if contest.side != "export" or contest.stake < NOTABLE_SHIFT:
         return None
@@ -137,7 +137,7 @@ def _market_taken(facts: Facts, contest: Contest) -> tuple[str, str] | None:
     )
 
 
-def _shares(facts: Facts, contest: Contest) -> str:
+def _shares(facts: StoryFacts, contest: Contest) -> str:
     gainers, losers = contest.gainers, contest.losers
     return (
         f"the share of {gainers.label} in {facts.source.scope} {contest.side}s "
@@ -145,7 +145,7 @@ def _shares(facts: Facts, contest: Contest) -> str:
     )
 
 
-def _between_clusters(facts: Facts, pair: tuple[int | None, int | None], shift: Shift) -> str:
+def _between_clusters(facts: StoryFacts, pair: tuple[int | None, int | None], shift: Shift) -> str:
     seller, buyer = (f"“{facts.cluster(cluster_id)}”" for cluster_id in pair)
     sales = f"within {seller}" if seller == buyer else f"from {seller} to {buyer}"
     return (
@@ -154,7 +154,7 @@ def _between_clusters(facts: Facts, pair: tuple[int | None, int | None], shift: 
     )
 
 
-def _left_out(facts: Facts) -> dict[int, float]:
+def _left_out(facts: StoryFacts) -> dict[int, float]:
     """Each exporter's share of recorded trade on routes that can't be compared, if notable."""
     whole = max(sum(r.from_amount for r in facts.routes), sum(r.to_amount for r in facts.routes))
     unknown: dict[int, float] = defaultdict(float)
@@ -165,7 +165,7 @@ def _left_out(facts: Facts) -> dict[int, float]:
     return {code: share for code, share in unknown.items() if share >= NOTABLE_SHIFT}
 
 
-def _caveat(facts: Facts, contest: Contest) -> str:
+def _caveat(facts: StoryFacts, contest: Contest) -> str:
     """What the shares rest on, where silence bears on the headline."""
 
     def is_mostly_held(code: int) -> bool:
@@ -181,5 +181,5 @@ def _caveat(facts: Facts, contest: Contest) -> str:
     return f"Shares {listed(told)}." if told else ""
 
 
-def _moved(facts: Facts, shift: Shift) -> str:
+def _moved(facts: StoryFacts, shift: Shift) -> str:
     return facts.words.share_movement(shift.before, shift.after)

@@ -2,7 +2,15 @@
 
 from collections.abc import Iterable
 
-from krafty_lib.report.findings.story import NO_CHART, BarGroup, BarPair, Chart, Facts, Row, Story
+from krafty_lib.report.findings.story import (
+    NO_CHART,
+    BarGroup,
+    BarPair,
+    Chart,
+    Record,
+    Story,
+    StoryFacts,
+)
 from krafty_lib.report.queries.change import OTHER_SIDE, Shift
 
 # An ordinary year's largest shock changes less than this share of an item's world trade.
@@ -14,9 +22,9 @@ MOST_CHARTED = 3
 MOST_PARTNERS = 3
 
 
-def distinct_shocks(shocks: Iterable[Row], most: int) -> list[Row]:
+def distinct_shocks(shocks: Iterable[Record], most: int) -> list[Record]:
     """The first few, with no country's side twice, and no event again from its other end."""
-    kept: list[Row] = []
+    kept: list[Record] = []
     for shock in shocks:
         is_repeat = any(
             (shock["country"], shock["side"]) == (other["country"], other["side"])
@@ -29,7 +37,7 @@ def distinct_shocks(shocks: Iterable[Row], most: int) -> list[Row]:
     return kept
 
 
-def shock_story(facts: Facts) -> Story:
+def shock_story(facts: StoryFacts) -> Story:
     shocks = distinct_shocks(facts.shocks, MOST_CHARTED)
     if not shocks:
         return Story(
@@ -47,7 +55,7 @@ def shock_story(facts: Facts) -> Story:
     return Story(_headline(facts, shocks[0]), findings, chart)
 
 
-def _headline(facts: Facts, shock: Row) -> str:
+def _headline(facts: StoryFacts, shock: Record) -> str:
     trade = f"{facts.whose(shock['country'])} {shock['side']}s"
     shift = Shift(shock["from_amount"], shock["to_amount"])
     if shock["kind"] == "switch" and (switch := _switch(facts, shock)):
@@ -63,7 +71,7 @@ def _headline(facts: Facts, shock: Row) -> str:
     return f"{trade} {facts.words.movement(shift.before, shift.after, facts.item.unit)}"
 
 
-def _finding(facts: Facts, shock: Row) -> str:
+def _finding(facts: StoryFacts, shock: Record) -> str:
     def moved(shift: Shift) -> str:
         return facts.words.movement(shift.before, shift.after, facts.item.unit)
 
@@ -75,7 +83,7 @@ def _finding(facts: Facts, shock: Row) -> str:
     return f"{trade} {moved(Shift(shock['from_amount'], shock['to_amount']))}"
 
 
-def _switch(facts: Facts, shock: Row) -> tuple[int, int] | None:
+def _switch(facts: StoryFacts, shock: Record) -> tuple[int, int] | None:
     """The partners with which trade fell most, and rose most."""
     changes = {code: shift.change for code, shift in _partners(facts, shock).items()}
     ranked = sorted(changes, key=changes.__getitem__)
@@ -84,7 +92,7 @@ def _switch(facts: Facts, shock: Row) -> tuple[int, int] | None:
     )
 
 
-def _partners(facts: Facts, shock: Row) -> dict[int, Shift]:
+def _partners(facts: StoryFacts, shock: Record) -> dict[int, Shift]:
     side = shock["side"]
     partners: dict[int, Shift] = {}
     for route in facts.routes:
@@ -97,7 +105,7 @@ def _partners(facts: Facts, shock: Row) -> dict[int, Shift]:
     return partners
 
 
-def _group(facts: Facts, shock: Row) -> BarGroup:
+def _group(facts: StoryFacts, shock: Record) -> BarGroup:
     def bars(label: str, shift: Shift) -> BarPair:
         before, after = (
             facts.words.amount(n, facts.item.unit) for n in (shift.before, shift.after)
@@ -121,5 +129,5 @@ def _group(facts: Facts, shock: Row) -> BarGroup:
     )
 
 
-def _way(shock: Row) -> str:
+def _way(shock: Record) -> str:
     return "to" if shock["side"] == "export" else "from"

@@ -6,24 +6,24 @@ from typing import Any
 
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.queries.change import RouteChange, Shift
-from krafty_lib.report.queries.site import Item, Source
+from krafty_lib.report.queries.site import SiteItem, SiteSource
 from krafty_lib.text.periods import Period
 
-Row = Mapping[str, Any]
+Record = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Facts:
+class StoryFacts:
     """`names` are the countries', and `clusters` the later year's names, each by its code.
     `shocks` are those between the periods, the largest first. With a silent giant, nobody can
     be said to be the largest trader."""
 
-    source: Source
-    item: Item
+    source: SiteSource
+    item: SiteItem
     earlier: Period
     later: Period
     routes: Sequence[RouteChange]
-    shocks: Sequence[Row]
+    shocks: Sequence[Record]
     names: Mapping[int, str]
     clusters: Mapping[int, str]
     words: Wording

@@ -10,7 +10,7 @@ from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.pages.shared import SharedData
 from krafty_lib.report.queries.columns import read_columns
 from krafty_lib.report.queries.country import MOST_NEWS_A_YEAR, MOST_SIMILAR, N_NEWS_YEARS, Brief
-from krafty_lib.report.queries.site import Item, read_items, read_source, year_labels
+from krafty_lib.report.queries.site import SiteItem, read_items, read_source, year_labels
 
 # Of each side, in the years other than the one that the page opens with.
 MOST_ITEMS = 10
@@ -18,7 +18,7 @@ MOST_ITEMS = 10
 
 def briefs_page(
     shared: SharedData,
-    items: Sequence[Item],
+    items: Sequence[SiteItem],
     year: int,
     pages: Mapping[int, str],
     country_code: int | None = None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from krafty_lib.report.findings.comparison import tell
 from krafty_lib.report.findings.provenance import credit
 from krafty_lib.report.findings.shocks import distinct_shocks
-from krafty_lib.report.findings.story import Facts, Row, Story
+from krafty_lib.report.findings.story import Record, Story, StoryFacts
 from krafty_lib.report.findings.wording import Wording
 from krafty_lib.report.pages.drawings import ChangeDrawing, page_name
 from krafty_lib.report.pages.item_page import ItemData
@@ -86,15 +86,17 @@ def draw_change(
     return DrawnChange(title, story, [f"{row['title']}. {row['text']}" for row in warnings], files)
 
 
-def _warnings(data: ItemData, drawing: ChangeDrawing) -> list[Row]:
+def _warnings(data: ItemData, drawing: ChangeDrawing) -> list[Record]:
     years = {*drawing.earlier.years, *drawing.later.years}
     return [row for row in rows_of(data.tables["warnings"]) if row["year"] in years]
 
 
-def _facts(data: ItemData, drawing: ChangeDrawing, comparison: Comparison, words: Wording) -> Facts:
+def _facts(
+    data: ItemData, drawing: ChangeDrawing, comparison: Comparison, words: Wording
+) -> StoryFacts:
     earlier, later = drawing.earlier, drawing.later
     shocks, clusters = (rows_of(data.tables[name]) for name in ("shocks", "clusters"))
-    return Facts(
+    return StoryFacts(
         data.source,
         data.item,
         earlier,

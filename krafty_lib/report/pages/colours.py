@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from krafty_lib.report.queries.columns import Columns, rows_of
+from krafty_lib.report.queries.columns import PageTable, rows_of
 
 # Mid tones, which show on a light page and a dark one. The first differ most from each other.
 PALETTE = (
@@ -14,7 +14,7 @@ PALETTE = (
 YEARS_OF_REST = 15
 
 
-def cluster_colours(clusters: Columns) -> dict[int, str]:
+def cluster_colours(clusters: PageTable) -> dict[int, str]:
     """Colours by id. The latest year's clusters choose first, in their order.
 
     Each takes the first free colour, or else the one that is used furthest away in time.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from krafty_lib.report.queries.site import Item
+from krafty_lib.report.queries.site import SiteItem
 from krafty_lib.text.periods import Period
 from krafty_lib.text.words import fold
 
@@ -25,7 +25,7 @@ class Links:
 
 @dataclass(frozen=True)
 class ChangeDrawing:
-    item: Item
+    item: SiteItem
     earlier: Period
     later: Period
 
@@ -41,11 +41,11 @@ class ChangeDrawing:
         return f"{stem}.html", f"{stem}.md", f"{stem}.svg"
 
 
-def page_name(item: Item) -> str:
+def page_name(item: SiteItem) -> str:
     return f"{_stem(item)}.html"
 
 
-def standing_changes(item: Item) -> list[ChangeDrawing]:
+def standing_changes(item: SiteItem) -> list[ChangeDrawing]:
     """The latest year's, the last complete year's, and the paper's."""
     steps = reversed(list(pairwise(item.years)))
     pairs = [pair for pair in steps if pair[1] in {item.years[-1], item.main_year}]
@@ -54,7 +54,7 @@ def standing_changes(item: Item) -> list[ChangeDrawing]:
     return [ChangeDrawing(item, Period(a, a), Period(b, b)) for a, b in pairs]
 
 
-def _stem(item: Item) -> str:
+def _stem(item: SiteItem) -> str:
     """Safe on any file system and in a link, whatever the item is called."""
     slug = "-".join(re.findall("[a-z0-9]+", fold(item.name)))[:MAX_SLUG_LENGTH]
     return f"{slug.rstrip('-') or 'item'}_{item.item_code}"

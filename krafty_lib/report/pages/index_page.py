@@ -7,14 +7,14 @@ from krafty_lib.report.pages.drawings import ChangeDrawing
 from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.pages.shared import SharedData
 from krafty_lib.report.queries.columns import read_columns, rows_of
-from krafty_lib.report.queries.site import Item, largest_first, year_labels
+from krafty_lib.report.queries.site import SiteItem, largest_first, year_labels
 
 _SCRIPT_FIELDS = ("unit", "stale_reason", "main_year", "redirected_share")
 
 
 def index_page(
     shared: SharedData,
-    items: Sequence[Item],
+    items: Sequence[SiteItem],
     pages: Mapping[int, str],
     changes: Mapping[int, Sequence[ChangeDrawing]],
 ) -> str:

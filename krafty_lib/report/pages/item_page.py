@@ -13,19 +13,19 @@ from krafty_lib.report.pages.rendering import pack, render
 from krafty_lib.report.pages.shared import SharedData
 from krafty_lib.report.queries.columns import Tables, rows_of
 from krafty_lib.report.queries.exposure import Exposure
-from krafty_lib.report.queries.site import Item, Source
+from krafty_lib.report.queries.site import SiteItem, SiteSource
 
 _SCRIPT_FIELDS = ("unit", "years", "main_year")
 
 
 @dataclass(frozen=True)
 class ItemData:
-    item: Item
+    item: SiteItem
     tables: Tables
     shared: SharedData
 
     @property
-    def source(self) -> Source:
+    def source(self) -> SiteSource:
         return self.shared.source.behind(self.item)
 
     @property

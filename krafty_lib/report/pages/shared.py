@@ -9,17 +9,17 @@ from markupsafe import Markup
 from krafty_lib.report.pages.colours import PALETTE
 from krafty_lib.report.pages.drawings import Links
 from krafty_lib.report.pages.rendering import pack
-from krafty_lib.report.queries.columns import Columns, read_columns
-from krafty_lib.report.queries.site import Source
+from krafty_lib.report.queries.columns import PageTable, read_columns
+from krafty_lib.report.queries.site import SiteSource
 
 
 class SharedData:
-    def __init__(self, con: DuckDBPyConnection, source: Source, links: Links) -> None:
+    def __init__(self, con: DuckDBPyConnection, source: SiteSource, links: Links) -> None:
         self.con, self.source, self.links = con, source, links
         self._blocks: dict[str, Markup] = {}
 
     @cached_property
-    def areas(self) -> Columns:
+    def areas(self) -> PageTable:
         return read_columns(self.con, "areas")
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.queries.columns import Columns, read_columns
+from krafty_lib.report.queries.columns import PageTable, read_columns
 from krafty_lib.text.periods import Period
 from krafty_lib.warehouse.database.rows import fetch
 
@@ -66,9 +66,9 @@ class Comparison:
     """`gaps` has, for each period, what its reports leave out."""
 
     routes: Sequence[RouteChange]
-    moves: Columns
-    joint: Columns
-    gaps: Sequence[Columns]
+    moves: PageTable
+    joint: PageTable
+    gaps: Sequence[PageTable]
 
 
 def read_comparison(

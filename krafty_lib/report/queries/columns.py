@@ -8,20 +8,20 @@ from duckdb import DuckDBPyConnection
 
 from krafty_lib.warehouse.database.sql_files import read_sql, read_sql_folder
 
-Columns = dict[str, list[Any]]
+PageTable = dict[str, list[Any]]
 # An item's data: one table for each query in sql/report/item/.
-Tables = dict[str, Columns]
+Tables = dict[str, PageTable]
 
 # Planning a query costs more than running it for one item, so each is run for many.
 ITEMS_PER_QUERY = 40
 
 
-def read_columns(con: DuckDBPyConnection, query: str, **parameters: object) -> Columns:
+def read_columns(con: DuckDBPyConnection, query: str, **parameters: object) -> PageTable:
     result = con.execute(read_sql(f"report/{query}"), parameters).fetchnumpy()
     return {name: _plain(column) for name, column in result.items()}
 
 
-def rows_of(columns: Columns) -> list[dict[str, Any]]:
+def rows_of(columns: PageTable) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
@@ -37,7 +37,7 @@ def read_item_tables(con: DuckDBPyConnection, codes: Sequence[int]) -> Iterator[
             yield code, {name: of_item(result, code) for name, result in results.items()}
 
 
-def of_item(result: dict[str, Any], code: int) -> Columns:
+def of_item(result: dict[str, Any], code: int) -> PageTable:
     """One item's rows of a result that is ordered by `item_code`."""
     start, end = np.searchsorted(result["item_code"], [code, code + 1])
     return {

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from krafty_lib.report.queries.columns import Columns, of_item
-from krafty_lib.report.queries.site import Item
+from krafty_lib.report.queries.columns import PageTable, of_item
+from krafty_lib.report.queries.site import SiteItem
 from krafty_lib.warehouse.database.sql_files import read_sql
 
 N_TRACED_YEARS = 3
 
 # An item's rows of sql/report/exposure.sql, by year.
-Exposure = dict[int, Columns]
+Exposure = dict[int, PageTable]
 
 
-def read_exposures(con: DuckDBPyConnection, items: Sequence[Item]) -> dict[int, Exposure]:
+def read_exposures(con: DuckDBPyConnection, items: Sequence[SiteItem]) -> dict[int, Exposure]:
     """By item code, for each item's last few years. An item that wasn't asked for has none."""
     codes_in = defaultdict(list)
     for item in items:

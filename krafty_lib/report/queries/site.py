@@ -15,7 +15,7 @@ _CLEARER_NAMES = {(27, "Rice"): "Rice (paddy only)"}
 
 
 @dataclass(frozen=True)
-class Item:
+class SiteItem:
     """An analysis. Its figures are those of `main_year`: the last complete one, if any is.
 
     `parts` name the source's items that it adds up, and `merged` its groups of countries.
@@ -50,7 +50,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Source:
+class SiteSource:
     """`production` words the source of production figures, if there are any."""
 
     description: str
@@ -68,7 +68,7 @@ class Source:
         """The word for all of this source's trade."""
         return "world" if self.is_whole_world else "total"
 
-    def behind(self, item: Item) -> Self:
+    def behind(self, item: SiteItem) -> Self:
         """The source of an item's figures, which for a stale item is an earlier one."""
         if item.source is None or item.checksum is None or item.checksum == self.checksum:
             return self
@@ -81,14 +81,14 @@ class Source:
         )
 
 
-def read_source(con: DuckDBPyConnection) -> Source:
-    sources = fetch(con, Source, "report/source")
+def read_source(con: DuckDBPyConnection) -> SiteSource:
+    sources = fetch(con, SiteSource, "report/source")
     if not sources:
         raise KraftyError("The warehouse is empty. Fill it with `krafty refresh`.")
     return sources[0]
 
 
-def largest_first(items: Sequence[Item]) -> list[Item]:
+def largest_first(items: Sequence[SiteItem]) -> list[SiteItem]:
     """Units can't be compared, so tonnes come first; and an item that has ended comes last."""
     latest = max((item.main_year or 0 for item in items), default=0)
     return sorted(
@@ -97,12 +97,12 @@ def largest_first(items: Sequence[Item]) -> list[Item]:
     )
 
 
-def year_labels(items: Sequence[Item]) -> list[tuple[int, str]]:
+def year_labels(items: Sequence[SiteItem]) -> list[tuple[int, str]]:
     provisional = {year for item in items for year in item.provisional_years}
     years = sorted({year for item in items for year in item.years})
     return [(year, f"{year}{' (provisional)' * (year in provisional)}") for year in years]
 
 
-def read_items(con: DuckDBPyConnection) -> list[Item]:
+def read_items(con: DuckDBPyConnection) -> list[SiteItem]:
     """The most changed first."""
-    return fetch(con, Item, "report/items")
+    return fetch(con, SiteItem, "report/items")

@@ -14,7 +14,7 @@ SPARE_SCHEMA = "krafty_own"
 
 
 @dataclass(frozen=True)
-class Format:
+class StoredFormat:
     schema_version: int
     definitions_digest: str
     own_names: list[str]
@@ -33,7 +33,7 @@ class Format:
             con.execute(f"set search_path = '{SPARE_SCHEMA},main'")
 
 
-def stored_format(con: DuckDBPyConnection) -> Format | None:
+def stored_format(con: DuckDBPyConnection) -> StoredFormat | None:
     """None if krafty never wrote to the file."""
     try:
         (version, *rest), *_ = con.execute("from krafty_internal.format").fetchall()
@@ -44,4 +44,4 @@ def stored_format(con: DuckDBPyConnection) -> Format | None:
             f"This warehouse has schema version {version}, from a newer krafty; this one reads up "
             f"to version {SCHEMA_VERSION}. Upgrade krafty to use it."
         )
-    return Format(version, *rest)
+    return StoredFormat(version, *rest)

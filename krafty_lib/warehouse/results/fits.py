@@ -11,7 +11,7 @@ from krafty_lib.trade.results import CrossYearFit, ItemFit, PublishedIds, YearFi
 from krafty_lib.warehouse.database.sql_files import read_sql
 
 # Some rows of a table, by column. A single value stands for all of them.
-Rows: TypeAlias = Mapping[str, Any]
+NewRows: TypeAlias = Mapping[str, Any]
 Why = Literal["refitted", "year_removed", "new_settings", "new_method"]
 
 _YEAR_TABLES = ("fit_years", "fit_countries", "fit_clusters", "fit_screes")
@@ -63,7 +63,7 @@ def store_fit(con: DuckDBPyConnection, fit: ItemFit, run_id: int) -> None:
     if not fit.outdated_years:
         return
 
-    def year_row(year: YearFit) -> Rows:
+    def year_row(year: YearFit) -> NewRows:
         made = {"run_id": run_id, "method_version": METHOD_VERSION}
         return {**made, "digest": [fit.digests[year.year]], "note": [year.note]}
 
@@ -118,7 +118,7 @@ def store_cross_year(con: DuckDBPyConnection, item_code: int, fits: Sequence[Cro
         _insert(con, "fit_cross_years", item_code, [rows])
 
 
-def _country_rows(fit: YearFit) -> Rows:
+def _country_rows(fit: YearFit) -> NewRows:
     return {
         "country_code": fit.countries,
         "cluster_id": fit.ids,
@@ -133,7 +133,7 @@ def _country_rows(fit: YearFit) -> Rows:
     }
 
 
-def _cluster_rows(fit: YearFit) -> Rows:
+def _cluster_rows(fit: YearFit) -> NewRows:
     return {
         "cluster_id": [cluster.id for cluster in fit.clusters],
         "cluster_name": [cluster.name for cluster in fit.clusters],
@@ -143,7 +143,7 @@ def _cluster_rows(fit: YearFit) -> Rows:
     }
 
 
-def _scree_rows(fit: YearFit) -> Rows:
+def _scree_rows(fit: YearFit) -> NewRows:
     lengths = [len(scree.singular_values) for scree in fit.screes]
     ranks = np.concatenate([np.arange(length) + 1 for length in lengths])
     return {
@@ -176,7 +176,7 @@ def _delete_years(con: DuckDBPyConnection, item_code: int, years: list[int]) -> 
     )
 
 
-def _insert(con: DuckDBPyConnection, table: str, item_code: int, parts: Sequence[Rows]) -> None:
+def _insert(con: DuckDBPyConnection, table: str, item_code: int, parts: Sequence[NewRows]) -> None:
     columns = zip(
         *(np.broadcast_arrays(*map(_array, part.values())) for part in parts), strict=True
     )

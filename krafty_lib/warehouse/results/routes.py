@@ -18,7 +18,7 @@ from krafty_lib.warehouse.naming.subjects import Subject, forget, remember
 from krafty_lib.warehouse.results.analyses import Measure, ReportedBy
 
 # A NumPy array for each column, masked where it has nulls.
-Columns = dict[str, Any]
+Arrays = dict[str, Any]
 
 _ERROR_RULES = ("find_inflated", "find_misbooked")
 _STORED = (
@@ -40,9 +40,9 @@ class SettledItem:
     figure: str
     unit: str
     reported_by: ReportedBy
-    routes: Columns
-    sides: Columns
-    totals: Columns
+    routes: Arrays
+    sides: Arrays
+    totals: Arrays
 
     @property
     def measure(self) -> Measure:
@@ -164,7 +164,7 @@ def _figure_and_unit(
 
 
 @contextmanager
-def _named(con: DuckDBPyConnection, name: str, rows: Columns) -> Iterator[None]:
+def _named(con: DuckDBPyConnection, name: str, rows: Arrays) -> Iterator[None]:
     con.register(name, rows)
     try:
         yield

@@ -13,7 +13,7 @@ from krafty_lib.warehouse.database.definitions import (
     glossary,
     with_readers,
 )
-from krafty_lib.warehouse.database.format import SCHEMA_VERSION, SPARE_SCHEMA, Format
+from krafty_lib.warehouse.database.format import SCHEMA_VERSION, SPARE_SCHEMA, StoredFormat
 from krafty_lib.warehouse.database.rows import fetch
 from krafty_lib.warehouse.database.sql_files import literal, read_sql, sql_digest
 
@@ -35,7 +35,7 @@ class Relation:
     is_described: bool
 
 
-def apply_schema(con: DuckDBPyConnection, stored: Format | None) -> None:
+def apply_schema(con: DuckDBPyConnection, stored: StoredFormat | None) -> None:
     """Bring every table to its present shape, and create every view and macro anew."""
     ours, theirs = _by_owner(con, stored)
     taken = sorted(theirs.keys() & {n for n, each in definitions().items() if each.is_public})
@@ -65,7 +65,7 @@ def apply_schema(con: DuckDBPyConnection, stored: Format | None) -> None:
             _reshape(con, definition)
         else:
             con.execute(definition.sql)
-    renewed = Format(SCHEMA_VERSION, sql_digest(), names)
+    renewed = StoredFormat(SCHEMA_VERSION, sql_digest(), names)
     renewed.prefer_own_names(con)
     for older in range(version, SCHEMA_VERSION):
         con.execute(read_sql(f"migrations/from_{older}"))
@@ -96,7 +96,7 @@ def _giving_way_to(taken: list[str]) -> dict[str, Definition]:
 
 
 def _by_owner(
-    con: DuckDBPyConnection, stored: Format | None
+    con: DuckDBPyConnection, stored: StoredFormat | None
 ) -> tuple[list[Relation], dict[str, Relation]]:
     """krafty's relations, and the user's by their full names."""
     names = set(stored.own_names if stored else ())
