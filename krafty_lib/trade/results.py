@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from krafty_lib.method.arrays import Bools, Floats, Ints
-from krafty_lib.trade.places import NamedRegion
+from krafty_lib.trade.places import Region
 
 Side = Literal["export", "import"]
 Role = Literal["exporters", "buyers", "traders"]
@@ -24,9 +24,9 @@ class Claim(NamedTuple):
     """
 
     role: Role | None
-    place: NamedRegion | None = None
+    place: Region | None = None
     partners: tuple[int, ...] = ()
-    partner_place: NamedRegion | None = None
+    partner_place: Region | None = None
     leaders: tuple[int, ...] = ()
 
     @property
