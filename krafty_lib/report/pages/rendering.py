@@ -3,12 +3,12 @@
 import base64
 import html
 import re
+import zlib
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from isal import isal_zlib
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 from pydantic_core import from_json, to_json
@@ -31,7 +31,7 @@ def pack(data: Mapping[str, Any]) -> Markup:
     text = to_json(data)
     if b"NaN" in text or b"Infinity" in text:
         from_json(text, allow_inf_nan=False)  # Refuses such a number, but not such a word.
-    return Markup(base64.b64encode(isal_zlib.compress(text, level=3)).decode())
+    return Markup(base64.b64encode(zlib.compress(text, level=1)).decode())
 
 
 def markdown_text(value: object) -> str:
