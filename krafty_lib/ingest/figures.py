@@ -26,7 +26,7 @@ from krafty_lib.ingest.vocabulary import LabelError
 FIGURES = pa.schema(
     {
         "row": pa.int32(),
-        "item": pa.int32(),
+        "item": pa.uint16(),
         "year": pa.int16(),
         "exporter": pa.int16(),
         "importer": pa.int16(),
@@ -53,7 +53,7 @@ class TableReader:
         self._record.systems = self._coder.systems
 
     def read(self, rows: Rows) -> Iterator[pa.Table]:
-        """A table of FIGURES for each column of amounts."""
+        """A table of FIGURES for each column of amounts, in the order of the items' FAO codes."""
         self._record.n_rows = int(rows.numbers[-1])
         codes = {thing: lookup(rows) for thing, lookup in self._coder.of_rows.items()}
         amounts = dict(zip(self._columns.amounts, self._amounts.read(rows), strict=True))
@@ -174,6 +174,7 @@ class TableReader:
         is_kept: Mask,
     ) -> pa.Table:
         inventory, kept = self._inventory, np.flatnonzero(is_kept)
+        kept = kept.take(inventory.fao_codes(codes["item"].take(kept)).argsort(kind="stable"))
         codes = {thing: each.take(kept) for thing, each in codes.items()}
         row, unit = rows.numbers.take(kept) + self._record.row_offset, codes["unit"]
         measure, side = inventory.measures().take(unit), codes["direction"]
@@ -182,7 +183,7 @@ class TableReader:
             try:
                 self._coder.refuse_reversed(amount.reported_by)
             except LabelError as error:
-                raise self.table.error(rows.numbers[kept[0]], error, error.advice) from error
+                raise self.table.error(rows.numbers[kept.min()], error, error.advice) from error
         self._record.units[amount.at] |= set(np.flatnonzero(np.bincount(unit)).tolist())
         is_other = measure == Measure.OTHER_QUANTITY
         inventory.add_other_units(codes["item"][is_other], unit[is_other], row[is_other])

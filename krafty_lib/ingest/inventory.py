@@ -142,6 +142,11 @@ class Inventory:
         codes = [place.area.code for place in self.places.values]
         return np.array(codes, np.int32).take(places, mode="clip")
 
+    def fao_codes(self, items: Codes) -> NDArray[np.uint16]:
+        """To sort by, which NumPy does fastest with 16 bits. 0 for an item that has no code."""
+        codes = np.array([product.item.code or 0 for product in self.products])
+        return codes.clip(0, 2**16 - 1).astype(np.uint16).take(items)
+
     def measures(self) -> Codes:
         """Of each unit."""
         return np.array([unit.measure for unit in self.units.values], np.int32)

@@ -1,7 +1,7 @@
 -- The rows of `paired` as they are stored, with items' codes and flags' letters.
 create or replace temp view new_flows as
 select
-    item_code,
+    item_code::integer as item_code,
     paired.* exclude (item, n_figures, has_figure_twice) replace (
         case when not is_mixed then exporter_other_quantity end as exporter_other_quantity,
         case when not is_mixed then importer_other_quantity end as importer_other_quantity,

@@ -7,10 +7,10 @@ select
     importer as importer_code,
     {amounts},
     -- The flag of each side's first figure. Flags count to 100, and `arg_min` is four times as slow.
-    min(case when figure % 2 = 0 then figure * 100::smallint + flag end) % 100 as exporter_flag,
-    min(case when figure % 2 = 1 then figure * 100::smallint + flag end) % 100 as importer_flag,
+    min(case when figure & 1 = 0 then figure * 100::smallint + flag end) % 100 as exporter_flag,
+    min(case when figure & 1 = 1 then figure * 100::smallint + flag end) % 100 as importer_flag,
     count(*) as n_figures,
     -- Then an amount has been passed over, and the route must be settled and paired again.
-    n_figures > list_count([{names}]) as has_figure_twice
+    n_figures > {n_amounts} as has_figure_twice
 from figures
 group by item, year, exporter, importer

@@ -24,6 +24,8 @@ from krafty_lib.warehouse.database.sql_files import read_sql
 # FAO's items are paired a range of codes at a time, which fits in memory and so is twice as quick.
 CODES_PER_BATCH = 32
 _LAST_BATCH = 64
+# Short tables are slow both to write and for DuckDB to read.
+ROWS_WRITTEN_AT_ONCE = 2_000_000
 # Of those that give one figure more than once, such as months.
 ROWS_SETTLED_AT_ONCE = 300_000
 
@@ -34,28 +36,41 @@ class Staged:
     def __init__(self, folder: Path, inventory: Inventory) -> None:
         self._folder, self._inventory = folder, inventory
         self._writers: dict[int, pa.ipc.RecordBatchStreamWriter] = {}
+        self._unwritten: dict[int, list[pa.Table]] = defaultdict(list)
+        self._n_unwritten = 0
         self.items: set[int] = set()
         """The inventory's items that have a figure."""
         self.kinds: dict[int, set[int]] = defaultdict(set)
         """By batch, the values of `figure` that it has."""
 
     def add(self, figures: pa.Table) -> None:
-        codes = np.array([product.item.code or 0 for product in self._inventory.products])
-        batches = np.minimum(codes // CODES_PER_BATCH, _LAST_BATCH).astype(np.uint8)[
-            figures["item"]
-        ]
-        in_order, sizes = figures.take(batches.argsort(kind="stable")), np.bincount(batches)
-        self.items.update(figures["item"].unique().to_pylist())
+        """The figures come in the order of their items' codes, so each batch is one slice."""
+        codes = self._inventory.fao_codes(np.asarray(figures["item"]))
+        sizes = np.bincount(np.minimum(codes // CODES_PER_BATCH, _LAST_BATCH))
+        starts = sizes.cumsum() - sizes
         for batch in np.flatnonzero(sizes).tolist():
-            if batch not in self._writers:
-                self._writers[batch] = pa.ipc.new_stream(self._folder / str(batch), FIGURES)
-            its_figures = in_order.slice(sizes[:batch].sum(), sizes[batch])
-            self._writers[batch].write_table(its_figures)
-            self.kinds[batch].update(its_figures["figure"].unique().to_pylist())
+            self._unwritten[batch].append(figures.slice(starts[batch], sizes[batch]))
+        self._n_unwritten += len(figures)
+        if self._n_unwritten >= ROWS_WRITTEN_AT_ONCE:
+            self._write()
 
     def close(self) -> None:
-        while self._writers:
-            self._writers.popitem()[1].close()
+        try:
+            self._write()
+        finally:
+            while self._writers:
+                self._writers.popitem()[1].close()
+
+    def _write(self) -> None:
+        self._n_unwritten = 0
+        while self._unwritten:
+            batch, slices = self._unwritten.popitem()
+            figures = pa.concat_tables(slices).combine_chunks()
+            if batch not in self._writers:
+                self._writers[batch] = pa.ipc.new_stream(self._folder / str(batch), FIGURES)
+            self._writers[batch].write_table(figures)
+            self.items.update(figures["item"].unique().to_pylist())
+            self.kinds[batch].update(figures["figure"].unique().to_pylist())
 
     def read(self, batch: int) -> pa.RecordBatchReader:
         return pa.ipc.open_stream(pa.OSFile(str(self._folder / str(batch))))
@@ -119,8 +134,8 @@ def _pairing(kinds: set[int]) -> str:
         else f"null::double as {name}"
         for at, name in enumerate(FIGURE_NAMES)
     )
-    query = read_sql("load/pair_figures")
-    return query.format(amounts=", ".join(amounts), names=", ".join(FIGURE_NAMES))
+    n_amounts = " + ".join(f"({FIGURE_NAMES[at]} is not null)::integer" for at in kinds)
+    return read_sql("load/pair_figures").format(amounts=", ".join(amounts), n_amounts=n_amounts)
 
 
 def _settle(con: DuckDBPyConnection, inventory: Inventory, pairing: str) -> None:
