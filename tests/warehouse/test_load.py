@@ -1,8 +1,7 @@
 """What a load stores, and when it may replace what is there."""
 
 import random
-import subprocess
-import sys
+import runpy
 import zipfile
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
+from krafty_lib.fao import sample
 from krafty_lib.fao.sample import SAMPLE_PATH
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.sources import SourceRequest, obtain
@@ -80,12 +80,17 @@ def test_the_sample_has_its_known_totals_and_reporters(con):
 
 
 @pytest.mark.slow
-def test_the_script_cuts_the_bundled_sample(shared_data, tmp_path):
-    script = Path(__file__).parents[2] / "scripts" / "cut_sample.py"
-    extract, out = shared_data / "fao_exports.parquet", tmp_path / "sample.zip"
-    subprocess.run([sys.executable, script, extract, "--out", out], check=True)
-    with zipfile.ZipFile(out) as cut, zipfile.ZipFile(SAMPLE_PATH) as bundled:
-        assert [each.CRC for each in cut.infolist()] == [each.CRC for each in bundled.infolist()]
+def test_the_script_cuts_the_bundled_sample(shared_data, tmp_path, monkeypatch):
+    # The script writes over the bundled files, so it is given other places for them.
+    bundled = {name: getattr(sample, name) for name in ("SAMPLE_PATH", "SAMPLE_PRODUCTION_PATH")}
+    for name in bundled:
+        monkeypatch.setattr(sample, name, tmp_path / name)
+    cut = runpy.run_path(Path(__file__).parents[2] / "scripts" / "cut_sample.py")["cut"]
+    production = shared_data / "production" / "fao_production.parquet"
+    cut(shared_data / "fao_exports.parquet", production, tmp_path)
+    for name, path in bundled.items():
+        with zipfile.ZipFile(tmp_path / name) as new, zipfile.ZipFile(path) as old:
+            assert [each.CRC for each in new.infolist()] == [each.CRC for each in old.infolist()]
 
 
 def test_sides_are_reconciled_and_units_kept_apart(con, file):
