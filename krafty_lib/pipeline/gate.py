@@ -73,9 +73,9 @@ def describe_holds(changes: Sequence[str], *, is_whole: bool = False) -> str:
 def object_to(years: Sequence[YearRevision], unit: str) -> str | None:
     """Why an item's new figures in one unit can't be believed; None if they can."""
     past = [year for year in years if year.n_routes_before]
-    if sum(year.n_routes_before for year in past) < FEWEST_ROUTES_JUDGED:
+    if not past:
         return None
-    if _change(*past) > MOST_CHANGE_OF_ALL_YEARS:
+    if _can_be_judged(past, among=past) and _change(*past) > MOST_CHANGE_OF_ALL_YEARS:
         return _describe([year for year in past if _change(year) > NOTABLE_CHANGE] or past, unit)
     if upset := _changed_years(past, MOST_CHANGE_OF_ONE_YEAR):
         return _describe(upset, unit)
@@ -105,8 +105,16 @@ def _change(*years: YearRevision) -> float:
 
 
 def _changed_years(years: Sequence[YearRevision], share: float) -> list[YearRevision]:
-    judged = [year for year in years if year.n_routes_before >= FEWEST_ROUTES_JUDGED]
-    return [year for year in judged if _change(year) > share]
+    return [year for year in years if _can_be_judged([year], years) and _change(year) > share]
+
+
+def _can_be_judged(years: Sequence[YearRevision], among: Sequence[YearRevision]) -> bool:
+    """No correction of a few routes explains the loss of a year that was as full as the others."""
+    n_before = sum(year.n_routes_before for year in years)
+    if any(year.n_routes for year in years):
+        return n_before >= FEWEST_ROUTES_JUDGED
+    fullest = max(year.n_routes_before for year in among)
+    return n_before >= min(FEWEST_ROUTES_JUDGED, fullest / 2)
 
 
 def _describe(changed: Sequence[YearRevision], unit: str) -> str:

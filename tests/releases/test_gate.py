@@ -215,3 +215,14 @@ def test_the_limits_are_the_same_in_both_directions_and_at_any_size(sizes, sligh
     assert [objection(slight), objection(1 / slight)] == [None, None]
     assert objection(gross)
     assert objection(1 / gross)
+
+
+def test_a_tiny_table_may_be_corrected_but_not_lose_a_year():
+    def lost(year, n_routes):
+        return YearRevision(1, year, n_routes, 0, 9, 0, n_routes, n_routes, 9, 9)
+
+    kept = [rescaled(year, 4, 9, 1) for year in range(2010, 2020)]
+    assert object_to([*kept, rescaled(2020, 4, 9, 3)], "t") is None
+    assert object_to([*kept, lost(2002, 1)], "t") is None, "a mistyped year"
+    assert object_to([*kept, lost(2020, 4)], "t") == "It lost its figures in t for 2020."
+    assert object_to([kept[0], lost(2020, 4)], "t") == "It lost its figures in t for 2020."
