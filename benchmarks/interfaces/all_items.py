@@ -1,6 +1,6 @@
-"""Times `krafty refresh --all-items` on a bulk zip, and how clustering scales with workers.
+"""Times `krafty refresh --all-items` on a bulk zip, and how clustering scales with cores.
 
-python -m benchmarks.interfaces.all_items BULK.zip FOLDER [--krafty OTHER/bin/krafty]
+python -m benchmarks.interfaces.all_items BULK.zip FOLDER [--production FILE] [--krafty PROGRAM]
 
 FOLDER keeps the warehouse, which benchmarks.interfaces.speed then reads.
 """
@@ -17,7 +17,7 @@ import duckdb
 import psutil
 
 # Scaling is measured on a part of the catalogue.
-EVERY_NTH_ITEM = 4
+EVERY_NTH_ITEM = 8
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Cost:
     peak_gb: float
 
 
-def watch(folder, *command):
+def watch(folder, *command, cores=None):
+    if cores:
+        command = ("taskset", "--cpu-list", f"0-{cores - 1}", *command, f"--workers={cores}")
     log, cpu = folder / "log.txt", {}
     start, peak, began, ended = time.perf_counter(), 0, None, None
     with log.open("w") as output:
@@ -55,13 +57,15 @@ def main():
     parser.add_argument("bulk", type=lambda path: Path(path).resolve())
     parser.add_argument("folder", type=Path)
     parser.add_argument("--krafty", default=Path(sys.executable).with_name("krafty"))
+    parser.add_argument("--production", type=lambda path: Path(path).resolve())
     parser.add_argument("--no-scaling", action="store_true", help="stop after the whole run")
     arguments = parser.parse_args()
     folder, db = arguments.folder, arguments.folder / "krafty.duckdb"
     refresh = [arguments.krafty, "refresh", f"--source={arguments.bulk}"]
     folder.mkdir()
 
-    whole = watch(folder, *refresh, "--all-items")
+    production = [f"--production={arguments.production}"] if arguments.production else []
+    whole = watch(folder, *refresh, *production, "--all-items")
     with duckdb.connect(db, read_only=True) as con:
         ((n_items, n_fitted),) = con.sql("select n_items, n_fitted from runs").fetchall()
         codes = con.sql("select item_code from analyses order by 1").fetchall()
@@ -75,12 +79,11 @@ def main():
 
     items = [f"--item={code}" for (code,) in codes[::EVERY_NTH_ITEM]]
     one, two = (
-        watch(folder, *refresh, *items, "--no-reports", f"--db={n}.duckdb", f"--workers={n}")
-        for n in (1, 2)
+        watch(folder, *refresh, *items, "--no-reports", f"--db={n}.duckdb", cores=n) for n in (1, 2)
     )
     print(
-        f"{len(items)} items: {one.clustering_seconds:.0f} s with one worker, "
-        f"{two.clustering_seconds:.0f} s with two"
+        f"{len(items)} items: {one.clustering_seconds:.0f} s on one core, "
+        f"{two.clustering_seconds:.0f} s on two"
     )
 
 

@@ -115,8 +115,7 @@ def trade(n):
         flows = usual * rng.lognormal(0, 0.7, (n, n))
         ends = np.array((flows > np.quantile(flows, 1 - 10 / n)).nonzero())
         codes, positions = np.unique(ends, return_inverse=True)
-        # 0.1.0 knows a country by its name alone.
-        traders = tuple(map(getattr(matrix, "Trader", str), map(str, codes)))
+        traders = tuple(matrix.Trader(str(code)) for code in codes)
         years.append(matrix.TradeMatrix(year, codes, traders, *positions, flows[*ends]))
     return years, None
 
@@ -124,8 +123,6 @@ def trade(n):
 def fit_trade(name):
     def call(years):
         fit = import_module("krafty_lib.trade.fit")
-        if hasattr(fit, "fit_year"):  # 0.1.0 fits each year by itself
-            return [fit.fit_year(year, fit.Recipe(name)) for year in years]
         return list(fit.fit_years(years, fit.Recipe(name)))
 
     return call
@@ -148,7 +145,6 @@ class Case:
     make: Callable
     call: Callable
     sizes: tuple[int, ...] = (300, 100_000)
-    needs: str = "Krafty"
 
 
 AS_IN_PAPER = kl.Krafty(
@@ -169,10 +165,10 @@ CASES = [
     Case("`predict`", fitted, method("predict")),
     Case("`predict_confidence`", unscored(lambda n: fitted(n)[0]), method("predict_confidence")),
     *(
-        Case(f"`{name}`", unscored(lambda n: fitted(n)[0]), method(name), needs="KraftyTracker")
+        Case(f"`{name}`", unscored(lambda n: fitted(n)[0]), method(name))
         for name in ("predict_proba", "transform", "score")
     ),
-    Case("`KraftyTracker`, three times", dense, track, (300, 2000), needs="KraftyTracker"),
+    Case("`KraftyTracker`, three times", dense, track, (300, 2000)),
     Case("`khatri_rao`", unscored(lambda n: dense(n)[0]), kl.khatri_rao, (300, 20_000)),
     Case("`elbows`", unscored(lambda n: 1 / np.arange(1, n)), kl.elbows, (30, 100_000)),
     Case("`AdjacencyEmbedding`", graph, kl.AdjacencyEmbedding().fit_transform, (300, 50_000)),
@@ -206,9 +202,7 @@ CASES = [
 
 
 def measure(case, n, clock):
-    """The best seconds and the ARI. None stands for what a release lacks, or isn't scored."""
-    if case.needs not in kl.__all__:
-        return None, None
+    """The best seconds, and the ARI if the call is scored."""
     (given, truth), times = case.make(n), []
     while sum(times) < REPEAT_SECONDS:
         start = clock()
@@ -236,7 +230,7 @@ def time_import(python, statement, clock):
 
 
 def print_row(name, n, theirs, ours):
-    ratio = theirs[0] and theirs[0] / ours[0]
+    ratio = theirs[0] / ours[0]
     values = (n, ","), (theirs[0], ".3g"), (ours[0], ".3g"), (ratio, ".1f")
     values += (theirs[1], ".2f"), (ours[1], ".2f")
     cells = ["" if value is None else format(value, style) for value, style in values]

@@ -7,6 +7,7 @@ Commands run as whole processes, the two releases in turn.
 """
 
 import argparse
+import math
 import os
 import shutil
 import sys
@@ -28,6 +29,13 @@ QUERIES = {
     "`country_exposure`": "from country_exposure where item_code = 15 and year = 2021",
     "`year_changes`": "from year_changes where to_year = 2021",
 }
+QUESTIONS = [
+    ("`whatif`", "whatif", "--lose=Russia", "--lose=Ukraine", "--item=wheat", "--year=2021"),
+    ("`supply_origins`", "sql", "from supply_origins('wheat', 2021)"),
+    ("`compare_cluster_flows`", "sql", "from compare_cluster_flows('wheat', 2010, 2023)"),
+    ("`country`", "country", "Egypt"),
+    ("`shocks`", "shocks", "--year=2021"),
+]
 _new_names = map(str, count())
 
 
@@ -66,6 +74,12 @@ def queries(releases):
         yield name, *best(releases, "sql", query, within=LARGE)
 
 
+def questions(releases):
+    """Those that must take under a second, which an older release may lack."""
+    for name, *command in QUESTIONS:
+        yield name, math.nan, *best(releases[1:], *command, within=LARGE)
+
+
 def commands(releases):
     for runs, command in [
         (3, "status"),
@@ -87,7 +101,7 @@ def layouts(releases):
         yield name, *best(releases, "load", "--source", large.resolve(), runs=2)
 
 
-SECTIONS = {section.__name__: section for section in (refreshes, queries, layouts, commands)}
+SECTIONS = {each.__name__: each for each in (refreshes, queries, questions, layouts, commands)}
 
 
 def main():
