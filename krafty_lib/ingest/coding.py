@@ -6,11 +6,11 @@ from krafty_lib.fao import elements
 from krafty_lib.fao.areas import UNSPECIFIED_CODE
 from krafty_lib.ingest.columns import Amount, Breakdown
 from krafty_lib.ingest.country_labels import Choices, CountryLabels
-from krafty_lib.ingest.directions import ReportedBy, direction_named
+from krafty_lib.ingest.directions import Reporter, direction_named
 from krafty_lib.ingest.inventory import Inventory, Part
 from krafty_lib.ingest.lookup import ABSENT, DROPPED, TOTAL, Lookup
 from krafty_lib.ingest.options import option
-from krafty_lib.ingest.periods import Calendar, Period
+from krafty_lib.ingest.periods import Calendar, RowDate
 from krafty_lib.ingest.products import ProductLabels
 from krafty_lib.ingest.tables import Cells, Rows
 from krafty_lib.ingest.units import is_money, known_unit, other_unit, unit_named
@@ -79,10 +79,10 @@ class Coder:
         columns, code = self._columns, whole_number(cells["element_code"])
         text = self._layout.directions.get(as_code(cells["direction"]), cells["direction"])
         if not columns.of("direction"):
-            return ReportedBy.EXPORTER
+            return Reporter.EXPORTER
         if self._layout.statistic == "production":
             is_production = code == elements.PRODUCTION if code else says("production", text)
-            return ReportedBy.EXPORTER if is_production else ABSENT
+            return Reporter.EXPORTER if is_production else ABSENT
         if says("re_export", text) and self._layout.re_exports != "separate":
             if self._layout.re_exports == "included":
                 return TOTAL
@@ -99,7 +99,7 @@ class Coder:
         self.refuse_reversed(side)
         return side
 
-    def refuse_reversed(self, side: ReportedBy) -> None:
+    def refuse_reversed(self, side: Reporter) -> None:
         """Where the user calls a column of reporters the exporters, its imports would be wrong."""
         columns = self._columns
         if columns.by_reporter:
@@ -116,7 +116,7 @@ class Coder:
 
     def _part(self, cells: Cells) -> int:
         columns = self._columns
-        period = Period() if columns.is_wide else self._calendar.period(cells)
+        period = RowDate() if columns.is_wide else self._calendar.period(cells)
         texts = {each: as_code(cells[str(each.at)]) for each in columns.breakdowns}
         values = [None if self._is_total(each, text) else text for each, text in texts.items()]
         sums = [value for each, value in zip(texts, values, strict=True) if not each.totals]

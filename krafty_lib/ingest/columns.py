@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from krafty_lib.ingest.directions import ReportedBy
+from krafty_lib.ingest.directions import Reporter
 from krafty_lib.ingest.layouts import COUNTRY_COLUMNS, Layout
 
 # The roles of the columns that say each thing about a row.
@@ -24,7 +24,7 @@ class Amount:
     unit: str | None = None
     """None if each row gives it, or nothing does."""
     unit_from: Literal["header", "column", "option", "default"] | None = "header"
-    reported_by: ReportedBy | None = None
+    reported_by: Reporter | None = None
     """Set where exports and imports stand side by side."""
     flag: int | None = None
     year: int | None = None

@@ -12,12 +12,12 @@ from krafty_lib.ingest.amounts import MAX_AMOUNT, AmountReader, Numbers, fault_o
 from krafty_lib.ingest.coding import Coder
 from krafty_lib.ingest.columns import Amount
 from krafty_lib.ingest.country_labels import Choices, UnknownCountryError
-from krafty_lib.ingest.directions import ReportedBy
+from krafty_lib.ingest.directions import Reporter
 from krafty_lib.ingest.inventory import Fate, Inventory
 from krafty_lib.ingest.lookup import ABSENT, DROPPED, TOTAL, WRONG, Codes, Lookup
 from krafty_lib.ingest.options import ReadingError
 from krafty_lib.ingest.tables import Mask, Rows, is_blank
-from krafty_lib.ingest.units import Measure
+from krafty_lib.ingest.units import FigureKind
 from krafty_lib.ingest.unread import filled_unread
 from krafty_lib.ingest.vocabulary import LabelError
 
@@ -41,7 +41,9 @@ FIGURES = pa.schema(
     }
 )
 # What `figure` numbers, which are the stored columns.
-FIGURE_NAMES = [f"{side.name}_{measure.name}".lower() for measure in Measure for side in ReportedBy]
+FIGURE_NAMES = [
+    f"{side.name}_{measure.name}".lower() for measure in FigureKind for side in Reporter
+]
 
 
 class TableReader:
@@ -185,13 +187,13 @@ class TableReader:
             except LabelError as error:
                 raise self.table.error(rows.numbers[kept.min()], error, error.advice) from error
         self._record.units[amount.at] |= set(np.flatnonzero(np.bincount(unit)).tolist())
-        is_other = measure == Measure.OTHER_QUANTITY
+        is_other = measure == FigureKind.OTHER_QUANTITY
         inventory.add_other_units(codes["item"][is_other], unit[is_other], row[is_other])
 
         # Production has one country, which is both of its ends.
         places = codes["reporter"], codes.get("partner", codes["reporter"])
         first, second = map(inventory.area_codes, places)
-        is_reversed = (side == ReportedBy.IMPORTER) & self._columns.by_reporter
+        is_reversed = (side == Reporter.IMPORTER) & self._columns.by_reporter
         unread = self._columns.unread
         figures = {
             "row": row,
@@ -199,7 +201,7 @@ class TableReader:
             "year": np.full(kept.size, amount.year) if amount.year else codes["year"],
             "exporter": np.where(is_reversed, second, first),
             "importer": np.where(is_reversed, first, second),
-            "figure": measure * len(ReportedBy) + side,
+            "figure": measure * len(Reporter) + side,
             "amount": inventory.converted(values.take(kept), unit),
             "flag": codes["flag"],
             "reporter_place": places[0],

@@ -11,7 +11,7 @@ from krafty_lib.ingest.countries import area_named
 from krafty_lib.ingest.layouts import Layout, Statistic, layouts
 from krafty_lib.ingest.matching import header_key, header_keys, match
 from krafty_lib.ingest.options import ReadingError, ReadingOptions, option
-from krafty_lib.ingest.units import Measure, known_unit, unit_in
+from krafty_lib.ingest.units import FigureKind, known_unit, unit_in
 from krafty_lib.ingest.vocabulary import says, tidy, words_of
 from krafty_lib.text.words import listed
 
@@ -128,7 +128,7 @@ def _refuse_doubtful_columns(table: str, columns: Columns) -> None:
     seen: dict[object, str] = {}
     for amount in columns.amounts if columns.layout.is_own else ():
         unit, name = known_unit(amount.unit or ""), columns.name(amount.at)
-        measure = unit.measure if unit else amount.unit and Measure.OTHER_QUANTITY
+        measure = unit.measure if unit else amount.unit and FigureKind.OTHER_QUANTITY
         first = seen.setdefault((amount.year, amount.reported_by, measure), name)
         if first != name:
             raise ReadingError(

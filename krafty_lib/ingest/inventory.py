@@ -16,7 +16,7 @@ from krafty_lib.ingest.countries import Place
 from krafty_lib.ingest.layouts import Statistic
 from krafty_lib.ingest.lookup import Codes
 from krafty_lib.ingest.options import ReadingError, ReadingOptions
-from krafty_lib.ingest.periods import Period
+from krafty_lib.ingest.periods import RowDate
 from krafty_lib.ingest.products import Product, item_identity
 from krafty_lib.ingest.tables import Table
 from krafty_lib.ingest.units import Unit
@@ -61,7 +61,7 @@ class Part:
     """If so, another row of the same part is another shipment, and no repeat."""
 
     @classmethod
-    def of(cls, period: Period, values: Sequence[str | None], *, is_shipment: bool) -> Self:
+    def of(cls, period: RowDate, values: Sequence[str | None], *, is_shipment: bool) -> Self:
         every = [str(period.day) if period.day else None, *values]
         given = {at: value for at, value in enumerate(every) if value is not None}
         kept = () if is_shipment else tuple(given.values())
@@ -97,7 +97,7 @@ class Inventory:
         self.units = Register[Unit]("units", MAX_LABELS)
         self.flags = Register("flags", MAX_FLAGS, "")
         self.parts = Register("parts of flows", 2**31 - 1, Part())
-        self.periods: dict[int, set[Period]] = defaultdict(set)
+        self.periods: dict[int, set[RowDate]] = defaultdict(set)
         self.products: list[Product] = []
         self._identities = Register[object]("items", MAX_ITEMS)
         self.other_units: dict[int, dict[str, int]] = defaultdict(dict)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from krafty_lib.ingest.columns import THINGS, Amount, Breakdown, Columns
-from krafty_lib.ingest.directions import ReportedBy, direction_named
+from krafty_lib.ingest.directions import Reporter, direction_named
 from krafty_lib.ingest.layouts import AmountHeaders, Layout
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.units import is_money, is_weight, known_unit
@@ -175,7 +175,7 @@ class _Matcher:
                     self._named.append(("ignore", notes))
         return amounts
 
-    def _split_direction(self, at: int) -> tuple[ReportedBy | None, str]:
+    def _split_direction(self, at: int) -> tuple[Reporter | None, str]:
         """ "export_value" is the exporter's report of "value"."""
         name = self._header[at]
         if len(found := list(_DIRECTION.finditer(name))) != 1:

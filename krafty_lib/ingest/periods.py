@@ -22,7 +22,7 @@ _EXAMPLES = {
 
 
 @dataclass(frozen=True)
-class Period:
+class RowDate:
     """What is None, the row doesn't give: it covers all of them."""
 
     year: int | None = None
@@ -48,7 +48,7 @@ class Calendar:
             max(seconds, default=0) <= 12 and len(seconds) >= len(firsts)
         )
 
-    def period(self, cells: Cells) -> Period:
+    def period(self, cells: Cells) -> RowDate:
         """From a row's year, period, quarter and month, which must agree on the year."""
         each = [self._read(cells[role], role) for role in _EXAMPLES]
         years = {period.year for period in each} - {None}
@@ -61,9 +61,9 @@ class Calendar:
             next(filter(None, (getattr(period, field) for period in reversed(each))), None)
             for field in ("quarter", "month", "day")
         )
-        return Period(years.pop(), (month + 2) // 3 if month else quarter, month, day)
+        return RowDate(years.pop(), (month + 2) // 3 if month else quarter, month, day)
 
-    def _read(self, text: str, role: str) -> Period:
+    def _read(self, text: str, role: str) -> RowDate:
         is_bare = role == "quarter" and text.isdecimal()
         period = period_named(f"q{text}" if is_bare else text, is_day_first=self._is_day_first)
         # Under "year", 2010/11 is a season, and not November.
@@ -73,13 +73,13 @@ class Calendar:
         return period
 
 
-def period_named(text: str, *, is_day_first: bool = True) -> Period | None:
+def period_named(text: str, *, is_day_first: bool = True) -> RowDate | None:
     """
     >>> period_named("14 Mar 2023") == period_named("2023-03-14") == Period(2023, None, 3, 14)
     True
     """
     if not text or says("total", text):
-        return Period()
+        return RowDate()
     if (fields := _fields(text)) is None:
         return None
     names = (
@@ -89,7 +89,7 @@ def period_named(text: str, *, is_day_first: bool = True) -> Period | None:
     if "short_year" in fields:
         numbers["year"] = datetime.strptime(f"{numbers.pop('short_year'):02}", "%y").year
     limits = {"year": YEARS, "quarter": range(1, 5), "month": range(1, 13), "day": range(1, 32)}
-    return Period(**numbers) if all(n in limits[name] for name, n in numbers.items()) else None
+    return RowDate(**numbers) if all(n in limits[name] for name, n in numbers.items()) else None
 
 
 def _fields(text: str) -> dict[str, str] | None:

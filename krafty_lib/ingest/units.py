@@ -9,7 +9,7 @@ from krafty_lib.ingest.vocabulary import LabelError, read_toml
 from krafty_lib.text.words import fold
 
 
-class Measure(IntEnum):
+class FigureKind(IntEnum):
     """Quantities come first, since a side's flag is that of its first figure."""
 
     TONNES = 0
@@ -23,17 +23,17 @@ class Unit:
     """An amount in this unit is `amount * times / per` of its measure."""
 
     name: str
-    measure: Measure
+    measure: FigureKind
     times: int = 1
     per: int = 1
     is_money: bool = False
 
     @property
     def is_one_tonne(self) -> bool:
-        return self.measure == Measure.TONNES and self.times == self.per
+        return self.measure == FigureKind.TONNES and self.times == self.per
 
     def is_same_as(self, other: "Unit") -> bool:
-        is_named_alike = self.measure != Measure.OTHER_QUANTITY or self.name == other.name
+        is_named_alike = self.measure != FigureKind.OTHER_QUANTITY or self.name == other.name
         is_as_large = self.times * other.per == other.times * self.per
         return self.measure == other.measure and is_named_alike and is_as_large
 
@@ -51,7 +51,7 @@ def unit_named(name: str) -> Unit:
 
 
 def other_unit(name: str) -> Unit:
-    return Unit(name.replace("³", "3"), Measure.OTHER_QUANTITY)
+    return Unit(name.replace("³", "3"), FigureKind.OTHER_QUANTITY)
 
 
 def known_unit(name: str) -> Unit | None:
@@ -72,7 +72,7 @@ def known_unit(name: str) -> Unit | None:
     base = _spellings().get(" ".join(rest))
     if base is None or (base.is_money and scale % 1000 and scale > 1):
         return None  # "2015 US$" are the dollars of a year.
-    is_other = base.measure == Measure.OTHER_QUANTITY  # Its name is stored with its amounts.
+    is_other = base.measure == FigureKind.OTHER_QUANTITY  # Its name is stored with its amounts.
     return replace(base, name=base.name if is_other else name, times=base.times * scale)
 
 
@@ -85,7 +85,7 @@ def unit_in(text: str) -> Unit | None:
     words = re.findall(r"[\w$]+", re.sub(r"\b((19|20)\d\d|in|of)\b", "", text))
     names = (" ".join(words[at : at + n]) for n in (3, 2, 1) for at in range(len(words) - n + 1))
     units = (known_unit(name) for name in names if len(name) > 1)
-    return next((unit for unit in units if unit and unit.measure != Measure.HEAD_COUNT), None)
+    return next((unit for unit in units if unit and unit.measure != FigureKind.HEAD_COUNT), None)
 
 
 def is_weight(name: str) -> bool:
@@ -102,6 +102,6 @@ def is_money(name: str) -> bool:
 def _spellings() -> dict[str, Unit]:
     units: dict[str, Unit] = {}
     for entry in map(dict, read_toml("units")["units"]):
-        names, measure = entry.pop("spellings"), Measure[entry.pop("measure").upper()]
+        names, measure = entry.pop("spellings"), FigureKind[entry.pop("measure").upper()]
         units |= dict.fromkeys(names, Unit(names[0].upper(), measure, **entry))
     return units

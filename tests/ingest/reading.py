@@ -10,11 +10,11 @@ import duckdb
 from krafty_lib.fao.areas import area_numbered
 from krafty_lib.ingest import archives, delimited
 from krafty_lib.ingest.account import how_read
-from krafty_lib.ingest.directions import ReportedBy
+from krafty_lib.ingest.directions import Reporter
 from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.options import ReadingOptions
 from krafty_lib.ingest.reader import read_figures
-from krafty_lib.ingest.units import Measure
+from krafty_lib.ingest.units import FigureKind
 from krafty_lib.warehouse.loading.figures import pair, staged
 
 
@@ -40,7 +40,7 @@ def read(*paths):
     found = [
         (
             *(names[each["item"]], each["year"], each["exporter"], each["importer"]),
-            *(ReportedBy(each["figure"] % 2), Measure(each["figure"] // 2), each["amount"]),
+            *(Reporter(each["figure"] % 2), FigureKind(each["figure"] // 2), each["amount"]),
         )
         for each in figures
     ]

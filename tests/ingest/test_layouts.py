@@ -11,8 +11,8 @@ import xlsxwriter
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest import archives
-from krafty_lib.ingest.directions import ReportedBy
-from krafty_lib.ingest.units import Measure
+from krafty_lib.ingest.directions import Reporter
+from krafty_lib.ingest.units import FigureKind
 from tests.fao.bulk_files import Report, bulk_zip, long_csv, wide_csv, wide_zip, zipped
 from tests.ingest.reading import read, read_in_runs, write
 
@@ -27,11 +27,11 @@ REPORTS = [
     Report(5000, 41, 15, 5910, 2020, 7),
 ]
 EXPECTED = [
-    (1057, 2021, 223, 147, ReportedBy.EXPORTER, Measure.HEAD_COUNT, 2500),
-    (1058, 2021, 231, 107, ReportedBy.EXPORTER, Measure.VALUE_USD, 17_000),
-    (15, 2020, 156, 41, ReportedBy.EXPORTER, Measure.TONNES, 1234.5),
-    (15, 2020, 156, 41, ReportedBy.IMPORTER, Measure.TONNES, 1200),
-    (866, 1990, 228, 15, ReportedBy.IMPORTER, Measure.HEAD_COUNT, 0),
+    (1057, 2021, 223, 147, Reporter.EXPORTER, FigureKind.HEAD_COUNT, 2500),
+    (1058, 2021, 231, 107, Reporter.EXPORTER, FigureKind.VALUE_USD, 17_000),
+    (15, 2020, 156, 41, Reporter.EXPORTER, FigureKind.TONNES, 1234.5),
+    (15, 2020, 156, 41, Reporter.IMPORTER, FigureKind.TONNES, 1200),
+    (866, 1990, 228, 15, Reporter.IMPORTER, FigureKind.HEAD_COUNT, 0),
 ]
 PLAIN = ["exporter", "importer", "year", "amount"]
 FRENCH = (

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.ingest.options import ReadingOptions
-from krafty_lib.ingest.units import Measure, unit_named
+from krafty_lib.ingest.units import FigureKind, unit_named
 from krafty_lib.ingest.vocabulary import LabelError
 from krafty_lib.warehouse.loading import figures as load_figures
 
@@ -29,7 +29,7 @@ def table(column, *values, amounts=(5, 7, 11)):
 )
 def test_weights_are_converted(name, tonnes):
     unit = unit_named(name)
-    assert (unit.measure, unit.times / unit.per) == (Measure.TONNES, tonnes)
+    assert (unit.measure, unit.times / unit.per) == (FigureKind.TONNES, tonnes)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_weight_that_could_be_another_is_refused(name):
 
 @pytest.mark.parametrize("name", ["Liter", "m3", "No", "EUR", "2015 US$", "Number of items"])
 def test_other_units_are_kept_apart(name):
-    assert unit_named(name).measure == Measure.OTHER_QUANTITY
+    assert unit_named(name).measure == FigureKind.OTHER_QUANTITY
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 from krafty_lib.errors import KraftyError
 from krafty_lib.fao.areas import countries
-from krafty_lib.ingest.directions import ReportedBy
-from krafty_lib.ingest.units import Measure
+from krafty_lib.ingest.directions import Reporter
+from krafty_lib.ingest.units import FigureKind
 from tests.ingest.reading import read, read_in_runs, write
 
 HEADER = "exporter,importer,year,amount\n"
 CLEAN = HEADER + 'Türkiye,"China, mainland",2020,1234.5\nNamibia,Peru,2021,12000\n'
 EXPECTED = [
-    ("nuts", 2020, 223, 41, ReportedBy.EXPORTER, Measure.TONNES, 1234.5),
-    ("nuts", 2021, 147, 170, ReportedBy.EXPORTER, Measure.TONNES, 12000),
+    ("nuts", 2020, 223, 41, Reporter.EXPORTER, FigureKind.TONNES, 1234.5),
+    ("nuts", 2021, 147, 170, Reporter.EXPORTER, FigureKind.TONNES, 12000),
 ]
 SAVED = {
     "clean": CLEAN,
@@ -51,11 +51,11 @@ def test_units_are_converted_or_kept_apart(tmp_path):
     rows = [f'Peru,Chile,{2000 + at},5,wheat,"{unit}"\n' for at, unit in enumerate(units)]
     path = write(tmp_path / "a.csv", "exporter,importer,year,amount,item,unit\n" + "".join(rows))
     assert [(report[0], *report[-2:]) for report in read(path)] == [
-        (15, Measure.TONNES, 0.005),
-        (15, Measure.TONNES, 5000),
-        (15, Measure.VALUE_USD, 5),
-        (15, Measure.HEAD_COUNT, 5000),
-        (15, Measure.OTHER_QUANTITY, 5),
+        (15, FigureKind.TONNES, 0.005),
+        (15, FigureKind.TONNES, 5000),
+        (15, FigureKind.VALUE_USD, 5),
+        (15, FigureKind.HEAD_COUNT, 5000),
+        (15, FigureKind.OTHER_QUANTITY, 5),
     ]
 
 

@@ -16,7 +16,7 @@ from krafty_lib.ingest.country_labels import NO_PARTNER
 from krafty_lib.ingest.figures import FIGURE_NAMES, FIGURES
 from krafty_lib.ingest.inventory import Inventory
 from krafty_lib.ingest.reader import read_figures
-from krafty_lib.ingest.units import Measure
+from krafty_lib.ingest.units import FigureKind
 from krafty_lib.text.progress import progress
 from krafty_lib.warehouse.database.connection import file_of
 from krafty_lib.warehouse.database.sql_files import read_sql
@@ -176,7 +176,7 @@ def _descriptions(inventory: Inventory) -> dict[str, pa.Table]:
         "units": table_of(
             ["unit", "size", "is_head_count"],
             [
-                (at, unit.times / unit.per, unit.measure == Measure.HEAD_COUNT)
+                (at, unit.times / unit.per, unit.measure == FigureKind.HEAD_COUNT)
                 for at, unit in enumerate(inventory.units.values)
             ],
         ),
