@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 import psutil
 import pytest
 import requests
+from requests.adapters import HTTPAdapter, Retry
 
 from krafty_lib.warehouse.state.folder import StateFolder
 from tests.fao.fao_server import Fault
@@ -45,7 +46,13 @@ def serving(tmp_path, host):
 
             def api(method, path, auth=login, **options):
                 url = f"http://127.0.0.1:{port}/api{path}"
-                return requests.request(method, url, auth=auth, **options)
+                # The server fails while its SQLite file is busy, and its own client retries.
+                retry = Retry(
+                    10, status_forcelist=[500, 503], allowed_methods=None, backoff_factor=0.1
+                )
+                with requests.Session() as session:
+                    session.mount("http://", HTTPAdapter(max_retries=retry))
+                    return session.request(method, url, auth=auth, **options)
 
             serve.api = api
             yield serve
@@ -92,7 +99,9 @@ def test_a_restart_runs_nothing_with_the_old_options(serving, tmp_path):
         overdue = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2020-01-01T00:00:00Z"}}
         path = f"/deployments/{due[0]['deployment_id']}/create_flow_run"
         serve.send_signal(signal.SIGSTOP)  # so that it can't start them
-        old = [serve.api("POST", path, json={"state": overdue}).json()["id"] for _ in range(2)]
+        made = [serve.api("POST", path, json={"state": overdue}) for _ in range(2)]
+        assert all(answer.ok for answer in made), [answer.text for answer in made]
+        old = [answer.json()["id"] for answer in made]
 
     with serving("--k", 3) as serve:
         read_until(serve.stdout, "Warehouse:")
