@@ -13,4 +13,4 @@ select
 from compare_trade(for_item, first_a || '-' || last_a, first_b || '-' || last_b) as trade
 left join compare_years(for_item, first_a || '-' || last_a, first_b || '-' || last_b)
     using (country_code)
-order by comparable_change desc nulls last, country_code, side;
+order by comparable_change desc nulls last, country_code, trade.side;
